@@ -1,0 +1,41 @@
+# Go is all that a fresh machine needs: scripts/setup.sh finds and installs the rest.
+PROGRAM := bin/millrace$(shell go env GOEXE 2>/dev/null)
+LINT_VERSION := v2.15.0
+LINT_DIR := .tools/golangci-lint-$(LINT_VERSION)
+
+# DuckDB, the SQL parser and the window are C and C++. Go turns cgo off by itself when it finds no compiler.
+export CGO_ENABLED := 1
+
+.PHONY: build run test lint api clean help
+
+build: ## Build bin/millrace
+	@scripts/setup.sh build
+	@test -x $(PROGRAM) || echo "The first build compiles the window toolkit and the SQL parser, and takes several minutes."
+	go build -o $(PROGRAM) .
+
+run: build ## Open the window; with no display, take the sales example through the commands
+	@scripts/run.sh $(PROGRAM)
+
+test: ## Run every test; those of the window use a virtual display
+	@scripts/setup.sh test
+	go test -timeout 60m ./...
+
+lint: $(LINT_DIR)/installed ## Run gofmt, go vet and golangci-lint
+	@scripts/setup.sh build
+	@unformatted=$$(gofmt -l *.go */) && test -z "$$unformatted" || { echo "Run gofmt -w on:" $$unformatted; exit 1; }
+	go vet ./...
+	$(LINT_DIR)/golangci-lint run
+
+api: ## Rewrite the listing of exported names after a deliberate change
+	go test ./internal/projecttest -run TestPublicAPI -update
+
+clean: ## Remove the program and the linter
+	rm -rf bin .tools
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-6s %s\n", $$1, $$2}' Makefile
+
+$(LINT_DIR)/installed:
+	@scripts/setup.sh build
+	GOBIN="$(CURDIR)/$(LINT_DIR)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+	@touch $@
