@@ -1,0 +1,9 @@
+package assets
+
+import _ "embed" // for the icons
+
+//go:embed icons/strokes.txt
+var iconStrokes string
+
+// Icons returns the line drawings of the task kinds and of the window's buttons, one a line.
+func Icons() string { return iconStrokes }

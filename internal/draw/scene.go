@@ -1,0 +1,66 @@
+// Package draw describes a diagram as plain values, with no tie to a window. Its
+// subpackages measure text, lay out, route arrows, follow gestures and paint.
+package draw
+
+// Scene is a list of items, painted in order. Build it on any goroutine, then only read it.
+// A nil Scene is empty.
+type Scene struct {
+	items  []Item
+	index  Index
+	bounds Rect
+}
+
+// Add appends items on top of those already there.
+func (s *Scene) Add(items ...Item) {
+	for i := range items {
+		b := items[i].Bounds()
+		s.index.Add(b)
+		s.bounds = s.bounds.Union(b)
+	}
+	s.items = append(s.items, items...)
+}
+
+// Items returns every item, bottom first.
+func (s *Scene) Items() []Item {
+	if s == nil {
+		return nil
+	}
+	return s.items
+}
+
+// Bounds holds the whole scene.
+func (s *Scene) Bounds() Rect {
+	if s == nil {
+		return Rect{}
+	}
+	return s.bounds
+}
+
+// BoundsOf holds the items with the given id. It is the zero Rect if there are none.
+func (s *Scene) BoundsOf(id string) Rect {
+	var all Rect
+	for i := range s.Items() {
+		if s.items[i].ID == id {
+			all = all.Union(s.items[i].Bounds())
+		}
+	}
+	return all
+}
+
+// Visit calls f, bottom first, for the items that may show in the area.
+func (s *Scene) Visit(area Rect, f func(*Item)) {
+	if s != nil {
+		s.index.Visit(area, func(i int) { f(&s.items[i]) })
+	}
+}
+
+// Hit returns the id of the topmost item within slack of p, or "".
+func (s *Scene) Hit(p Point, slack float64) string {
+	id := ""
+	s.Visit(Around(p, 2*slack, 2*slack), func(it *Item) {
+		if it.ID != "" && it.touches(p, slack) {
+			id = it.ID
+		}
+	})
+	return id
+}
