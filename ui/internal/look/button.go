@@ -1,0 +1,201 @@
+package look
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"millrace/internal/draw"
+)
+
+// Style is how much a Button stands out.
+type Style uint8
+
+// The styles.
+const (
+	Flat     Style = iota // a toolbar button
+	Outlined              // an ordinary button
+	Primary               // the main action
+	ListRow               // a full-width line of a list, with its label elided
+)
+
+// Button is an icon, a label or both, with an optional tip. Refresh it after changing a field.
+type Button struct {
+	widget.DisableableWidget
+	Icon, Label, Tip string
+	Style            Style
+	Active           bool // chosen, or switched on
+	OnTap            func()
+
+	hovered, focused bool
+}
+
+// NewButton returns a flat button. The icon or the label may be empty.
+func NewButton(icon, label string, onTap func()) *Button {
+	b := &Button{Icon: icon, Label: label, OnTap: onTap}
+	b.ExtendBaseWidget(b)
+	return b
+}
+
+// Tool returns a button that shows only an icon, and says what it does in a tip.
+func Tool(icon, tip string, onTap func()) *Button {
+	b := NewButton(icon, "", onTap)
+	b.Tip = tip
+	return b
+}
+
+// As sets the style and returns the button.
+func (b *Button) As(style Style) *Button {
+	b.Style = style
+	return b
+}
+
+// SetEnabled enables or disables the button.
+func (b *Button) SetEnabled(enabled bool) {
+	if enabled {
+		b.Enable()
+	} else {
+		b.Disable()
+	}
+}
+
+// SetActive shows the button as chosen or not.
+func (b *Button) SetActive(active bool) {
+	if b.Active != active {
+		b.Active = active
+		b.Refresh()
+	}
+}
+
+// Tapped implements fyne.Tappable.
+func (b *Button) Tapped(*fyne.PointEvent) {
+	hideTip()
+	if !b.Disabled() && b.OnTap != nil {
+		b.OnTap()
+	}
+}
+
+// MouseIn implements desktop.Hoverable.
+func (b *Button) MouseIn(e *desktop.MouseEvent) {
+	b.hovered = true
+	b.Refresh()
+	showTipSoon(b.Tip, e.AbsolutePosition.Subtract(e.Position), b.Size())
+}
+
+// MouseMoved implements desktop.Hoverable.
+func (b *Button) MouseMoved(*desktop.MouseEvent) {}
+
+// MouseOut implements desktop.Hoverable.
+func (b *Button) MouseOut() {
+	b.hovered = false
+	b.Refresh()
+	hideTip()
+}
+
+// FocusGained implements fyne.Focusable.
+func (b *Button) FocusGained() { b.focused = true; b.Refresh() }
+
+// FocusLost implements fyne.Focusable.
+func (b *Button) FocusLost() { b.focused = false; b.Refresh() }
+
+// TypedRune implements fyne.Focusable.
+func (b *Button) TypedRune(rune) {}
+
+// TypedKey implements fyne.Focusable.
+func (b *Button) TypedKey(e *fyne.KeyEvent) {
+	if e.Name == fyne.KeySpace || e.Name == fyne.KeyReturn {
+		b.Tapped(nil)
+	}
+}
+
+// MouseDown implements desktop.Mouseable.
+func (b *Button) MouseDown(*desktop.MouseEvent) { hideTip() }
+
+// MouseUp implements desktop.Mouseable. The focus ring is for the keyboard alone.
+func (b *Button) MouseUp(*desktop.MouseEvent) { b.FocusLost() }
+
+// CreateRenderer implements fyne.Widget.
+func (b *Button) CreateRenderer() fyne.WidgetRenderer {
+	r := &buttonRenderer{b: b, back: NewFill(draw.None, draw.None, 6), icon: widget.NewIcon(nil), label: NewText("", Body, draw.Ink, Natural)}
+	r.symbol = container.NewCenter(r.icon)
+	var content fyne.CanvasObject = container.NewCenter(Row(6, r.symbol, r.label))
+	if b.Style == ListRow {
+		r.label.Flow = Elided
+		content = Row(8, r.symbol, Grow(r.label))
+	}
+	side := float32(9)
+	if b.Label == "" && b.Style != ListRow {
+		side = 6
+	}
+	r.content = Pad(side, 0, content)
+	r.WidgetRenderer = widget.NewSimpleRenderer(container.NewStack(r.back, r.content))
+	r.Refresh()
+	return r
+}
+
+type buttonRenderer struct {
+	fyne.WidgetRenderer
+	b               *Button
+	back            *Fill
+	icon            *widget.Icon
+	label           *Text
+	symbol, content *fyne.Container
+}
+
+func (r *buttonRenderer) MinSize() fyne.Size { return fyne.NewSize(r.content.MinSize().Width, 28) }
+
+func (r *buttonRenderer) Refresh() {
+	b := r.b
+	fill, border, ink, symbol := draw.None, draw.None, draw.Ink, draw.Muted
+	if b.Style == Outlined {
+		fill, border = draw.Surface, draw.Hairline
+	}
+	switch {
+	case b.Disabled():
+		ink, symbol = draw.Border, draw.Border
+		if b.Style == Primary {
+			fill = draw.Sunken
+		}
+	case b.Style == Primary:
+		fill, ink, symbol = draw.Accent, draw.OnAccent, draw.OnAccent
+	case b.Active:
+		fill, ink, symbol = draw.AccentSoft, draw.Accent, draw.Accent
+	case b.hovered:
+		fill, symbol = draw.Sunken, draw.Ink
+	}
+	if b.focused {
+		border = draw.Accent
+	}
+	r.back.Color, r.back.Border = fill, border
+	r.label.Text, r.label.Color, r.label.Font.Bold, r.label.Hidden = b.Label, ink, b.Style == Primary, b.Label == ""
+	if r.symbol.Hidden = b.Icon == ""; b.Icon != "" {
+		r.icon.Resource = Icon(b.Icon, symbol)
+	}
+	r.WidgetRenderer.Refresh()
+}
+
+// Choice is a row of buttons of which one is chosen.
+type Choice struct {
+	*fyne.Container
+	Buttons []*Button
+}
+
+// NewChoice returns a Choice with its first option chosen. Show its Container.
+func NewChoice(options []string, onChoose func(index int)) *Choice {
+	c, row := &Choice{}, Row(2)
+	for i, option := range options {
+		c.Buttons = append(c.Buttons, NewButton("", option, func() { c.Choose(i); onChoose(i) }))
+		row.Add(c.Buttons[i])
+	}
+	c.Container = Card(Pad(2, 2, row))
+	c.Choose(0)
+	return c
+}
+
+// Choose marks an option without calling back.
+func (c *Choice) Choose(index int) {
+	for i, b := range c.Buttons {
+		b.SetActive(i == index)
+	}
+}

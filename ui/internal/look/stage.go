@@ -1,0 +1,31 @@
+package look
+
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"millrace/canvas"
+	"millrace/internal/draw"
+)
+
+// BarHeight is the height of the strip above each view and panel.
+const BarHeight = 40
+
+// Bar returns the strip above a view: its controls in a row, over a hairline.
+func Bar(controls ...fyne.CanvasObject) fyne.CanvasObject {
+	return Column(0, Sized(0, BarHeight-1, Pad(10, 3, Row(6, controls...))), Rule())
+}
+
+// Stage returns a diagram with zoom buttons in its corner. It takes over the diagram's OnCamera.
+func Stage(d *canvas.Diagram) fyne.CanvasObject {
+	const step = 1.25
+	percent := NewText("100%", Small, draw.Muted, Natural)
+	percent.Align = draw.Center
+	d.OnCamera = func() { percent.Set(fmt.Sprintf("%.0f%%", d.Camera().Zoom*100), draw.Muted) }
+	zoom := Card(Pad(2, 2, Row(0,
+		Tool("minus", "Zoom out", func() { d.Zoom(1 / step) }), Sized(36, 0, percent),
+		Tool("plus", "Zoom in", func() { d.Zoom(step) }), Tool("fit", "Fit to the window", d.Fit))))
+	return container.NewStack(d, Pad(10, 10, Column(0, Grow(), Row(0, Grow(), zoom))))
+}

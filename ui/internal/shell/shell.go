@@ -1,0 +1,138 @@
+// Package shell is what the window's views and panels share. Each of them lives in its own
+// package with a function Install(*Shell), which adds its parts and subscribes to changes.
+// Everything here is for the window's goroutine, and calls back on it.
+package shell
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"millrace/internal/draw"
+	"millrace/internal/plan"
+	"millrace/model"
+)
+
+// Design is a scenario with the result of compiling it. It never changes, so background work may read it.
+type Design struct {
+	Scenario    *model.Scenario
+	Plan        *plan.Plan
+	Diagnostics []model.Diagnostic
+	// Opening counts the files opened so far. When it changes, forget the old file's camera and state.
+	Opening int
+}
+
+// Faulty reports whether the design has an error.
+func (d *Design) Faulty() bool {
+	return slices.ContainsFunc(d.Diagnostics, func(d model.Diagnostic) bool { return d.Severity == model.Error })
+}
+
+// Selection is what all views have chosen.
+type Selection struct {
+	Process    string // the process on show
+	ID         string // a task or a store, or ""
+	Port       string // an exit of that task, when an arrow is chosen
+	Reader     string // the task at the end of that arrow
+	Column     string
+	Field      string // a setting to bring into view
+	Connection string
+}
+
+// View is a tab in the middle of the window.
+type View struct {
+	Title, Icon string
+	Content     fyne.CanvasObject
+	// The rest may be nil.
+	Shown func(bool)           // told when the view comes and goes; do no work while hidden
+	Fit   func()               // View > Fit
+	Zoom  func(factor float64) // View > Zoom in and out
+	Scene func() *draw.Scene   // File > Export > the picture as SVG or PNG
+}
+
+// Panel is a tab under the views.
+type Panel struct {
+	Title   string
+	Content fyne.CanvasObject
+	Shown   func(bool) // may be nil
+}
+
+// Export is an entry of File > Export.
+type Export struct {
+	Title string
+	Run   func()
+}
+
+// Frame is the part of the window that views may steer.
+type Frame interface {
+	ShowView(title string)
+	ShowPanel(title string)
+	// SetBadge shows a count beside a panel's title, unless it is 0.
+	SetBadge(title string, count int)
+	// Notify shows a short message for a few seconds.
+	Notify(message string)
+}
+
+// Shell joins the views and panels of one window.
+type Shell struct {
+	Frame
+	Window fyne.Window
+
+	// Install functions append to these; the window arranges them afterwards.
+	Views   []View
+	Panels  []Panel
+	Exports []Export
+	Metrics fyne.CanvasObject // under the inspector, about 300 wide and 230 high
+
+	design, saved      *Design
+	selection          Selection
+	onDesign, onSelect []func()
+}
+
+// New returns a shell whose design is empty.
+func New(window fyne.Window, frame Frame) *Shell {
+	empty := &Design{Scenario: model.New(), Plan: &plan.Plan{}}
+	return &Shell{Frame: frame, Window: window, design: empty, saved: empty}
+}
+
+// Design returns the latest compiled design. Neither it nor its Plan is ever nil.
+func (s *Shell) Design() *Design { return s.design }
+
+// Saved returns the design as it was last opened or saved.
+func (s *Shell) Saved() *Design { return s.saved }
+
+// OnDesign subscribes to changes of Design and Saved. Moving a shape is no change.
+func (s *Shell) OnDesign(f func()) { s.onDesign = append(s.onDesign, f) }
+
+// Publish makes a design current, and also the saved one if saved is set.
+func (s *Shell) Publish(design *Design, saved bool) {
+	if s.design = design; saved {
+		s.saved = design
+	}
+	tell(s.onDesign)
+}
+
+// Selection returns what is chosen.
+func (s *Shell) Selection() Selection { return s.selection }
+
+// OnSelect subscribes to changes of the selection, the subscriber's own included.
+func (s *Shell) OnSelect(f func()) { s.onSelect = append(s.onSelect, f) }
+
+// Select changes the selection. Without a Process it takes the chosen task's, or keeps the one on show.
+func (s *Shell) Select(selection Selection) {
+	if selection.Process == "" {
+		selection.Process = s.selection.Process
+		if _, process := s.design.Plan.Task(selection.ID); process != nil {
+			selection.Process = process.ID
+		}
+	}
+	if selection != s.selection {
+		s.selection = selection
+		tell(s.onSelect)
+	}
+}
+
+func tell(subscribers []func()) {
+	for _, f := range subscribers {
+		f()
+	}
+}

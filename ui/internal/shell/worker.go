@@ -1,0 +1,53 @@
+package shell
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+)
+
+// Worker runs one job at a time in the background. The zero value is ready.
+type Worker struct {
+	cancel context.CancelFunc
+	ended  chan struct{}
+}
+
+// Start cancels the job in progress and, once that has returned, runs work on another goroutine.
+// The function that work returns, if any, is then called on the window's goroutine, unless this
+// job has been cancelled in its turn. So a burst of edits costs two jobs, and no stale result shows.
+func (w *Worker) Start(work func(ctx context.Context) (apply func())) {
+	w.Cancel()
+	ctx, cancel := context.WithCancel(context.Background())
+	previous, ended := w.ended, make(chan struct{})
+	w.cancel, w.ended = cancel, ended
+	go func() {
+		defer close(ended)
+		if previous != nil {
+			<-previous
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		apply := work(ctx)
+		fyne.Do(func() {
+			if ctx.Err() != nil {
+				return
+			}
+			w.cancel = nil
+			if apply != nil {
+				apply()
+			}
+		})
+	}()
+}
+
+// Cancel abandons the job in progress.
+func (w *Worker) Cancel() {
+	if w.cancel != nil {
+		w.cancel()
+		w.cancel = nil
+	}
+}
+
+// Busy reports whether a job's result is still to come.
+func (w *Worker) Busy() bool { return w.cancel != nil }
