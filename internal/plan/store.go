@@ -1,0 +1,152 @@
+package plan
+
+import (
+	"slices"
+
+	"millrace/internal/expr"
+)
+
+// Store is where rows rest. Exactly one of File, Connection and Inline is set.
+type Store struct {
+	ID, Label string
+	Line      int
+
+	// Schema is the declared columns; else those of the flows that write the store; else those found in the source.
+	// It is nil when unknown.
+	Schema   Schema
+	Declared bool
+	Formats  []ColumnFormat // one for each declared column; use Format
+	Key      []int
+
+	// Target is set when the scenario writes the store. A target that does not exist yet is empty.
+	Target bool
+
+	File *File
+
+	Connection   *Connection
+	Table, Query string // one of them, with a Connection; Table may be SCHEMA.TABLE
+
+	Inline bool
+	Rows   []Row
+}
+
+// ColumnFormat says how a file spells one column.
+type ColumnFormat struct {
+	Path  string           // an XPath under the record, or a dotted path in JSON
+	Date  *expr.DateFormat // nil: ISO, or a spelling that the file makes plain
+	Width int              // characters, in fixed-width text
+}
+
+// FileFormat is the syntax of a file.
+type FileFormat string
+
+// The formats.
+const (
+	CSV        FileFormat = "csv"
+	FixedWidth FileFormat = "fixed-width"
+	Workbook   FileFormat = "xlsx"
+	XML        FileFormat = "xml"
+	JSON       FileFormat = "json"
+	JSONLines  FileFormat = "jsonl"
+	Parquet    FileFormat = "parquet"
+)
+
+// File is a store's file, or its files when the path holds a *. Settings left at zero are detected.
+type File struct {
+	Path      string // absolute, with parameters filled in; only * is a wildcard
+	Shown     string // the path as the scenario has it, for messages
+	Format    FileFormat
+	Gzip      bool
+	Separator string
+	Encoding  string
+	Decimal   string // "." or ","
+	Skip      *int   // lines above the header
+	Sheet     string
+	Record    string // the XPath of an XML record, or the dotted path of a JSON list
+	Nulls     []string
+}
+
+// Driver is a kind of database.
+type Driver string
+
+// The drivers.
+const (
+	DuckDB   Driver = "duckdb"
+	SQLite   Driver = "sqlite"
+	Postgres Driver = "postgres"
+	MySQL    Driver = "mysql"
+)
+
+// Connection is a database.
+type Connection struct {
+	ID     string
+	Driver Driver
+	Path   string // DuckDB and SQLite: absolute
+	// URL still holds its ${env:NAME} references, so that no plan holds a secret. They are filled in on connecting.
+	URL string
+}
+
+// Name returns the label, or the id when there is none.
+func (s *Store) Name() string { return labelOr(s.Label, s.ID) }
+
+// Format returns how a file spells column i.
+func (s *Store) Format(i int) ColumnFormat {
+	if i < len(s.Formats) {
+		return s.Formats[i]
+	}
+	return ColumnFormat{}
+}
+
+// SameData reports whether two stores are one file or one table under two ids.
+func (s *Store) SameData(other *Store) bool {
+	switch {
+	case s == other:
+		return true
+	case s.File != nil && other.File != nil:
+		return s.File.Path == other.File.Path && s.File.Sheet == other.File.Sheet
+	case s.Table != "" && s.Table == other.Table:
+		a, b := s.Connection, other.Connection
+		return a.Driver == b.Driver && a.Path == b.Path && a.URL == b.URL
+	}
+	return false
+}
+
+// WriteMode is how rows change a store.
+type WriteMode string
+
+// The modes. Type 2 history is lowered to an Update and an Append.
+const (
+	Append  WriteMode = "append"
+	Replace WriteMode = "replace"
+	Upsert  WriteMode = "upsert" // update the rows whose key is there, append the others
+	Update  WriteMode = "update"
+	Delete  WriteMode = "delete"
+)
+
+// Write changes a store when its process commits.
+type Write struct {
+	Task  *Task
+	Store *Store
+	Mode  WriteMode
+	In    Op
+
+	// Columns gives, for each of In's first len(Columns) columns, its position in the store's schema; the types are
+	// equal. Any later column of In is a hidden sort key. Store columns not named are NULL in a new row and
+	// untouched in an updated one.
+	Columns []int
+	// Key holds positions in In. NULL keys are equal. For Upsert and Update an Assert has made sure that no key repeats.
+	Key []int
+	// Order is the order of the rows in a file, when the flow has one. It is total.
+	Order []SortKey
+}
+
+// Sets lists the positions in In of the columns that an Update or an Upsert assigns.
+func (w *Write) Sets() []int {
+	var sets []int
+	for i := range w.Columns {
+		if !slices.Contains(w.Key, i) {
+			sets = append(sets, i)
+		}
+	}
+	return sets
+}
