@@ -2,6 +2,7 @@ package model
 
 import (
 	"os"
+	"slices"
 
 	"millrace/internal/atomicfile"
 )
@@ -16,16 +17,22 @@ func Open(path string) (*Scenario, error) {
 }
 
 // Bytes returns the text of the scenario: the text it was read from, with only the edited entries rewritten.
-func (s *Scenario) Bytes() ([]byte, error) { return s.origin.rewrite(s.root) }
-
-// Save writes the scenario to path, wholly or not at all, and returns it as read back from there.
-func (s *Scenario) Save(path string) (*Scenario, error) {
-	source, err := s.Bytes()
+func (s *Scenario) Bytes() ([]byte, error) {
+	result, err := s.origin.rewrite(s.root)
 	if err != nil {
 		return nil, err
 	}
-	if err := atomicfile.Write(path, source); err != nil {
+	return slices.Clone(result.source), nil
+}
+
+// Save writes the scenario to path, wholly or not at all, and returns it as it now reads there, with fresh line numbers.
+func (s *Scenario) Save(path string) (*Scenario, error) {
+	result, err := s.origin.rewrite(s.root)
+	if err != nil {
 		return nil, err
 	}
-	return Parse(path, source), nil
+	if err := atomicfile.Write(path, result.source); err != nil {
+		return nil, err
+	}
+	return &Scenario{path: path, root: result.root, origin: result}, nil
 }

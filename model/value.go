@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -45,8 +46,10 @@ type keyIndex struct {
 
 const smallMapping = 16
 
-// Text returns a scalar.
-func Text(s string) Value { return Value{&node{shape: Scalar, text: s}} }
+// Text returns a scalar. Bytes that are not UTF-8, which no file could hold, become U+FFFD.
+func Text(s string) Value {
+	return Value{&node{shape: Scalar, text: strings.ToValidUTF8(s, "\uFFFD")}}
+}
 
 // NullValue returns the null value.
 func NullValue() Value { return Value{&node{shape: Null}} }
