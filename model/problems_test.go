@@ -39,6 +39,7 @@ func TestASlipIsNamedOnceAndSparesItsNeighbours(t *testing.T) {
 		{"      b:\n        kind: filter\n        label: Step: two\n        from: a", "syntax", "colon and a space", 8},
 		{"      b:\n        where: \"x\" > 1", "syntax", "closing quote", 7},
 		{"      b:\n         kind: filter\n        from: a\n        where: x", "syntax", "indented", 7},
+		{"      b:\n       kind: filter\n        set:\n          x: 1", "syntax", "indented", 7},
 		{"      b: {kind: \x01}", "syntax", "control character", 6},
 		{"=======", "syntax", "merge conflict", 6},
 		{`      b: {{x}}`, "syntax", "where a key should be", 6},

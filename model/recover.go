@@ -99,16 +99,16 @@ func (r *recovery) blame(bad int) int {
 	if before < 0 || !keyLine.MatchString(r.line(bad)) {
 		return bad
 	}
-	parent, after := r.previousContent(before), r.nextContent(bad+1)
+	parent := r.previousContent(before)
 	if parent >= 0 && !strings.HasSuffix(strings.TrimSpace(r.line(parent)), ":") {
 		return bad
 	}
 	if alone, _, _ := parseYAML(r.line(before)); alone != nil && isPlain(alone) {
 		return before
 	}
-	indent := indentOf(r.line(bad))
-	if parent >= 0 && isWholeEntry(r.line(before)) && indentOf(r.line(before)) != indent &&
-		indentOf(r.line(parent)) < indent && indentOf(r.line(after)) == indent {
+	indent, indentBefore := indentOf(r.line(bad)), indentOf(r.line(before))
+	likelier := indentOf(r.line(r.nextContent(bad+1))) == indent || (indent%indentStep == 0 && indentBefore%indentStep != 0)
+	if likelier && parent >= 0 && indentOf(r.line(parent)) < indent && indentBefore != indent && isWholeEntry(r.line(before)) {
 		return before
 	}
 	return bad
