@@ -182,3 +182,15 @@ func TestDamagedFilesOpenAndSaveWithoutLoss(t *testing.T) {
 		}
 	})
 }
+
+func TestAnyTextOpensAndSaves(t *testing.T) {
+	pieces := append([]string{
+		"a: ", "b:", "\n", "\n  ", "\n  c: ", "\n- ", "{", "]", ", ", "&a ", "!!str ", "? ", "<<: ", "|\n  x", ">+\n", "\xff",
+	}, awkward...)
+	rapid.Check(t, func(t *rapid.T) {
+		start := rapid.SampledFrom([]string{"", "k: ", "k:\n  l: ", "k: {l: ", "k: [", "{k: "}).Draw(t, "start")
+		middle := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 12).Draw(t, "text"), "")
+		end := rapid.SampledFrom([]string{"", "\n", "}\n", "]\n", "\nz: 1\n"}).Draw(t, "end")
+		editAndReload(t, Parse("", []byte(start+middle+end)))
+	})
+}

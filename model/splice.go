@@ -36,7 +36,8 @@ func (d *document) splice(root Value, how strategy) (string, []string) {
 	// Converting rejoins the values that a comma split, as it did when the tree was read.
 	newConverter(w.lines).value(top)
 	s := w.locate(top)
-	from, to, text := s.start, s.end, ""
+	from, to := s.start, s.end
+	var text string
 	switch {
 	case s.irregular || len(s.parts) == 0:
 		text = w.fresh(strings.TrimSuffix(w.block(root, nil, 0), "\n"))
