@@ -93,6 +93,9 @@ func (d *Diagram) Fit() {
 	d.look(draw.Fit(d.scene.Bounds(), d.size(), fitMargin))
 }
 
+// Fitted reports whether the diagram is still fitting itself.
+func (d *Diagram) Fitted() bool { return d.fitted }
+
 // Zoom zooms about the middle.
 func (d *Diagram) Zoom(factor float64) { d.SetCamera(d.camera.ZoomAt(d.size().Mul(0.5), factor)) }
 

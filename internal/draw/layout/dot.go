@@ -12,7 +12,11 @@ import (
 	"millrace/internal/draw"
 )
 
-const pointsPerInch = 72
+const (
+	pointsPerInch = 72
+	// Room for a label is kept by filler in 10-point Courier, whose letters have this size.
+	labelLetter, labelLine = 6, 12
+)
 
 // dotSource holds only numbers of our own: no text of the user's reaches Graphviz.
 func dotSource(g Graph) []byte {
@@ -21,7 +25,7 @@ func dotSource(g Graph) []byte {
 	if g.Down {
 		direction = "TB"
 	}
-	dot := fmt.Appendf(nil, "digraph{rankdir=%s;nodesep=%.3f;ranksep=%.3f;node[fixedsize=true,label=\"\"];edge[dir=none];\n",
+	dot := fmt.Appendf(nil, "digraph{rankdir=%s;nodesep=%.3f;ranksep=%.3f;node[fixedsize=true,label=\" \"];edge[dir=none,fontname=Courier,fontsize=10];\n",
 		direction, nodeGap/pointsPerInch, rankGap/pointsPerInch)
 	groups := map[int][]byte{}
 	for i, n := range g.Nodes {
@@ -40,7 +44,8 @@ func dotSource(g Graph) []byte {
 	for i, e := range g.Edges {
 		dot = fmt.Appendf(dot, "n%d->n%d[id=%d,weight=%d,constraint=%t", e.From, e.To, i, max(1, e.Weight), !e.Loose)
 		if e.LabelW > 0 {
-			dot = fmt.Appendf(dot, `,label=<<table border="0" fixedsize="true" width="%.0f" height="%.0f" cellpadding="0" cellspacing="0"><tr><td></td></tr></table>>`, e.LabelW+1, e.LabelH+1)
+			line := strings.Repeat("x", int(e.LabelW/labelLetter)+1) + `\n`
+			dot = fmt.Appendf(dot, `,label="%s"`, strings.Repeat(line, max(1, int(e.LabelH/labelLine+0.7))))
 		}
 		dot = append(dot, "];\n"...)
 	}
@@ -49,6 +54,7 @@ func dotSource(g Graph) []byte {
 
 func readAnswer(answer []byte, g Graph) (Result, error) {
 	var parsed struct {
+		BB      string
 		Objects []struct{ Name, Pos string }
 		Edges   []struct{ ID, Pos, Lp string }
 	}
@@ -64,7 +70,7 @@ func readAnswer(answer []byte, g Graph) (Result, error) {
 			placed++
 		}
 	}
-	if placed != len(g.Nodes) {
+	if placed != len(g.Nodes) || parsed.BB == "0,0,0,0" {
 		return Result{}, errors.New("some nodes were not placed")
 	}
 	result.joinDirectly(g)

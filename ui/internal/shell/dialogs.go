@@ -61,7 +61,7 @@ func (s *Shell) Fail(title string, err error) {
 
 // Folder returns the scenario's folder, or else the user's.
 func (s *Shell) Folder() string {
-	if path := s.design.Scenario.Path(); path != "" {
+	if path := s.Scenario().Path(); path != "" {
 		if absolute, err := filepath.Abs(path); err == nil {
 			return filepath.Dir(absolute)
 		}
@@ -73,7 +73,7 @@ func (s *Shell) Folder() string {
 // FileName returns the scenario's file name with another ending, such as ".ldl" or "-metrics.html".
 func (s *Shell) FileName(ending string) string {
 	name := "untitled"
-	if path := s.design.Scenario.Path(); path != "" {
+	if path := s.Scenario().Path(); path != "" {
 		name = strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), ".etl")
 	}
 	return name + ending

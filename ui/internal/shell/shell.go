@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 
 	"millrace/internal/draw"
 	"millrace/internal/plan"
@@ -62,6 +63,20 @@ type Export struct {
 	Run   func()
 }
 
+// Command is an entry of a menu.
+type Command struct {
+	Menu, Title string
+	Submenu     string // the title of the submenu that holds it, if any
+	Gap         bool   // a line goes above it
+	Shortcut    fyne.Shortcut
+	Run         func()
+}
+
+// Key returns the shortcut of a key with Ctrl, or Cmd on macOS, and any further modifiers.
+func Key(key fyne.KeyName, also fyne.KeyModifier) fyne.Shortcut {
+	return &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault | also}
+}
+
 // Frame is the part of the window that views may steer.
 type Frame interface {
 	ShowView(title string)
@@ -82,7 +97,14 @@ type Shell struct {
 	Panels  []Panel
 	Exports []Export
 	Metrics fyne.CanvasObject // under the inspector, about 300 wide and 230 high
+	// Commands fill the menus, in order.
+	Commands []*Command
+	// Tools are the toolbar's buttons before and after the tabs of the views.
+	LeftTools, RightTools []fyne.CanvasObject
+	// The panes beside the views.
+	Palette, Outline, Inspector fyne.CanvasObject
 
+	editing
 	design, saved      *Design
 	selection          Selection
 	onDesign, onSelect []func()
@@ -91,7 +113,7 @@ type Shell struct {
 // New returns a shell whose design is empty.
 func New(window fyne.Window, frame Frame) *Shell {
 	empty := &Design{Scenario: model.New(), Plan: &plan.Plan{}}
-	return &Shell{Frame: frame, Window: window, design: empty, saved: empty}
+	return &Shell{Frame: frame, Window: window, design: empty, saved: empty, editing: editing{history: model.NewHistory(empty.Scenario), stored: empty.Scenario}}
 }
 
 // Design returns the latest compiled design. Neither it nor its Plan is ever nil.

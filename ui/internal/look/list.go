@@ -1,0 +1,36 @@
+package look
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+)
+
+// MenuUnder opens a menu under an object.
+func MenuUnder(o fyne.CanvasObject, items []*fyne.MenuItem) {
+	if c := fyne.CurrentApp().Driver().CanvasForObject(o); c != nil && len(items) > 0 {
+		widget.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", items...), c, fyne.NewPos(0, o.Size().Height+2), o)
+	}
+}
+
+// Dense closes the gaps between the rows of a list whose rows light themselves.
+func Dense(list fyne.CanvasObject) fyne.CanvasObject { return container.NewThemeOverride(list, dense{}) }
+
+type dense struct{ Theme }
+
+func (dense) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+	if name == theme.ColorNameHover || name == theme.ColorNameSelection {
+		return color.Transparent
+	}
+	return Theme{Palette()}.Color(name, variant)
+}
+
+func (d dense) Size(name fyne.ThemeSizeName) float32 {
+	if name == theme.SizeNamePadding {
+		return 0
+	}
+	return d.Theme.Size(name)
+}

@@ -1,0 +1,101 @@
+package shell
+
+import "millrace/model"
+
+// Counts holds the rows that left each exit in a run, by task and port.
+type Counts = map[string]map[string]int64
+
+// editing is the scenario being edited. Design follows it a moment later.
+type editing struct {
+	history *model.History
+	stored  *model.Scenario
+	opening int
+	typing  string // the field whose keys join the last undo step
+	counts  Counts
+
+	onEdit, onCounts []func()
+}
+
+// Scenario returns the scenario as it is now.
+func (e *editing) Scenario() *model.Scenario { return e.history.Current() }
+
+// Stored returns the scenario as it was last opened or saved.
+func (e *editing) Stored() *model.Scenario { return e.stored }
+
+// Opening counts the scenarios loaded so far.
+func (e *editing) Opening() int { return e.opening }
+
+// Modified reports whether there is unsaved work.
+func (e *editing) Modified() bool { return e.history.Modified() }
+
+// CanUndo reports whether Undo would do anything.
+func (e *editing) CanUndo() bool { return e.history.CanUndo() }
+
+// CanRedo reports whether Redo would do anything.
+func (e *editing) CanRedo() bool { return e.history.CanRedo() }
+
+// OnEdit subscribes to every change of Scenario, as soon as it is made.
+func (e *editing) OnEdit(f func()) { e.onEdit = append(e.onEdit, f) }
+
+func (e *editing) changed(typing string) {
+	e.typing = typing
+	tell(e.onEdit)
+}
+
+// Apply makes an edit, as one undo step.
+func (e *editing) Apply(next *model.Scenario) { e.Type("", next) }
+
+// Type makes an edit that joins the last undo step if that came from the same field.
+func (e *editing) Type(field string, next *model.Scenario) {
+	if next == e.Scenario() {
+		return
+	}
+	if field != "" && field == e.typing {
+		e.history.Amend(next)
+	} else {
+		e.history.Push(next)
+	}
+	e.changed(field)
+}
+
+// Undo goes back one step.
+func (e *editing) Undo() {
+	e.history.Undo()
+	e.changed("")
+}
+
+// Redo goes forward one step.
+func (e *editing) Redo() {
+	e.history.Redo()
+	e.changed("")
+}
+
+// MarkSaved replaces the scenario with what its Save returned.
+func (e *editing) MarkSaved(saved *model.Scenario) {
+	e.history.MarkSaved(saved)
+	e.stored = saved
+	e.changed("")
+}
+
+// Load starts editing another scenario, with the given process on show.
+func (s *Shell) Load(scenario *model.Scenario, process string) {
+	s.history, s.stored, s.selection = model.NewHistory(scenario), scenario, Selection{Process: process}
+	s.opening++
+	s.SetCounts(nil)
+	s.changed("")
+	tell(s.onSelect)
+}
+
+// Counts returns the rows of the last run, or nil if the design has changed since.
+func (e *editing) Counts() Counts { return e.counts }
+
+// OnCounts subscribes to changes of Counts.
+func (e *editing) OnCounts(f func()) { e.onCounts = append(e.onCounts, f) }
+
+// SetCounts replaces the counts.
+func (e *editing) SetCounts(counts Counts) {
+	if counts != nil || e.counts != nil {
+		e.counts = counts
+		tell(e.onCounts)
+	}
+}
