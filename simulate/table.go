@@ -1,0 +1,81 @@
+package simulate
+
+import (
+	"context"
+
+	"millrace/internal/plan"
+	"millrace/simulate/internal/cpn"
+)
+
+// Table is rows as text, with nil for NULL.
+type Table struct {
+	Columns []Column    `json:"columns"`
+	Rows    [][]*string `json:"rows"`
+}
+
+// Column is a name and a type.
+type Column struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+}
+
+// Marking is the distinct rows of a place.
+type Marking struct {
+	Table
+	Counts []int    // how many of each there are
+	Stuck  []string // why each can never move, or ""
+}
+
+func tableOf(schema plan.Schema, rows []plan.Row) Table {
+	visible := schema.Visible()
+	table := Table{Columns: make([]Column, len(visible)), Rows: make([][]*string, len(rows))}
+	for i, column := range schema.Pick(visible) {
+		table.Columns[i] = Column{column.Name, column.Type.String()}
+	}
+	for r, row := range rows {
+		texts := make([]string, len(visible))
+		table.Rows[r] = make([]*string, len(visible))
+		for i, column := range visible {
+			if row != nil && !row[column].IsNull() {
+				texts[i] = row[column].String()
+				table.Rows[r][i] = &texts[i]
+			}
+		}
+	}
+	return table
+}
+
+// Marking returns the first distinct rows in a place of the current page. Stuck rows come first.
+func (s *Session) Marking(ctx context.Context, place, limit int) (Marking, error) {
+	var marking Marking
+	v := s.current()
+	if place < 0 || place >= len(v.Places) {
+		return marking, nil
+	}
+	stuck, err := v.Stuck(ctx, v.Marking())
+	var rows []plan.Row
+	listed := map[cpn.Token]bool{}
+	add := func(lot cpn.Lot, why string) bool {
+		if len(rows) < limit && !listed[lot.Token] {
+			row, abort := v.Row(lot)
+			if abort != nil {
+				why = abort.Cause + " (" + abort.Row + ")"
+			}
+			rows, listed[lot.Token] = append(rows, row), true
+			marking.Counts, marking.Stuck = append(marking.Counts, int(lot.Count)), append(marking.Stuck, why)
+		}
+		return len(rows) < limit
+	}
+	for _, one := range stuck {
+		if one.Place == v.Places[place] && !add(one.Lot, one.Cause) {
+			break
+		}
+	}
+	for lot := range v.Marking().Lots(v.Places[place].ID) {
+		if !add(lot, "") {
+			break
+		}
+	}
+	marking.Table = tableOf(v.Places[place].Schema, rows)
+	return marking, err
+}
