@@ -15,6 +15,7 @@ type State struct {
 	Firings int // in all processes so far
 	// Committed is set when the current process has ended with no row stuck, and Finished when it was also the last.
 	Committed, Finished bool
+	Sampled             bool // Options.Rows has left rows out
 
 	Tokens      []int      // by place of the page
 	StuckTokens []int      // by place: how many of them can never move
@@ -68,7 +69,7 @@ func (s *Session) observe(ctx context.Context, err error) error {
 	}
 	s.state = State{
 		Page: len(s.visits) - 1, Firings: s.firings(), Committed: v.after != nil, Finished: v.after != nil && !s.canGoOn(),
-		StuckTokens: make([]int, len(v.Places)),
+		Sampled: slices.ContainsFunc(s.visits, func(v *visit) bool { return v.Sampled }), StuckTokens: make([]int, len(v.Places)),
 	}
 	for _, place := range v.Places {
 		s.state.Tokens = append(s.state.Tokens, v.Marking().Size(place.ID))

@@ -18,6 +18,11 @@ type World interface {
 	Query(ctx context.Context, op *plan.SQL, inputs [][]plan.Row) ([]plan.Row, error)
 }
 
+// Sampler is a World that can read the start of a store without the rest.
+type Sampler interface {
+	ReadFirst(ctx context.Context, store *plan.Store, columns []int, limit int) ([]plan.Record, error)
+}
+
 // Result is what a plan would leave behind.
 type Result struct {
 	// Targets holds every target by id, as the processes that committed left it.

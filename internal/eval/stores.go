@@ -104,6 +104,19 @@ func (s *Stores) Read(ctx context.Context, store *plan.Store, columns []int) ([]
 	return o.finish(len(columns)), nil
 }
 
+// ReadFirst is Read for no more than limit records, unless that is 0. A world that can stop early is asked to.
+func (s *Stores) ReadFirst(ctx context.Context, store *plan.Store, columns []int, limit int) ([]plan.Record, error) {
+	isChanged := slices.ContainsFunc(s.changes, func(c change) bool { return store.SameData(c.Store) })
+	if world, ok := s.world.(Sampler); ok && limit > 0 && !isChanged && !store.Inline {
+		return world.ReadFirst(ctx, store, columns, limit)
+	}
+	records, err := s.Read(ctx, store, columns)
+	if limit > 0 && limit < len(records) {
+		records = records[:limit]
+	}
+	return records, err
+}
+
 func (s *Stores) readUnchanged(ctx context.Context, store *plan.Store, columns []int) ([]plan.Record, error) {
 	if !store.Inline {
 		return s.world.Read(ctx, store, columns)

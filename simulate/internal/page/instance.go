@@ -14,6 +14,8 @@ import (
 type Instance struct {
 	*Page
 	Net *cpn.Net
+	// Sampled is set when a limit has left records out.
+	Sampled bool
 
 	before  *eval.Stores
 	colours []*colour     // by place
@@ -64,8 +66,8 @@ func (in *Instance) load(ctx context.Context, limits map[*Place]int) error {
 			}
 			snapshots[place.scan] = tokens
 		}
-		if limit, ok := limits[place]; ok {
-			tokens = tokens[:min(limit, len(tokens))]
+		if limit := limits[place]; limit > 0 && limit < len(tokens) {
+			tokens, in.Sampled = tokens[:limit], true
 		}
 		lots := make([]cpn.Lot, len(tokens))
 		for i, token := range tokens {
@@ -76,7 +78,8 @@ func (in *Instance) load(ctx context.Context, limits map[*Place]int) error {
 	return nil
 }
 
-// mostWanted is the largest limit among the places that a scan fills, or 0 when one has none.
+// mostWanted is how many records to read for the places that a scan fills, or 0 for all.
+// One more than the largest limit tells whether any are left out.
 func (in *Instance) mostWanted(scan *plan.Scan, limits map[*Place]int) (most int) {
 	for _, place := range in.Places {
 		if place.scan != scan {
@@ -85,7 +88,7 @@ func (in *Instance) mostWanted(scan *plan.Scan, limits map[*Place]int) (most int
 		if limits[place] == 0 {
 			return 0
 		}
-		most = max(most, limits[place])
+		most = max(most, limits[place]+1)
 	}
 	return most
 }
@@ -93,13 +96,10 @@ func (in *Instance) mostWanted(scan *plan.Scan, limits map[*Place]int) (most int
 // snapshot reads a place's store. One that cannot be read at all is a single unreadable token.
 func (in *Instance) snapshot(ctx context.Context, place *Place, limit int) ([]cpn.Token, error) {
 	c := in.colours[place.ID]
-	records, err := in.before.Read(ctx, place.scan.Store, place.scan.Columns)
+	records, err := in.before.ReadFirst(ctx, place.scan.Store, place.scan.Columns, limit)
 	if err != nil {
 		abort, err := asAbort(eval.Blame(ctx, place.scanner, err))
 		return []cpn.Token{c.internUnreadable(abort)}, err
-	}
-	if limit > 0 && limit < len(records) {
-		records = records[:limit]
 	}
 	tokens := make([]cpn.Token, len(records))
 	for i := range records {

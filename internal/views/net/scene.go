@@ -1,0 +1,185 @@
+package net
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"millrace/internal/draw"
+	"millrace/simulate"
+)
+
+const (
+	placePrefix, transitionPrefix = "place ", "transition "
+	badgeSize                     = 18.0
+)
+
+// Chosen is what is selected: a place, or -1, and the transitions of a task.
+type Chosen struct {
+	Place int
+	Task  string
+}
+
+// PlaceAt returns the place that a hit in the scene means.
+func PlaceAt(id string) (int, bool) { return numberAfter(placePrefix, id) }
+
+// TransitionAt returns the transition that a hit in the scene means.
+func TransitionAt(id string) (int, bool) { return numberAfter(transitionPrefix, id) }
+
+func numberAfter(prefix, id string) (int, bool) {
+	rest, ok := strings.CutPrefix(id, prefix)
+	n, err := strconv.Atoi(rest)
+	return n, ok && err == nil
+}
+
+// Box returns where a transition is.
+func (d *Drawing) Box(transition int) draw.Rect { return d.transitions[transition].box }
+
+// Circle returns where a place is.
+func (d *Drawing) Circle(place int) draw.Rect { return d.places[place].circle }
+
+// Scene draws a state of this page.
+func (d *Drawing) Scene(state simulate.State, chosen Chosen) *draw.Scene {
+	scene := &draw.Scene{}
+	if len(d.places) == 0 {
+		return scene
+	}
+	scene.Add(draw.Item{Rect: d.bounds.Grow(badgeSize / 2)}) // unseen: badges come and go without moving a fitted camera
+	for _, a := range d.arcs {
+		item := draw.Item{Shape: draw.Line, Points: a.line, Stroke: draw.Wire, Width: 1.25, Head: draw.Arrow}
+		if a.kind == reads {
+			item.Dash, item.Tail = draw.Dashed, draw.Arrow
+		}
+		scene.Add(item)
+	}
+	for i := range d.places {
+		d.addPlace(scene, i, state, chosen.Place == i)
+	}
+	for i, t := range d.Page.Transitions {
+		d.addTransition(scene, i, state, chosen.Task == t.Task)
+	}
+	return scene
+}
+
+func (d *Drawing) addPlace(scene *draw.Scene, i int, state simulate.State, isChosen bool) {
+	place, shape, tokens := d.Page.Places[i], d.places[i], state.Tokens[i]
+	circle := draw.Item{ID: placePrefix + strconv.Itoa(i), Shape: draw.Ellipse, Rect: shape.circle, Fill: draw.Surface, Stroke: draw.Border, Width: 1.25}
+	font, ink := nameFont, draw.Ink
+	isStuck := state.StuckTokens[i] > 0
+	switch {
+	case isStuck:
+		circle.Fill, circle.Stroke, circle.Width, ink = draw.DangerSoft, draw.Danger, 2, draw.Danger
+	case place.Pending && state.Committed:
+		circle.Fill, circle.Stroke, ink = draw.SuccessSoft, draw.Success, draw.Success
+	case place.Table:
+		circle.Fill = draw.Sunken
+	case tokens > 0:
+		circle.Stroke, circle.Width = draw.Ink, 1.5
+	default:
+		font.Bold, ink = false, draw.Wire
+	}
+	if isChosen {
+		scene.Add(draw.Item{Shape: draw.Ellipse, Rect: shape.circle.Grow(4), Stroke: draw.Accent, Width: 1.5})
+	}
+	scene.Add(circle)
+	if place.Pending {
+		scene.Add(draw.Item{Shape: draw.Ellipse, Rect: shape.circle.Grow(-3.5), Stroke: circle.Stroke})
+	}
+	count := shortCount(tokens)
+	if len(count) > 3 {
+		font.Size = draw.SmallText
+	}
+	scene.Add(draw.Label(count, shape.circle, font, ink, draw.Center))
+	for n, line := range shape.name {
+		height := smallFont.LineHeight()
+		centre := draw.Pt(shape.circle.Center().X, shape.circle.Bottom()+nameGap+(float64(n)+0.5)*height)
+		scene.Add(draw.Label(line, draw.Around(centre, widestName, height), smallFont, draw.Ink, draw.Center))
+	}
+	if isStuck {
+		addAlarm(scene, circle.ID, draw.Pt(shape.circle.Right()-4, shape.circle.Y+4))
+	}
+}
+
+func shortCount(n int) string {
+	switch {
+	case n >= 1_000_000:
+		return fmt.Sprintf("%.1fM", float64(n)/1e6)
+	case n >= 10_000:
+		return strconv.Itoa(n/1000) + "k"
+	}
+	return strconv.Itoa(n)
+}
+
+func (d *Drawing) addTransition(scene *draw.Scene, i int, state simulate.State, isChosen bool) {
+	t, shape, activity := d.Page.Transitions[i], d.transitions[i], state.Transitions[i]
+	box := draw.Item{ID: transitionPrefix + strconv.Itoa(i), Rect: shape.box, Radius: 3, Fill: draw.Surface, Stroke: draw.Border, Width: 1.25}
+	isStuck := t.Case == "" && slices.ContainsFunc(state.Stuck, func(s simulate.Stuck) bool { return s.Task == t.Task })
+	switch {
+	case activity.Bindings > 0:
+		box.Fill, box.Stroke, box.Width = draw.AccentSoft, draw.Accent, 2.25
+	case isStuck:
+		box.Stroke = draw.Danger
+	}
+	if isChosen {
+		scene.Add(draw.Item{Rect: shape.box.Grow(4), Radius: 6, Stroke: draw.Accent, Width: 1.5})
+	}
+	scene.Add(box)
+	y := shape.box.Center().Y
+	for _, line := range shape.lines {
+		y -= line.font.LineHeight() / 2
+	}
+	for _, line := range shape.lines {
+		scene.Add(draw.Label(line.text, draw.XYWH(shape.box.X, y, shape.box.W, line.font.LineHeight()), line.font, line.color, draw.Center))
+		y += line.font.LineHeight()
+	}
+	if len(t.Gives) == 0 {
+		addBadge(scene, box.ID, draw.Pt(shape.box.Right(), shape.box.Bottom()), "trash", draw.Sunken, draw.Muted)
+	}
+	switch corner := draw.Pt(shape.box.Right(), shape.box.Y); {
+	case activity.Bindings > 0:
+		addBadge(scene, box.ID, corner, "play", draw.Accent, draw.OnAccent)
+	case t.Once && activity.Fired > 0:
+		addBadge(scene, box.ID, corner, "check", draw.Success, draw.OnAccent)
+	case isStuck && t.Once:
+		addAlarm(scene, box.ID, corner)
+	}
+}
+
+func addBadge(scene *draw.Scene, id string, centre draw.Point, icon string, fill, ink draw.Color) {
+	disc := draw.Around(centre, badgeSize, badgeSize)
+	scene.Add(draw.Item{ID: id, Shape: draw.Ellipse, Rect: disc, Fill: fill}, draw.Item{Shape: draw.Icon, Rect: disc.Grow(-2.5), Text: icon, Stroke: ink})
+}
+
+func addAlarm(scene *draw.Scene, id string, centre draw.Point) {
+	disc := draw.Around(centre, badgeSize, badgeSize)
+	scene.Add(draw.Item{ID: id, Shape: draw.Ellipse, Rect: disc, Fill: draw.Danger}, draw.Label("!", disc, nameFont, draw.OnAccent, draw.Center))
+}
+
+// Flight draws the tokens of a firing on their way: at 0 they leave their places, at 1/2 they are in
+// the transition, and at 1 they arrive. What is looked up comes as a hollow token, and goes back.
+func (d *Drawing) Flight(firing simulate.Binding, at float64) *draw.Scene {
+	scene := &draw.Scene{}
+	const enters, leaves = 0.42, 0.58
+	if at > enters && at < leaves {
+		scene.Add(draw.Item{Rect: d.Box(firing.Transition).Grow(2), Radius: 5, Stroke: draw.Accent, Width: 4})
+		return scene
+	}
+	for _, a := range d.arcs {
+		along := at / enters
+		switch isOut := at >= leaves; {
+		case a.transition != firing.Transition, a.kind == takes && isOut, a.kind == gives && (!isOut || firing.Gives == 0):
+			continue
+		case a.kind == gives:
+			along = (at - leaves) / (1 - leaves)
+		case isOut:
+			along = (1 - at) / (1 - leaves)
+		}
+		token := draw.Item{Shape: draw.Ellipse, Rect: draw.Around(draw.Along(a.line, along), 15, 15), Fill: draw.Accent, Stroke: draw.Paper, Width: 1.5}
+		if a.kind == reads {
+			token.Rect, token.Fill, token.Stroke = token.Rect.Grow(-2.5), draw.Surface, draw.Accent
+		}
+		scene.Add(token)
+	}
+	return scene
+}
