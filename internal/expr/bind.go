@@ -22,16 +22,12 @@ type Scope struct {
 	Env
 	// Column resolves a name; qualifier is empty when there is none.
 	Column func(qualifier, name string) (Expr, error)
-	// Gather, when set, admits aggregates and window functions, and may replace their calls.
-	Gather func(call *Call, use Use) (Expr, error)
+	// ManyRows admits aggregates and window functions.
+	ManyRows bool
+	// Windows are those of a WINDOW clause.
+	Windows []*pg.Node
 	// Subquery, when set, admits subqueries.
 	Subquery func(link *pg.SubLink) (Expr, error)
-}
-
-// Use is how an aggregate or a window function was written.
-type Use struct {
-	Over    *pg.WindowDef // nil without OVER
-	Running bool          // written as running_sum and the like
 }
 
 // Parse reads and checks an expression. A fault is an *Error.

@@ -23,16 +23,16 @@ func (b *binder) call(n *pg.FuncCall) (Expr, error) {
 	case f == nil:
 		return b.param(args)
 	case f.IsAggregate() || f.IsWindow():
-		return b.gathering(n, name, args, Use{Over: n.Over, Running: running})
+		return b.gathering(n, name, args, running)
 	case n.Over != nil || n.AggStar || n.AggDistinct || n.AggFilter != nil || len(n.AggOrder) > 0:
 		return nil, faultf("%s is not an aggregate", name).suggest("Write " + f.Usage + ".")
 	}
 	return apply(name, args...)
 }
 
-func (b *binder) gathering(n *pg.FuncCall, name string, args []Expr, use Use) (Expr, error) {
+func (b *binder) gathering(n *pg.FuncCall, name string, args []Expr, running bool) (Expr, error) {
 	switch {
-	case b.Gather == nil:
+	case !b.ManyRows:
 		return nil, faultf("%s works on many rows, and this expression sees one", name).suggest("Use an aggregate or a window task.")
 	case n.AggWithinGroup || len(n.AggOrder) > 0 && !b.ordersByArgument(n, args):
 		return nil, Unsupported("ORDER BY inside " + name)
@@ -55,11 +55,20 @@ func (b *binder) gathering(n *pg.FuncCall, name string, args []Expr, use Use) (E
 		return nil, err
 	}
 	call.Distinct = n.AggDistinct && call.Func.IsAggregate()
-	gathered, err := b.Gather(call, use)
-	if err != nil || name != "sum" || call.Args[0].Type().Kind != Int {
-		return gathered, err
+	switch {
+	case n.Over != nil && running:
+		return nil, Unsupported("OVER after " + runningPrefix + name)
+	case running:
+		call.Window = &Over{Frame: UpToRow, Running: true}
+	case n.Over != nil:
+		if call.Window, err = b.over(n.Over, call); err != nil {
+			return nil, err
+		}
 	}
-	return implicitCast(gathered, IntType), nil // so that an overflow is a row error like any other
+	if name == "sum" && call.Args[0].Type().Kind == Int {
+		return implicitCast(call, IntType), nil // so that an overflow is a row error like any other
+	}
+	return call, nil
 }
 
 // ordersByArgument reports whether an ORDER BY asks for the order that string_agg has anyway.
@@ -83,7 +92,7 @@ func Same(a, b Expr) bool {
 		return ok && a.Value == other.Value
 	case *Call:
 		other, ok := b.(*Call)
-		if !ok || a.Func != other.Func || a.Distinct != other.Distinct || len(a.Args) != len(other.Args) {
+		if !ok || a.Func != other.Func || a.Distinct != other.Distinct || a.Window != other.Window || len(a.Args) != len(other.Args) {
 			return false
 		}
 		for i := range a.Args {

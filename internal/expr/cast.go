@@ -43,7 +43,7 @@ func Fit(e Expr, t Type) (Expr, error) {
 
 // Settle gives a bare NULL the type text, so that every column has a type.
 func Settle(e Expr) Expr {
-	if e.Type().Kind == Untyped {
+	if literal, ok := e.(*Constant); ok && literal.Of.Kind == Untyped {
 		return NullOf(TextType)
 	}
 	return e

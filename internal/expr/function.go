@@ -152,3 +152,6 @@ func Sentence(format string, values ...Expr) Expr {
 func sql(template string) func(*Call) string { return func(*Call) string { return template } }
 
 func because(cause string) func(*Call) Expr { return func(*Call) Expr { return textConst(cause) } }
+
+// IsAggregateName reports whether a function of this name is an aggregate.
+func IsAggregateName(name string) bool { return byName[name] != nil && byName[name].IsAggregate() }

@@ -33,8 +33,26 @@ type Call struct {
 	Of       Type
 	Implicit bool // a cast that the author did not write; views leave it out
 	Distinct bool // an aggregate over distinct values
+	// Window is what the author wrote after OVER.
+	// Lowering moves it to an operator, so it is nil in a plan.
+	Window *Over
 
 	prepared prepared
+}
+
+// Over is the OVER clause of a call.
+type Over struct {
+	By      []Expr
+	Order   []Key
+	Frame   Frame
+	Running bool // written as running_sum or the like, over the window of its task
+}
+
+// Key is one expression of an ORDER BY.
+type Key struct {
+	Expr       Expr
+	Descending bool
+	NullsFirst bool
 }
 
 // Failure is the reason why one of some expressions cannot be computed for a row, or NULL when all can.
@@ -101,7 +119,14 @@ func digitsOf(v Value) int {
 func Operands(e Expr) []Expr {
 	switch e := e.(type) {
 	case *Call:
-		return e.Args
+		if e.Window == nil {
+			return e.Args
+		}
+		operands := slices.Concat(e.Args, e.Window.By)
+		for _, key := range e.Window.Order {
+			operands = append(operands, key.Expr)
+		}
+		return operands
 	case *Failure:
 		return e.Of
 	}
@@ -148,6 +173,12 @@ func Rewrite(e Expr, replace func(Expr) Expr) Expr {
 			case *Call:
 				call := *e
 				call.Args = visitAll(e.Args)
+				if e.Window != nil {
+					call.Window = &Over{visitAll(e.Window.By), slices.Clone(e.Window.Order), e.Window.Frame, e.Window.Running}
+					for i, key := range e.Window.Order {
+						call.Window.Order[i].Expr = visit(key.Expr)
+					}
+				}
 				result = &call
 			case *Failure:
 				result = &Failure{Of: visitAll(e.Of), expansion: visit(e.expansion)}

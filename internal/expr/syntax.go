@@ -24,6 +24,9 @@ type Syntax struct {
 	source string
 }
 
+// ErrNotOneSelect is the fault of SQL that parses, but as something else.
+var ErrNotOneSelect error = faultf("this must be exactly one SELECT").coded(CodeSyntax)
+
 // ParseSelect parses exactly one SELECT. A fault is an *Error.
 func ParseSelect(text string) (*Syntax, error) {
 	if err := checkSize(text); err != nil {
@@ -34,7 +37,7 @@ func ParseSelect(text string) (*Syntax, error) {
 		return nil, syntaxFault(text, err)
 	}
 	if len(tree.Stmts) != 1 || tree.Stmts[0].Stmt.GetSelectStmt() == nil {
-		return nil, faultf("this must be exactly one SELECT").coded(CodeSyntax)
+		return nil, ErrNotOneSelect
 	}
 	return &Syntax{tree.Stmts[0].Stmt.GetSelectStmt(), text}, nil
 }

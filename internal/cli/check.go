@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"millrace/internal/words"
+	"millrace/model"
+)
+
+func checkCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "check FILE", Short: "Find the faults of a design", Args: takes(1, 1),
+		Long:    "Find the faults of a design, each with its task, its line and a suggestion. Nothing is written.",
+		Example: "  millrace check sales.etl.yaml",
+	}
+	f := addFlags(command, "text", "json")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		d, err := f.load(command.Context(), args[0], "")
+		if err != nil {
+			return err
+		}
+		if f.format == "json" {
+			err = d.emitDiagnostics(f)
+		} else {
+			err = f.emit(d.writeVerdict)
+		}
+		if err == nil && d.Errors() > 0 {
+			return errSaid
+		}
+		return err
+	}
+	return command
+}
+
+func (d *design) emitDiagnostics(f *flags) error {
+	return emitJSON(f, struct {
+		Diagnostics []model.Diagnostic `json:"diagnostics"`
+	}{append([]model.Diagnostic{}, d.Diagnostics...)})
+}
+
+func (d *design) writeVerdict(w io.Writer) error {
+	d.writeDiagnostics(w)
+	if len(d.Diagnostics) > 0 {
+		say(w, "%s, %s.\n", words.Count(d.Errors(), "error"), words.Count(len(d.Diagnostics)-d.Errors(), "warning"))
+		return nil
+	}
+	tasks := 0
+	for _, process := range d.Plan.Processes {
+		tasks += len(process.Tasks)
+	}
+	say(w, "%s has no faults: %s, %s, %s.\n", d.Plan.Name, words.Count(len(d.Plan.Processes), "process"), words.Count(tasks, "task"), words.Count(len(d.Plan.Stores), "store"))
+	return nil
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"millrace/internal/compile"
+	"millrace/internal/run"
+	"millrace/internal/words"
+	"millrace/model"
+)
+
+// design is a scenario file, compiled.
+type design struct {
+	*compile.Result
+	scenario *model.Scenario
+}
+
+// load opens and compiles a scenario, faulty or not. watch is as in compile.Options.
+func (f *flags) load(ctx context.Context, path, watch string) (*design, error) {
+	scenario, err := model.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	params, err := f.params(scenario)
+	if err != nil {
+		return nil, err
+	}
+	result := compile.Scenario(ctx, scenario, compile.Options{Params: params, Sources: run.World{}, Watch: watch})
+	return &design{result, scenario}, failed(ctx.Err())
+}
+
+// loadSound is load for a command that cannot go on with a faulty design. It shows the diagnostics.
+func (f *flags) loadSound(ctx context.Context, path string) (*design, error) {
+	d, err := f.load(ctx, path, "")
+	if err != nil {
+		return nil, err
+	}
+	return d, d.complain()
+}
+
+// complain shows the diagnostics on standard error, and fails if any is an error.
+// A command that can show part of a faulty design gives its result first, and then returns this.
+func (d *design) complain() error {
+	d.writeDiagnostics(os.Stderr)
+	if d.Errors() > 0 {
+		return &failure{statusFailed, d.scenario.Path() + " has " + words.Count(d.Errors(), "error")}
+	}
+	return nil
+}
+
+func (f *flags) params(scenario *model.Scenario) (map[string]string, error) {
+	declared := scenario.Root().Get("params")
+	params := map[string]string{}
+	for _, pair := range f.set {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, fmt.Errorf("--set needs NAME=VALUE, and %s has no =", pair)
+		}
+		if declared.Get(name).Shape() == model.Absent {
+			var names []string
+			for _, entry := range declared.Entries() {
+				names = append(names, entry.Key)
+			}
+			return nil, fmt.Errorf("%s has no parameter %s. %s", scenario.Path(), name, cmp.Or(words.Suggest(name, names), "Declare it under params."))
+		}
+		params[name] = value
+	}
+	return params, nil
+}
+
+func (d *design) writeDiagnostics(w io.Writer) {
+	for _, diagnostic := range d.Diagnostics {
+		place, about := d.scenario.Path(), ""
+		if diagnostic.Line > 0 {
+			place += ":" + strconv.Itoa(diagnostic.Line)
+		}
+		if diagnostic.Task != "" {
+			about = diagnostic.Task + ": "
+		}
+		say(w, "%s: %s: %s%s\n", place, diagnostic.Severity, about, diagnostic.Message)
+		if diagnostic.Suggestion != "" {
+			say(w, "    %s\n", diagnostic.Suggestion)
+		}
+	}
+}

@@ -1,0 +1,51 @@
+package compile
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"millrace/internal/kinds"
+	"millrace/internal/plan"
+)
+
+// writtenPassword finds a password in a URL, a MySQL DSN or a key=value list, once ${env:NAME} is taken out.
+var writtenPassword = regexp.MustCompile(`(?i)^(\w+://[^/:@]*:[^@]+@|[^/:@]*:[^/@][^@]*@)|\bpassword\s*=[^&\s]`)
+
+// HasPassword reports whether a connection's url spells out a password instead of naming a variable.
+func HasPassword(url string) bool {
+	return writtenPassword.MatchString(reference.ReplaceAllString(url, ""))
+}
+
+func (c *compiler) readConnections(top *kinds.Place) {
+	for _, entry := range section(top, "connections") {
+		c.connections[entry.Key] = nil
+		place, ok := c.settingsOf("connection", "", entry)
+		if !ok {
+			continue
+		}
+		place.Validate("connection "+entry.Key, slices.Concat(kinds.ConnectionSettings, kinds.Common))
+		if place.Failed() {
+			continue
+		}
+		connection := &plan.Connection{ID: entry.Key, Driver: plan.Driver(kinds.Chosen(kinds.ConnectionSettings, entry.Value, "driver"))}
+		if connection.Driver == plan.DuckDB || connection.Driver == plan.SQLite {
+			connection.Path = c.absolute(c.fill(place, "path"))
+		} else {
+			connection.URL = c.fill(place, "url")
+		}
+		if HasPassword(entry.Value.Get("url").Text()) {
+			place.Warn("url", "saved-password", "connection "+entry.Key+" has its password in the file", "Write ${env:NAME} in its place, and set that variable.")
+		}
+		if !place.Failed() {
+			c.connections[entry.Key] = connection
+		}
+	}
+}
+
+func (c *compiler) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(c.Plan.Dir, filepath.FromSlash(path))
+}

@@ -1,0 +1,170 @@
+package compile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"millrace/internal/expr"
+	"millrace/internal/kinds"
+	"millrace/internal/plan"
+	"millrace/internal/run/files"
+	"millrace/internal/sqlplan"
+	"millrace/internal/words"
+	"millrace/model"
+)
+
+type storeEntry struct {
+	*plan.Store
+	place    *kinds.Place
+	learnt   bool // its source has been asked for its columns, or need not be
+	learning error
+}
+
+var fileKeys = []string{"format", "separator", "encoding", "decimal", "skip", "sheet", "record", "nulls"}
+
+func (c *compiler) readStores(top *kinds.Place) {
+	declared := slices.Concat(kinds.StoreSettings, kinds.Common)
+	for _, entry := range section(top, "stores") {
+		place, ok := c.settingsOf("store", entry.Key, entry)
+		if !c.claim(place) {
+			continue
+		}
+		store := &plan.Store{ID: entry.Key, Label: entry.Value.Get("label").Text(), Line: entry.Line}
+		c.stores[entry.Key] = &storeEntry{Store: store, place: place}
+		c.Plan.Stores = append(c.Plan.Stores, store)
+		if ok {
+			place.Validate("a store", declared, "event")
+			c.readColumns(store, place)
+			c.readLocation(store, place)
+		}
+	}
+}
+
+func (c *compiler) readLocation(store *plan.Store, place *kinds.Place) {
+	settings := place.Settings
+	var given []string
+	for _, key := range []string{"file", "connection", "rows", "event"} {
+		if value := settings.Get(key); kinds.IsSet(value) || value.Shape() == model.Sequence {
+			given = append(given, key)
+		}
+	}
+	switch {
+	case len(given) == 0 && place.Failed():
+		return
+	case len(given) == 0:
+		place.Fail("file", model.Value{}, "missing-setting", "the store does not say where its rows are", "Give it a file, a connection with a table or a query, or inline rows.")
+		return
+	case len(given) > 1:
+		place.Fail(given[1], settings.Get(given[1]), "bad-value", "a store cannot have both "+given[0]+" and "+given[1], "Remove one.")
+		return
+	}
+	misplaced := []string{"table", "query"}
+	switch given[0] {
+	case "file":
+		c.readFile(store, place)
+	case "connection":
+		misplaced = fileKeys
+		c.readTable(store, place)
+	case "rows":
+		misplaced = append(misplaced, fileKeys...)
+		readRows(store, place)
+	default:
+		place.Fail("event", settings.Get("event"), "unsupported", "this version of Millrace cannot read events", "Give the store a file, a connection or inline rows.")
+	}
+	for _, key := range misplaced {
+		if kinds.IsSet(settings.Get(key)) {
+			place.Warn(key, "unused-setting", key+" has no effect on a store with "+given[0], "Remove it.")
+		}
+	}
+}
+
+func (c *compiler) readFile(store *plan.Store, place *kinds.Place) {
+	text := func(key string) string { return place.Settings.Get(key).Text() }
+	shown := c.fill(place, "file")
+	file := files.For(c.absolute(shown))
+	file.Shown, file.Encoding, file.Decimal, file.Sheet, file.Record = shown, text("encoding"), text("decimal"), c.fill(place, "sheet"), text("record")
+	if format := kinds.Chosen(kinds.StoreSettings, place.Settings, "format"); format != "auto" {
+		file.Format = plan.FileFormat(format)
+	} else if store.Format(0).Width > 0 {
+		file.Format = plan.FixedWidth
+	}
+	if separator := text("separator"); strings.EqualFold(separator, "tab") || separator == `\t` {
+		file.Separator = "\t"
+	} else if separator != "" {
+		file.Separator = separator
+	}
+	if skip, err := strconv.Atoi(text("skip")); err == nil {
+		file.Skip = &skip
+	}
+	for _, word := range kinds.Items(place.Settings.Get("nulls")) {
+		file.Nulls = append(file.Nulls, word.Text())
+	}
+	store.File = file
+	refuse := func(key, message, suggestion string) {
+		place.Fail(key, place.Settings.Get(key), "bad-value", message, suggestion)
+	}
+	switch {
+	case utf8.RuneCountInString(file.Separator) > 1 || strings.ContainsAny(file.Separator, "\"\r\n"):
+		refuse("separator", "separator must be one character, and not a quote or a line end", `Write ";" or tab, for example.`)
+	case file.Decimal != "" && file.Decimal != "." && file.Decimal != ",":
+		refuse("decimal", "decimal must be a point or a comma", `Write decimal: ",", with the quotes.`)
+	case file.Skip != nil && *file.Skip < 0:
+		refuse("skip", "skip cannot be negative", "Give the number of lines above the header.")
+	case file.Format == plan.FixedWidth && !place.Failed() && (!store.Declared || slices.ContainsFunc(store.Formats, func(f plan.ColumnFormat) bool { return f.Width == 0 })):
+		refuse("columns", "every column of a fixed-width file needs its width", "Write each as {type: text, width: 10}.")
+	}
+}
+
+func (c *compiler) readTable(store *plan.Store, place *kinds.Place) {
+	name := place.Settings.Get("connection")
+	connection, known := c.connections[name.Text()]
+	store.Connection, store.Table, store.Query = connection, c.fill(place, "table"), place.Settings.Get("query").Text()
+	switch {
+	case !known:
+		place.Fail("connection", name, "unknown-connection", "there is no connection "+name.Text(),
+			cmp.Or(words.Suggest(name.Text(), slices.Sorted(maps.Keys(c.connections))), "Declare it under connections."))
+	case place.Failed():
+	case (store.Table == "") == (store.Query == ""):
+		place.Fail("table", name, "missing-setting", "a store on a connection has either a table or a query", "Give it one of them.")
+	case store.Query != "":
+		if err := sqlplan.CheckQuery(store.Query); err != nil {
+			place.FailWith("query", place.Settings.Get("query"), "", err)
+		}
+	}
+}
+
+// Store implements kinds.Surroundings.
+func (c *compiler) Store(id string) (*plan.Store, error) {
+	entry := c.stores[id]
+	switch {
+	case entry == nil:
+		suggestion := cmp.Or(words.Suggest(id, slices.Sorted(maps.Keys(c.stores))), "Declare it under stores.")
+		return nil, &expr.Error{Code: "unknown-store", Message: "there is no store " + id, Suggestion: suggestion}
+	case entry.place.Failed() || entry.File == nil && entry.Connection == nil && !entry.Inline:
+		return nil, kinds.ErrReported
+	}
+	return entry.Store, nil
+}
+
+// KeyOf implements kinds.Surroundings.
+func (c *compiler) KeyOf(store *plan.Store) []model.Value {
+	return kinds.Items(c.stores[store.ID].place.Settings.Get("key"))
+}
+
+// resolveKeys waits until the end, when the stores that declare no columns have theirs.
+func (c *compiler) resolveKeys() {
+	for _, store := range c.Plan.Stores {
+		place := c.stores[store.ID].place
+		for _, name := range c.KeyOf(store) {
+			if at := store.Schema.Index(name.Text()); at >= 0 {
+				store.Key = append(store.Key, at)
+			} else if store.Declared && !place.Faulty("columns") {
+				place.FailWith("key", name, "", expr.UnknownColumn(name.Text(), store.Schema.Names()))
+			}
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package compile
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"strings"
+
+	"millrace/internal/expr"
+	"millrace/internal/kinds"
+	"millrace/model"
+)
+
+var topSettings = []kinds.Setting{
+	{Key: "name", Type: kinds.Words, Help: "The scenario's title."},
+	{Key: "note", Type: kinds.Words, Help: "Free text."},
+}
+
+func (c *compiler) readTop(root model.Value) *kinds.Place {
+	top := c.place("", 1, root)
+	top.Validate("a scenario", topSettings, "millrace", "params", "connections", "stores", "processes", "control", "events", "layout")
+	for _, entry := range root.Entries() {
+		if entry.Key == "control" || entry.Key == "events" {
+			c.place("", entry.Line, root).Fail(entry.Key, model.Value{}, "unsupported", "this version of Millrace cannot run "+entry.Key, "Without it, the processes run in file order.")
+		}
+	}
+	return top
+}
+
+// section returns the entries under a key that holds named things.
+func section(owner *kinds.Place, key string) []model.Entry {
+	value := owner.Settings.Get(key)
+	if shape := value.Shape(); shape == model.Scalar || shape == model.Sequence {
+		owner.Fail(key, value, "bad-value", key+" must be names, each with a colon and its settings", "Write each as `name: ...` on a line of its own, without a dash.")
+	}
+	return value.Entries()
+}
+
+// settingsOf starts a place for an entry, and reports whether the entry holds settings at all.
+func (c *compiler) settingsOf(what, id string, entry model.Entry) (*kinds.Place, bool) {
+	place := c.place(id, entry.Line, entry.Value)
+	if shape := entry.Value.Shape(); shape == model.Scalar || shape == model.Sequence {
+		place.Fail("", entry.Value, "bad-value", what+" "+entry.Key+" must have settings", "Write them as {key: value}.")
+	}
+	return place, !place.Failed()
+}
+
+// claim checks the id of a store or a task, and reports whether it is the first with it.
+func (c *compiler) claim(place *kinds.Place) bool {
+	folded := strings.ToLower(place.ID)
+	if line, taken := c.lineOf[folded]; taken {
+		place.Fail("", model.Value{}, "duplicate-id", fmt.Sprintf("the id %s is already in use, on line %d", place.ID, line), "Stores and tasks share their ids over the whole file; rename one.")
+		return false
+	}
+	c.lineOf[folded] = place.Line
+	if strings.TrimSpace(place.ID) == "" || strings.Contains(place.ID, ".") {
+		place.Fail("", model.Value{}, "bad-id", fmt.Sprintf("%q cannot be an id", place.ID), "Use letters, digits and _; the label may be any text.")
+	}
+	return true
+}
+
+func (c *compiler) readParams(top *kinds.Place) {
+	c.env.Params = map[string]string{}
+	for _, entry := range section(top, "params") {
+		if shape := entry.Value.Shape(); shape == model.Mapping || shape == model.Sequence {
+			top.Fail("params", entry.Value, "bad-value", "parameter "+entry.Key+" must have a single value", "Put it in quotes.")
+		}
+		c.env.Params[entry.Key] = entry.Value.Text()
+	}
+	maps.Copy(c.env.Params, c.options.Params)
+}
+
+var reference = regexp.MustCompile(`\$\{([^}]*)\}`)
+
+// fill returns a setting with each ${name} replaced by that parameter. ${env:NAME} stays in a url.
+func (c *compiler) fill(place *kinds.Place, key string) string {
+	setting := place.Settings.Get(key)
+	return reference.ReplaceAllStringFunc(setting.Text(), func(match string) string {
+		name := match[2 : len(match)-1]
+		value, known := c.env.Params[name]
+		switch fromEnvironment := strings.HasPrefix(name, "env:"); {
+		case fromEnvironment && key == "url":
+			return match
+		case fromEnvironment:
+			place.Fail(key, setting, "bad-value", "only a connection's url can read the environment", "Use a parameter, and give it a value with --set.")
+		case !known:
+			place.FailWith(key, setting, "", expr.UnknownParam(name, c.env.Params))
+		}
+		return value
+	})
+}

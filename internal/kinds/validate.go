@@ -1,0 +1,151 @@
+package kinds
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"millrace/internal/expr"
+	"millrace/internal/words"
+	"millrace/model"
+)
+
+// Place is a task, a store or another part of the file, to which diagnostics are tied.
+type Place struct {
+	ID       string // of the task or store, if it is one
+	Line     int
+	Settings model.Value
+	Report   func(model.Diagnostic)
+
+	faulty []string // the keys that have an error
+}
+
+// Failed reports whether an error has been found here.
+func (p *Place) Failed() bool { return len(p.faulty) > 0 }
+
+// Faulty reports whether an error has been found in this setting.
+func (p *Place) Faulty(key string) bool { return slices.Contains(p.faulty, key) }
+
+// Fail reports an error in a setting, on the line of `at` if it has one.
+func (p *Place) Fail(key string, at model.Value, code, message, suggestion string) {
+	p.faulty = append(p.faulty, key)
+	p.say(model.Error, key, at, code, message, suggestion)
+}
+
+// Warn reports a doubt about a setting.
+func (p *Place) Warn(key, code, message, suggestion string) {
+	p.say(model.Warning, key, p.Settings.Get(key), code, message, suggestion)
+}
+
+// FailWith reports an error, which may be an *expr.Error, in a setting. about, if not empty, leads the message.
+func (p *Place) FailWith(key string, at model.Value, about string, err error) {
+	fault := &expr.Error{Code: "source", Message: err.Error()}
+	errors.As(err, &fault)
+	if about != "" {
+		about += ": "
+	}
+	p.Fail(key, at, fault.Code, about+fault.Message, fault.Suggestion)
+}
+
+func (p *Place) say(severity model.Severity, key string, at model.Value, code, message, suggestion string) {
+	line := at.Line()
+	if line == 0 {
+		line = p.Line
+	}
+	p.Report(model.Diagnostic{Severity: severity, Code: code, Message: message, Task: p.ID, Field: key, Suggestion: suggestion, Line: line})
+}
+
+// Validate checks the keys and shapes of the settings. what names their owner, as in "a filter".
+// Keys in `others` are allowed and left to the caller.
+func (p *Place) Validate(what string, declared []Setting, others ...string) {
+	p.validate(what, p.Settings, declared, others, "")
+}
+
+func (p *Place) validate(what string, settings model.Value, declared []Setting, others []string, parent string) {
+	field := func(key string) string {
+		if parent != "" {
+			return parent
+		}
+		return key
+	}
+	known := slices.Clone(others)
+	for _, setting := range declared {
+		known = append(known, setting.Key)
+	}
+	var meant []string
+	for _, entry := range settings.Entries() {
+		if !slices.Contains(known, entry.Key) {
+			at := Place{ID: p.ID, Line: entry.Line, Report: p.Report}
+			at.Fail(field(entry.Key), model.Value{}, "unknown-key", fmt.Sprintf("%s has no setting %s", what, entry.Key), words.Suggest(entry.Key, known))
+			meant = append(meant, words.Nearest(entry.Key, known))
+			p.faulty = append(p.faulty, field(meant[len(meant)-1]))
+		}
+	}
+	for _, setting := range declared {
+		value, key := settings.Get(setting.Key), field(setting.Key)
+		switch applies := p.Faulty(setting.When.Key) || setting.Applies(declared, settings); {
+		case !IsSet(value) && setting.Required && applies && !slices.Contains(meant, setting.Key) && !p.Faulty(setting.When.Key):
+			p.failMissing(what, key, setting, value)
+		case !IsSet(value):
+		case !applies:
+			p.say(model.Warning, key, value, "unused-setting", fmt.Sprintf("%s has no effect unless %s is %s", setting.Key, setting.When.Key, words.List(setting.When.Values, "or")), "Remove it.")
+		default:
+			p.validateShape(key, setting, value)
+		}
+	}
+}
+
+func (p *Place) failMissing(what, key string, setting Setting, value model.Value) {
+	switch {
+	case setting.IsArrow() && setting.Key == "from":
+		p.Fail(key, value, "unconnected", "no rows come into this task", "Draw an arrow to it, or name a task under from.")
+	case setting.IsArrow():
+		p.Fail(key, value, "unconnected", what+" needs a second flow", "Draw another arrow to it, or name a task under "+setting.Key+".")
+	default:
+		p.Fail(key, value, "missing-setting", fmt.Sprintf("%s needs its %s setting", what, setting.Key), setting.Help)
+	}
+}
+
+func (p *Place) validateShape(key string, setting Setting, value model.Value) {
+	bad := func(at model.Value, wanted string) {
+		p.Fail(key, at, "bad-value", setting.Key+" must be "+wanted, setting.Help)
+	}
+	switch {
+	case setting.Type == Custom:
+	case setting.Type == Nested && value.Shape() == model.Mapping:
+		p.validate(setting.Key, value, setting.Fields, nil, key)
+	case setting.IsMapping() || setting.Type == Nested:
+		if value.Shape() != model.Mapping {
+			bad(value, "pairs, written {name: value}")
+		}
+		p.validatePairs(key, setting, value)
+	case setting.IsList():
+		if value.Shape() == model.Mapping || slices.ContainsFunc(Items(value), func(v model.Value) bool { return v.Shape() != model.Scalar }) {
+			bad(value, "a list of names, written [a, b]")
+		}
+	case value.Shape() != model.Scalar:
+		bad(value, "a single value; put it in quotes if it starts with a bracket or holds a colon")
+	case setting.Type == Choice && !slices.Contains(setting.Choices, strings.ToLower(value.Text())):
+		p.Fail(key, value, "bad-value", fmt.Sprintf("%s cannot be %s", setting.Key, value.Text()), words.Suggest(value.Text(), setting.Choices))
+	case setting.Type == Flag && !IsOn(value) && !slices.Contains(no, strings.ToLower(value.Text())):
+		bad(value, "true or false")
+	case setting.Type == Integer:
+		if _, err := strconv.ParseInt(value.Text(), 10, 64); err != nil {
+			bad(value, "a whole number")
+		}
+	}
+}
+
+func (p *Place) validatePairs(key string, setting Setting, value model.Value) {
+	for _, entry := range value.Entries() {
+		switch shape := entry.Value.Shape(); {
+		case strings.TrimSpace(entry.Key) == "":
+			p.Fail(key, entry.Value, "bad-value", "an entry of "+setting.Key+" has no name", setting.Help)
+		case shape == model.Null && (setting.Type == NamedValues || setting.Type == Formulas):
+		case shape != model.Scalar:
+			p.Fail(key, entry.Value, "bad-value", entry.Key+" in "+setting.Key+" needs a single value", "Inside {braces}, put a value that holds a comma or a colon in quotes.")
+		}
+	}
+}

@@ -1,0 +1,87 @@
+package sqlplan
+
+import (
+	"errors"
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"millrace/internal/expr"
+	"millrace/internal/plan"
+)
+
+// walk visits a syntax node and all those below it.
+func walk(node proto.Message, visit func(proto.Message)) {
+	visit(node)
+	node.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		switch {
+		case field.Message() == nil:
+		case field.IsList():
+			for i := range value.List().Len() {
+				walk(value.List().Get(i).Message().Interface(), visit)
+			}
+		default:
+			walk(value.Message().Interface(), visit)
+		}
+		return true
+	})
+}
+
+// CheckQuery refuses a store's query that is plainly not one reading SELECT. One that PostgreSQL's parser cannot
+// read may be in its own database's dialect, and is left to that database's read-only transaction.
+func CheckQuery(text string) error {
+	syntax, err := expr.ParseSelect(text)
+	if err == nil {
+		return onlyReads(syntax.Select)
+	}
+	if len(text) <= expr.MaxLength && !errors.Is(err, expr.ErrNotOneSelect) {
+		return nil
+	}
+	return err
+}
+
+func onlyReads(stmt *pg.SelectStmt) (err error) {
+	walk(stmt, func(node proto.Message) {
+		switch node.(type) {
+		case *pg.IntoClause, *pg.LockingClause, *pg.InsertStmt, *pg.UpdateStmt, *pg.DeleteStmt, *pg.MergeStmt:
+			err = fault("this SQL would change or lock a table, and may only read", "Write rows with an output task.")
+		}
+	})
+	return err
+}
+
+// Actions lists the sorts of work that a SELECT does, for the design measures. An alias is none.
+func Actions(text string) []plan.Action {
+	if text == "" {
+		return nil
+	}
+	syntax, err := expr.ParseSelect(text)
+	if err != nil {
+		return nil
+	}
+	var actions []plan.Action
+	note := func(action plan.Action, found bool) {
+		if found && !slices.Contains(actions, action) {
+			actions = append(actions, action)
+		}
+	}
+	walk(syntax.Select, func(node proto.Message) {
+		switch n := node.(type) {
+		case *pg.JoinExpr:
+			note(plan.Joins, true)
+		case *pg.SubLink:
+			note(plan.LooksUp, true)
+		case *pg.ResTarget:
+			generates := n.Val.GetFuncCall() != nil && slices.Contains(expr.Names(n.Val.GetFuncCall().Funcname), "row_number")
+			note(plan.Generates, generates)
+			note(plan.Manipulates, !generates && n.Val.GetColumnRef() == nil && n.Val.GetSubLink() == nil && n.Val.GetAConst() == nil)
+		case *pg.SelectStmt:
+			note(plan.Joins, len(n.FromClause) > 1 || n.Op != pg.SetOperation_SETOP_NONE)
+			note(plan.Branches, n.WhereClause != nil || n.HavingClause != nil)
+			note(plan.Manipulates, len(n.GroupClause)+len(n.SortClause)+len(n.DistinctClause) > 0)
+		}
+	})
+	return actions
+}
