@@ -163,3 +163,14 @@ func Empty(icon, advice string) fyne.CanvasObject {
 	symbol := container.NewCenter(Sized(24, 24, widget.NewIcon(Icon(icon, draw.Border))))
 	return Pad(20, 8, Column(6, Grow(), symbol, text, Grow()))
 }
+
+// Arrange lays out nested containers again, without the cost of refreshing the widgets in them.
+func Arrange(o fyne.CanvasObject, size fyne.Size) {
+	o.Resize(size)
+	if c, ok := o.(*fyne.Container); ok && c.Layout != nil {
+		c.Layout.Layout(c.Objects, size)
+		for _, child := range c.Objects {
+			Arrange(child, child.Size())
+		}
+	}
+}

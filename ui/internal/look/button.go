@@ -1,6 +1,8 @@
 package look
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -25,7 +27,8 @@ type Button struct {
 	widget.DisableableWidget
 	Icon, Label, Tip string
 	Style            Style
-	Active           bool // chosen, or switched on
+	Active           bool       // chosen, or switched on
+	Tint             draw.Color // of the icon at rest; None means Muted
 	OnTap            func()
 
 	hovered, focused bool
@@ -147,7 +150,7 @@ func (r *buttonRenderer) MinSize() fyne.Size { return fyne.NewSize(r.content.Min
 
 func (r *buttonRenderer) Refresh() {
 	b := r.b
-	fill, border, ink, symbol := draw.None, draw.None, draw.Ink, draw.Muted
+	fill, border, ink, symbol := draw.None, draw.None, draw.Ink, cmp.Or(b.Tint, draw.Muted)
 	if b.Style == Outlined {
 		fill, border = draw.Surface, draw.Hairline
 	}
@@ -162,7 +165,7 @@ func (r *buttonRenderer) Refresh() {
 	case b.Active:
 		fill, ink, symbol = draw.AccentSoft, draw.Accent, draw.Accent
 	case b.hovered:
-		fill, symbol = draw.Sunken, draw.Ink
+		fill, symbol = draw.Sunken, cmp.Or(b.Tint, draw.Ink)
 	}
 	if b.focused {
 		border = draw.Accent

@@ -17,7 +17,9 @@ func MenuUnder(o fyne.CanvasObject, items []*fyne.MenuItem) {
 }
 
 // Dense closes the gaps between the rows of a list whose rows light themselves.
-func Dense(list fyne.CanvasObject) fyne.CanvasObject { return container.NewThemeOverride(list, dense{}) }
+func Dense(list fyne.CanvasObject) fyne.CanvasObject {
+	return container.NewThemeOverride(list, dense{})
+}
 
 type dense struct{ Theme }
 

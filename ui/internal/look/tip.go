@@ -5,6 +5,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/draw"
 	"millrace/internal/draw/typeset"
@@ -65,4 +67,27 @@ func hideTip() {
 		Sink(tip.shown)
 	}
 	tip.timer, tip.shown = nil, nil
+}
+
+// Hint shows a tip while the pointer rests on content. With no tip it is just the content.
+func Hint(content fyne.CanvasObject, tip string) fyne.CanvasObject {
+	if tip == "" {
+		return content
+	}
+	h := &hint{content: content, tip: tip}
+	h.ExtendBaseWidget(h)
+	return h
+}
+
+type hint struct {
+	widget.BaseWidget
+	content fyne.CanvasObject
+	tip     string
+}
+
+func (h *hint) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(h.content) }
+func (h *hint) MouseMoved(*desktop.MouseEvent)      {}
+func (h *hint) MouseOut()                           { hideTip() }
+func (h *hint) MouseIn(e *desktop.MouseEvent) {
+	showTipSoon(h.tip, e.AbsolutePosition.Subtract(e.Position), h.Size())
 }

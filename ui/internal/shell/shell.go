@@ -4,14 +4,18 @@
 package shell
 
 import (
+	"errors"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"millrace/internal/draw"
+	"millrace/internal/kinds"
 	"millrace/internal/plan"
 	"millrace/model"
+	"millrace/ui/internal/look"
 )
 
 // Design is a scenario with the result of compiling it. It never changes, so background work may read it.
@@ -19,6 +23,7 @@ type Design struct {
 	Scenario    *model.Scenario
 	Plan        *plan.Plan
 	Diagnostics []model.Diagnostic
+	Offers      map[string]kinds.Offer // by task: the columns that its settings can name
 	// Opening counts the files opened so far. When it changes, forget the old file's camera and state.
 	Opening int
 }
@@ -26,6 +31,16 @@ type Design struct {
 // Faulty reports whether the design has an error.
 func (d *Design) Faulty() bool {
 	return slices.ContainsFunc(d.Diagnostics, func(d model.Diagnostic) bool { return d.Severity == model.Error })
+}
+
+// Explain words an error of a run or a preview, calling its task by name.
+func (d *Design) Explain(err error) string {
+	if abort, ok := errors.AsType[*plan.Abort](err); ok {
+		if task, _ := d.Plan.Task(abort.Task); task != nil {
+			return strings.TrimSpace(task.Name() + ": " + abort.Cause + ".\n" + abort.Row)
+		}
+	}
+	return look.Sentence(err.Error())
 }
 
 // Selection is what all views have chosen.
@@ -54,7 +69,8 @@ type View struct {
 type Panel struct {
 	Title   string
 	Content fyne.CanvasObject
-	Shown   func(bool) // may be nil
+	Shown   func(bool)        // may be nil
+	Caption fyne.CanvasObject // shown beside the tabs while the panel is; may be nil
 }
 
 // Export is an entry of File > Export.

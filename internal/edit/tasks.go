@@ -1,0 +1,70 @@
+package edit
+
+import (
+	"slices"
+
+	"millrace/internal/kinds"
+	"millrace/internal/plan"
+	"millrace/model"
+)
+
+func entry(key, text string) model.Entry { return model.Entry{Key: key, Value: Optional(text)} }
+
+// AddTask adds a task of a kind, with no settings yet, and returns its id.
+func AddTask(s *model.Scenario, process string, kind *kinds.Kind) (*model.Scenario, string) {
+	id, suffix := freshID(kind.Name, func(id string) bool { return Exists(s, id) })
+	return s.Set(model.Map(entry("kind", kind.Name), entry("label", kind.Title+suffix)), TaskPath(process, id)...), id
+}
+
+// DeleteTasks removes tasks. An arrow from the main exit of one heals: it comes from what fed
+// that task. Other arrows from them go.
+func DeleteTasks(s *model.Scenario, process string, ids ...string) *model.Scenario {
+	tasks, gone := Tasks(s, process), map[string]bool{}
+	for _, id := range ids {
+		gone[id] = true
+	}
+	heal := func(source Source) model.Value {
+		for range len(gone) + 1 { // bounded, since a broken file may hold a loop
+			if !gone[source.Task] {
+				return model.Text(source.String())
+			}
+			feeds := Links(source.Task, tasks.Get(source.Task))
+			if source.Port != plan.Main || len(feeds) == 0 {
+				break
+			}
+			source = feeds[0].From
+		}
+		return model.Value{}
+	}
+	rest := without(tasks, gone).Entries()
+	for i, e := range rest {
+		for _, link := range slices.Backward(Links(e.Key, e.Value)) { // removing one shifts those after it
+			if gone[link.From.Task] {
+				rest[i].Value = relink(rest[i].Value, link, heal(link.From))
+			}
+		}
+	}
+	return unplace(setTasks(s, process, model.Map(rest...)), gone)
+}
+
+// AddProcess adds an empty process and returns its id.
+func AddProcess(s *model.Scenario) (*model.Scenario, string) {
+	id, suffix := freshID("process", func(id string) bool { return present(Get(s, "processes", id)) })
+	return s.Set(model.Map(entry("label", "Process"+suffix), model.Entry{Key: "tasks", Value: model.Map()}), "processes", id), id
+}
+
+// DeleteProcess removes a process and its tasks.
+func DeleteProcess(s *model.Scenario, process string) *model.Scenario {
+	return DeleteTasks(s, process, Keys(Tasks(s, process))...).Set(model.Value{}, "processes", process)
+}
+
+// ShiftProcess swaps a process with the one before (-1) or after (1) it in the order of a run.
+func ShiftProcess(s *model.Scenario, process string, by int) *model.Scenario {
+	entries := Get(s, "processes").Entries()
+	at := slices.IndexFunc(entries, func(e model.Entry) bool { return e.Key == process })
+	if at < 0 || at+by < 0 || at+by >= len(entries) {
+		return s
+	}
+	entries[at], entries[at+by] = entries[at+by], entries[at]
+	return s.Set(model.Map(entries...), "processes")
+}

@@ -1,0 +1,34 @@
+package ui
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/go-gl/glfw/v3.4/glfw"
+)
+
+const withoutWindow = "the commands need none: see millrace --help"
+
+// checkDisplay finds out beforehand what would make Fyne panic.
+func checkDisplay() (err error) {
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		return nil
+	}
+	display := os.Getenv("DISPLAY") + os.Getenv("WAYLAND_DISPLAY")
+	if display == "" {
+		return errors.New("there is no display to open the window on; " + withoutWindow)
+	}
+	defer func() { // GLFW reports a display that does not answer by a panic in the next call
+		if recover() != nil || err != nil {
+			err = fmt.Errorf("the display %s does not answer; %s", display, withoutWindow)
+		}
+	}()
+	if err := glfw.Init(); err != nil {
+		return err
+	}
+	glfw.GetMonitors()
+	glfw.Terminate()
+	return nil
+}

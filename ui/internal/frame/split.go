@@ -1,0 +1,123 @@
+package frame
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"millrace/ui/internal/look"
+)
+
+const gripWidth = 7
+
+type edge uint8
+
+const (
+	left edge = iota
+	right
+	bottom
+)
+
+// split holds a side pane of a remembered size against a main pane that takes the rest.
+// The widget itself is the grip between them.
+type split struct {
+	widget.BaseWidget
+	box        *fyne.Container
+	name       string
+	edge       edge
+	main, side fyne.CanvasObject
+	rule       fyne.CanvasObject
+	size       float32
+	folded     bool
+	foldedSize float32 // what still shows of a folded pane
+}
+
+func newSplit(name string, at edge, size float32, main, side fyne.CanvasObject) *split {
+	prefs := fyne.CurrentApp().Preferences()
+	s := &split{name: "pane." + name, edge: at, main: main, side: side, rule: look.Rule()}
+	s.size, s.folded = float32(prefs.FloatWithFallback(s.name, float64(size))), prefs.Bool(s.name+".folded")
+	s.ExtendBaseWidget(s)
+	s.box = container.New(splitLayout{s}, main, side, s.rule, s)
+	return s
+}
+
+func (s *split) fold(folded bool) {
+	if s.folded != folded {
+		s.folded = folded
+		fyne.CurrentApp().Preferences().SetBool(s.name+".folded", folded)
+		s.box.Refresh()
+	}
+}
+
+func (s *split) along(size fyne.Size) float32 {
+	if s.edge == bottom {
+		return size.Height
+	}
+	return size.Width
+}
+
+// shown is the side pane's size within what both panes need.
+func (s *split) shown(total float32) float32 {
+	if s.folded {
+		return s.foldedSize
+	}
+	return float32(int(max(0, min(max(s.size, 120), total-s.along(s.main.MinSize())-1))))
+}
+
+func (s *split) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(container.NewWithoutLayout())
+}
+
+func (s *split) Cursor() desktop.Cursor {
+	if s.edge == bottom {
+		return desktop.VResizeCursor
+	}
+	return desktop.HResizeCursor
+}
+
+func (s *split) Dragged(e *fyne.DragEvent) {
+	at := e.AbsolutePosition.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(s.box))
+	if s.size = s.along(fyne.NewSize(at.X, at.Y)); s.edge != left {
+		s.size = s.along(s.box.Size()) - s.size
+	}
+	s.fold(false)
+	splitLayout{s}.Layout(nil, s.box.Size())
+}
+
+func (s *split) DragEnd() { fyne.CurrentApp().Preferences().SetFloat(s.name, float64(s.size)) }
+
+type splitLayout struct{ *split }
+
+func (l splitLayout) MinSize([]fyne.CanvasObject) fyne.Size {
+	if l.edge == bottom {
+		return fyne.NewSize(160, 200)
+	}
+	return l.main.MinSize().AddWidthHeight(120, 0)
+}
+
+func (l splitLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+	place := func(o fyne.CanvasObject, from, length float32) {
+		if l.edge == bottom {
+			o.Move(fyne.NewPos(0, from))
+			o.Resize(fyne.NewSize(size.Width, length))
+		} else {
+			o.Move(fyne.NewPos(from, 0))
+			o.Resize(fyne.NewSize(length, size.Height))
+		}
+	}
+	total := l.along(size)
+	first, second, cut := l.main, l.side, total-l.shown(total)-1
+	if l.edge == left {
+		first, second, cut = l.side, l.main, l.shown(total)
+	}
+	if l.shown(total) == 0 {
+		l.side.Hide()
+	} else if !l.side.Visible() {
+		l.side.Show()
+	}
+	place(first, 0, cut)
+	place(second, cut+1, total-cut-1)
+	place(l.rule, cut, 1)
+	place(l.split, cut-gripWidth/2, gripWidth)
+}

@@ -1,0 +1,148 @@
+package inspector
+
+import (
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"millrace/internal/edit"
+	"millrace/internal/kinds"
+	"millrace/model"
+	"millrace/ui/internal/form"
+	"millrace/ui/internal/look"
+	"millrace/ui/internal/outline"
+	"millrace/ui/internal/shell"
+)
+
+// task makes the form of one task from its kind's declaration.
+type task struct {
+	*inspector
+	process, id string
+}
+
+func (in *inspector) taskPage(process, id string) page {
+	t := task{in, process, id}
+	settings := t.settings()
+	kind := edit.KindOf(settings)
+	p := page{icon: kind.Name, title: kind.Title, help: kind.Help, id: id, path: edit.TaskPath(process, id), fields: []field{nameField(id)}}
+	p.actions = []fyne.CanvasObject{in.remover("Delete the task", func(s *model.Scenario) *model.Scenario { return edit.DeleteTasks(s, process, id) })}
+	if kinds.Named(kind.Name) == nil {
+		p.fields = append(p.fields, field{key: "kind", label: "Kind", reshapes: true, edit: form.Pick("Choose", form.Fixed(kinds.Names()...))})
+	}
+	var arrows []field // last, since they are mostly drawn
+	for _, setting := range kind.Settings {
+		if !setting.Applies(kind.Settings, settings) && !kinds.IsSet(settings.Get(setting.Key)) {
+			continue
+		}
+		f := field{key: setting.Key, label: setting.Label, help: setting.Help, edit: t.editor(setting)}
+		f.reshapes = slices.ContainsFunc(kind.Settings, func(other kinds.Setting) bool { return other.When.Key == setting.Key })
+		switch {
+		case setting.IsArrow():
+			arrows = append(arrows, f)
+			continue
+		case setting.Type == kinds.Cases:
+			f.follow = t.followCases
+		}
+		p.fields = append(p.fields, f)
+	}
+	p.fields = slices.Concat(p.fields, arrows, []field{noteField()})
+	if exits := edit.Exits(settings); len(exits) > 0 {
+		in.listColumns(&p, "Columns that leave", edit.Source{Task: id, Port: exits[0].Port})
+	}
+	return p
+}
+
+// strays offers to remove the keys that a form has no field for, such as misspelt ones.
+func (in *inspector) strays(p page) []field {
+	var fields []field
+	for _, key := range edit.Keys(edit.Get(in.shell.Scenario(), p.path...)) {
+		if key != "kind" && key != "tasks" && !slices.ContainsFunc(p.fields, func(f field) bool { return f.key == key }) {
+			fields = append(fields, field{key: key, label: key, reshapes: true, edit: func(_ model.Value, change form.Change) fyne.CanvasObject {
+				return look.NewButton("trash", "Remove this setting", func() { change(model.Value{}, false) }).As(look.Outlined)
+			}})
+		}
+	}
+	return fields
+}
+
+func (t task) settings() model.Value { return edit.Tasks(t.shell.Scenario(), t.process).Get(t.id) }
+
+// followCases keeps a case's arrows on it while it is renamed.
+func (t task) followCases(s *model.Scenario, old, next model.Value) *model.Scenario {
+	before, after := edit.Keys(old), edit.Keys(next)
+	for i := range before {
+		if len(before) == len(after) && !slices.Contains(after, before[i]) {
+			s = edit.RenameExit(s, t.process, edit.Source{Task: t.id, Port: before[i]}, after[i])
+		}
+	}
+	return s
+}
+
+// sources offers the exits that could feed the task without making a loop.
+func (t task) sources() []form.Option {
+	const most = 200 // more are no use in a menu; the arrow can be drawn instead
+	tasks := edit.Tasks(t.shell.Scenario(), t.process)
+	var options []form.Option
+	for _, e := range tasks.Entries() {
+		if len(options) > most {
+			break
+		}
+		if e.Key == t.id || edit.Feeds(tasks, t.id, e.Key) {
+			continue
+		}
+		for _, exit := range edit.Exits(e.Value) {
+			source := edit.Source{Task: e.Key, Port: exit.Port}
+			options = append(options, form.Option{Value: source.String(), Label: edit.SourceName(tasks, source)})
+		}
+	}
+	return options
+}
+
+func (t task) flowPicker(optional bool) form.Editor {
+	options := t.sources
+	if optional {
+		options = func() []form.Option { return append(t.sources(), form.Option{Label: "None"}) }
+	}
+	return form.Picker{Hint: "Draw an arrow, or choose", Options: options, Name: func(value string) string {
+		return edit.SourceName(edit.Tasks(t.shell.Scenario(), t.process), edit.ParseSource(value))
+	}}.Edit
+}
+
+func (t task) storePicker(setting kinds.Setting) form.Editor {
+	path := append(edit.TaskPath(t.process, t.id), setting.Key)
+	picker := form.Picker{Hint: "Choose a store", Options: t.entriesOf("stores"), Name: func(id string) string { return edit.Name(t.shell.Scenario(), id) }}
+	picker.More = outline.StoreItems(t.shell, func(next *model.Scenario, store string) { t.shell.Apply(next.Set(model.Text(store), path...)) })
+	if !setting.Required {
+		picker.Options = func() []form.Option { return append(t.entriesOf("stores")(), form.Option{Label: "None"}) }
+	}
+	return func(v model.Value, change form.Change) fyne.CanvasObject {
+		open := look.Tool("right", "Edit the store", func() {
+			if store := t.settings().Get(setting.Key).Text(); store != "" {
+				t.shell.Select(shell.Selection{ID: store})
+			}
+		})
+		return look.Row(2, look.Grow(picker.Edit(v, change)), open)
+	}
+}
+
+// storeColumns offers STORE.COLUMN for every column known.
+func (t task) storeColumns() []form.Option {
+	var options []form.Option
+	for _, store := range t.shell.Design().Plan.Stores {
+		for _, name := range store.Schema.Names() {
+			options = append(options, form.Option{Value: store.ID + "." + name, Label: store.Name() + " › " + name})
+		}
+	}
+	return options
+}
+
+// partner returns the option that is spelt like a name, or "".
+func partner(name string, options form.Options) string {
+	for _, option := range options() {
+		if strings.EqualFold(option.Value, name) {
+			return option.Value
+		}
+	}
+	return ""
+}

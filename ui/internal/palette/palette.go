@@ -1,0 +1,104 @@
+// Package palette lists the kinds of task, to be searched, clicked or dragged onto a drawing.
+package palette
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"millrace/internal/draw"
+	"millrace/internal/kinds"
+	"millrace/ui/internal/look"
+)
+
+// Target is the drawing that takes kinds from the palette. Positions are in the window.
+type Target interface {
+	// Hover previews a drop, and reports whether the position is over the drawing.
+	Hover(kind *kinds.Kind, at fyne.Position) bool
+	Drop(kind *kinds.Kind, at fyne.Position)
+	Add(kind *kinds.Kind)
+}
+
+// New returns the pane.
+func New(target Target) fyne.CanvasObject {
+	list, search := look.Column(0), widget.NewEntry()
+	scroll := container.NewVScroll(look.Pad(6, 2, list))
+	search.PlaceHolder, search.ActionItem = "Find a task", look.Pad(6, 0, look.Symbol("search", draw.Wire))
+	search.OnChanged = func(query string) {
+		list.Objects = rows(matching(query), target)
+		scroll.Offset = fyne.Position{}
+		scroll.Refresh()
+	}
+	search.OnSubmitted = func(query string) {
+		if found := matching(query); query != "" && len(found) > 0 {
+			search.SetText("")
+			target.Add(found[0])
+		}
+	}
+	list.Objects = rows(kinds.All, target)
+	return look.Column(0, look.Sized(0, look.BarHeight, look.Pad(8, 5, search)), look.Grow(scroll))
+}
+
+// matching finds kinds by name, or else by what they do.
+func matching(query string) []*kinds.Kind {
+	query = strings.ToLower(strings.TrimSpace(query))
+	var byName, byHelp []*kinds.Kind
+	for _, kind := range kinds.All {
+		if strings.Contains(strings.ToLower(kind.Title+" "+kind.Name), query) {
+			byName = append(byName, kind)
+		} else if strings.Contains(strings.ToLower(kind.Help+" "+kind.Group), query) {
+			byHelp = append(byHelp, kind)
+		}
+	}
+	if byName != nil {
+		return byName
+	}
+	return byHelp
+}
+
+func rows(found []*kinds.Kind, target Target) []fyne.CanvasObject {
+	var objects []fyne.CanvasObject
+	for i, kind := range found {
+		if i == 0 || kind.Group != found[i-1].Group {
+			objects = append(objects, look.Pad(9, 5, look.Heading(kind.Group)))
+		}
+		item := &item{kind: kind, target: target}
+		item.Icon, item.Label, item.Tip, item.Style, item.Tint = kind.Name, kind.Title, kind.Help, look.ListRow, draw.Accent
+		item.OnTap = func() { target.Add(kind) }
+		item.ExtendBaseWidget(item)
+		objects = append(objects, item)
+	}
+	if objects == nil {
+		objects = append(objects, look.Pad(9, 5, look.NewText("No task matches.", look.Body, draw.Muted, look.Elided)))
+	}
+	return objects
+}
+
+// item is a kind that can be dragged. Fyne has no drag between widgets, so it follows the pointer itself.
+type item struct {
+	look.Button
+	kind   *kinds.Kind
+	target Target
+	ghost  fyne.CanvasObject
+	at     fyne.Position
+}
+
+func (i *item) Dragged(e *fyne.DragEvent) {
+	if i.ghost == nil {
+		i.ghost = look.Card(look.Pad(10, 6, look.Row(8, look.Symbol(i.kind.Name, draw.Accent), look.NewText(i.kind.Title, look.Body, draw.Ink, look.Natural))))
+	}
+	if i.at = e.AbsolutePosition; i.target.Hover(i.kind, i.at) {
+		look.Sink(i.ghost)
+	} else {
+		look.Float(i.ghost, i.at.AddXY(-16, -14))
+	}
+}
+
+func (i *item) DragEnd() {
+	if i.ghost != nil {
+		look.Sink(i.ghost)
+		i.target.Drop(i.kind, i.at)
+	}
+}

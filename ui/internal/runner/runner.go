@@ -1,0 +1,171 @@
+// Package runner is the Run button: it runs the design, shows progress and can stop it.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"millrace/internal/draw"
+	"millrace/internal/edit"
+	"millrace/internal/plan"
+	"millrace/internal/run"
+	"millrace/internal/words"
+	"millrace/ui/internal/look"
+	"millrace/ui/internal/shell"
+)
+
+type runner struct {
+	shell   *shell.Shell
+	button  *look.Button
+	status  *look.Text
+	cancel  context.CancelFunc // nil unless a run is in progress
+	waiting bool               // for the last edit to be compiled
+}
+
+// Install adds the button and the Run menu.
+func Install(s *shell.Shell) {
+	r := &runner{shell: s, status: look.NewText("", look.Small, draw.Muted, look.Elided)}
+	r.status.Align = draw.Right
+	r.button = look.NewButton("play", "Run", func() {
+		if r.cancel != nil {
+			r.stop()
+		} else {
+			r.start()
+		}
+	}).As(look.Primary)
+	s.RightTools = append(s.RightTools, look.Sized(160, 0, r.status), look.Sized(80, 0, r.button))
+	s.Commands = append(s.Commands,
+		&shell.Command{Menu: "Run", Title: "Run", Shortcut: shell.Key(fyne.KeyR, 0), Run: r.start},
+		&shell.Command{Menu: "Run", Title: "Stop", Shortcut: shell.Key(fyne.KeyPeriod, 0), Run: r.stop})
+	s.OnDesign(func() {
+		if r.waiting {
+			r.start()
+		}
+	})
+	s.OnCounts(func() {
+		if s.Counts() == nil && r.cancel == nil {
+			r.status.Set("", draw.Muted)
+		}
+	})
+}
+
+func (r *runner) stop() {
+	if r.cancel != nil {
+		r.cancel()
+		r.status.Set("Stopping…", draw.Muted)
+	}
+}
+
+func (r *runner) start() {
+	s, design := r.shell, r.shell.Design()
+	if r.waiting = !edit.SameMeaning(design.Scenario, s.Scenario()); r.waiting || r.cancel != nil {
+		return
+	}
+	switch {
+	case design.Faulty():
+		s.ShowPanel("Problems")
+		s.Notify("Mend the errors in Problems, then run.")
+		return
+	case design.Scenario.Path() == "":
+		s.Notify("Save the scenario first: its results go beside its file.")
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	r.setRunning(cancel)
+	s.SetCounts(nil)
+	r.status.Set("Starting…", draw.Muted)
+	go func() {
+		defer cancel()
+		report := run.Run(ctx, design.Plan, run.Options{Progress: func(p run.Progress) {
+			fyne.Do(func() {
+				if ctx.Err() == nil {
+					r.status.Set(describe(p), draw.Muted)
+				}
+			})
+		}})
+		fyne.Do(func() { r.finish(design, report) })
+	}()
+}
+
+func (r *runner) setRunning(cancel context.CancelFunc) {
+	if r.cancel, r.button.Icon, r.button.Label = cancel, "play", "Run"; cancel != nil {
+		r.button.Icon, r.button.Label = "stop", "Stop"
+	}
+	r.button.Refresh()
+}
+
+func describe(p run.Progress) string {
+	text := words.Count(p.Rows, "row") + " read"
+	if p.Estimate > 0 {
+		text += fmt.Sprintf(" · %d%%", p.Rows*100/p.Estimate)
+	}
+	return text
+}
+
+func (r *runner) finish(design *shell.Design, report *run.Report) {
+	s := r.shell
+	r.setRunning(nil)
+	current := s.Design().Opening == design.Opening && edit.SameMeaning(design.Scenario, s.Scenario())
+	if current {
+		s.SetCounts(report.Rows)
+	}
+	switch report.Status {
+	case run.Committed:
+		r.status.Set("Wrote "+words.Count(written(design.Plan, report), "row"), draw.Success)
+		if current {
+			r.showTarget(design.Plan)
+		}
+	case run.Cancelled:
+		r.status.Set("Stopped", draw.Muted)
+		s.Notify("The run was stopped. " + aftermath(report))
+	default:
+		r.status.Set("The run failed", draw.Danger)
+		if abort, ok := errors.AsType[*plan.Abort](report.Err); ok && current {
+			s.Select(shell.Selection{ID: abort.Task})
+		}
+		s.Ask("The run failed", look.Column(8, shell.Prose(design.Explain(report.Err)), shell.Prose(aftermath(report))), shell.Answer{Label: "Close"})
+	}
+}
+
+func written(p *plan.Plan, report *run.Report) (rows int64) {
+	for _, process := range p.Processes {
+		for _, task := range process.Tasks {
+			if len(task.Writes) > 0 {
+				rows += report.Rows[task.ID][plan.Main]
+			}
+		}
+	}
+	return rows
+}
+
+func aftermath(report *run.Report) string {
+	committed := 0
+	for _, process := range report.Processes {
+		if process.Status == run.Committed {
+			committed++
+		}
+	}
+	if committed == 0 {
+		return "No target was changed."
+	}
+	return words.Count(committed, "process") + " had already committed; the rest changed nothing."
+}
+
+// showTarget shows the rows of the chosen target, else of the one that the process on show wrote most to.
+func (r *runner) showTarget(p *plan.Plan) {
+	s := r.shell
+	if store := p.Store(s.Selection().ID); store == nil || !store.Target {
+		at := slices.IndexFunc(p.Processes, func(process *plan.Process) bool { return process.ID == s.Selection().Process })
+		if at < 0 || len(p.Processes[at].Writes) == 0 {
+			return
+		}
+		rows := func(w *plan.Write) int64 { return s.Counts()[w.Task.ID][plan.Main] }
+		s.Select(shell.Selection{ID: slices.MaxFunc(p.Processes[at].Writes, func(a, b *plan.Write) int { return cmp.Compare(rows(a), rows(b)) }).Store.ID})
+	}
+	s.ShowPanel("Data")
+}

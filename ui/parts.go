@@ -1,0 +1,23 @@
+package ui
+
+import (
+	"millrace/ui/internal/datapanel"
+	"millrace/ui/internal/designview"
+	"millrace/ui/internal/inspector"
+	"millrace/ui/internal/netview"
+	"millrace/ui/internal/outline"
+	"millrace/ui/internal/problems"
+	"millrace/ui/internal/runner"
+	"millrace/ui/internal/shell"
+)
+
+// parts are the window's views, panels and panes. Tabs come in this order.
+var parts = []func(*shell.Shell){
+	designview.Install,
+	outline.Install,
+	inspector.Install,
+	problems.Install,
+	datapanel.Install,
+	netview.Install,
+	runner.Install,
+}
