@@ -1,0 +1,118 @@
+package duck
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"millrace/internal/atomicfile"
+	"millrace/internal/run/journal"
+)
+
+// A program may open a DuckDB file only once, so all its users share one counted instance.
+var (
+	sharing sync.Mutex
+	shared  = map[string]*File{}
+)
+
+// File is the instance of a DuckDB file.
+type File struct {
+	*Instance
+	path     string
+	writable bool
+	users    int
+}
+
+// OpenFile opens a database that exists, waiting a while for other programs to let go of it. Call Release.
+func OpenFile(ctx context.Context, path string, writable bool, limit int64) (*File, error) {
+	var file *File
+	resolved, err := filepath.EvalSymlinks(path)
+	if err == nil {
+		err = journal.Wait(ctx, func() (err error) {
+			file, err = share(resolved, writable, limit)
+			return err
+		})
+	}
+	if err != nil {
+		return nil, atomicfile.Explain("open", path, err)
+	}
+	return file, nil
+}
+
+func share(path string, writable bool, limit int64) (*File, error) {
+	sharing.Lock()
+	defer sharing.Unlock()
+	file := shared[path]
+	switch {
+	case file == nil:
+		if err := checkKind(path); err != nil {
+			return nil, err
+		}
+		instance, err := open(path, !writable, limit)
+		if err != nil {
+			return nil, explainOpen(err)
+		}
+		file = &File{Instance: instance, path: path, writable: writable}
+		shared[path] = file
+	case writable && !file.writable:
+		return nil, &journal.Held{By: "a preview or a simulation in this program"}
+	}
+	file.users++
+	return file, nil
+}
+
+// checkKind is needed because DuckDB opens a CSV or a Parquet file as a database in memory, and loses what is written.
+func checkKind(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	var header [12]byte
+	n, err := file.Read(header[:])
+	switch {
+	case strings.HasPrefix(string(header[:]), "SQLite"):
+		return errors.New("it is a SQLite database, so its connection needs driver: sqlite")
+	case n > 0 && err == nil && string(header[8:]) != "DUCK":
+		return errors.New("it is not a DuckDB database")
+	}
+	return nil // Windows lets nobody read a file that is held; DuckDB will name the holder
+}
+
+var holderName = regexp.MustCompile(`(?:held in|open in) (.*?\(PID \d+\))`)
+
+func explainOpen(err error) error {
+	if match := holderName.FindStringSubmatch(err.Error()); match != nil {
+		return &journal.Held{By: match[1]}
+	}
+	if strings.Contains(err.Error(), "Could not set lock") {
+		return &journal.Held{By: "another program"}
+	}
+	return err
+}
+
+// Release closes the file when it has no other user, so that other programs can open it.
+func (f *File) Release() {
+	sharing.Lock()
+	defer sharing.Unlock()
+	if f.users--; f.users == 0 {
+		delete(shared, f.path)
+		f.Close()
+	}
+}
+
+// CreateFile makes an empty database.
+func CreateFile(path string) error {
+	const ample = 64 << 20
+	instance, err := open(path, false, ample)
+	if err != nil {
+		return fmt.Errorf("cannot create a database in %s: %w", filepath.Dir(path), err)
+	}
+	instance.Close()
+	return nil
+}

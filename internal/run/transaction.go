@@ -1,0 +1,254 @@
+package run
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"millrace/internal/plan"
+	"millrace/internal/run/journal"
+	"millrace/internal/run/sqlgen"
+)
+
+// transaction is one run of a process.
+type transaction struct {
+	*session
+	process *plan.Process
+	all     []*plan.Process // those of the run, whose connections a recovery may use
+	options Options
+
+	files     *journal.Tx
+	databases []*database // in the order of their first writes
+	// committing is set once a cancellation can no longer stop the process.
+	committing bool
+}
+
+// database is a connection that the process writes to.
+type database struct {
+	target
+	connection *plan.Connection
+	place      journal.Database
+	changed    bool // it has committed
+}
+
+// target is an open transaction, which is rolled back when the session closes.
+type target interface {
+	// lane names the writes that must keep their order.
+	lane(w *plan.Write) string
+	// write applies the rows of one of the engine's SELECTs.
+	write(w *plan.Write, rows string) error
+	// mark adds a commit marker to the transaction, and unmark removes it after the commit.
+	mark(id string) error
+	unmark(id string) error
+	commit() error
+}
+
+// run returns the rows of each exit, inlet and scan.
+func (t *transaction) run() (map[plan.Op]int64, error) {
+	defer t.close()
+	if err := t.begin(); err != nil {
+		return nil, err
+	}
+	request, writes := t.request()
+	e, err := t.prepare(request, t.changes)
+	if err != nil {
+		return nil, err
+	}
+	stop := t.reportProgress(e)
+	err = e.run(func(statement *sqlgen.Statement) error { return t.write(writes[statement.Result], statement.Select) })
+	if stop(); err == nil {
+		err = t.explain(t.commit())
+	}
+	rows := map[plan.Op]int64{}
+	for op, count := range e.program.Counts {
+		rows[op] = e.rows(count)
+	}
+	return rows, err
+}
+
+// pathOf returns the file that holds a store, if one does.
+func pathOf(store *plan.Store) string {
+	switch {
+	case store.File != nil:
+		return journal.Resolve(store.File.Path)
+	case store.Connection != nil:
+		return placeOf(store.Connection).Path
+	}
+	return ""
+}
+
+// begin locks the targets, settles what a killed run left, and opens a transaction on each database.
+func (t *transaction) begin() (err error) {
+	if err := t.ctx.Err(); err != nil {
+		return err
+	}
+	var paths []string
+	for _, w := range t.process.Writes {
+		if path := pathOf(w.Store); path != "" {
+			paths = append(paths, path)
+		}
+	}
+	if t.files, err = journal.Begin(t.ctx, paths, t.marked); err != nil {
+		return err
+	}
+	t.onClose(t.files.Close)
+	for _, scan := range scansOf(t.process) {
+		if scan.Store.File != nil {
+			if err := journal.Recover(pathOf(scan.Store), t.marked); err != nil {
+				return err
+			}
+		}
+	}
+	for _, w := range t.process.Writes {
+		if w.Store.Connection != nil && t.database(w.Store) == nil {
+			if err := t.beginDatabase(w.Store.Connection); err != nil {
+				return blame(w.Task, t.explain(err))
+			}
+		}
+	}
+	return nil
+}
+
+func (t *transaction) beginDatabase(connection *plan.Connection) (err error) {
+	d := &database{connection: connection, place: placeOf(connection)}
+	if path := d.place.Path; path != "" && isAbsent(path) {
+		t.onClose(func() {
+			for _, suffix := range []string{"", ".wal", "-journal", "-wal", "-shm"} {
+				if !d.changed {
+					_ = os.Remove(path + suffix)
+				}
+			}
+		})
+		if connection.Driver == plan.DuckDB {
+			if err := createDuckFile(path, t.files); err != nil {
+				return err
+			}
+		}
+	}
+	if connection.Driver == plan.DuckDB {
+		d.target, err = t.beginDuck(connection.Path)
+	} else {
+		d.target, err = t.beginForeign(connection)
+	}
+	t.databases = append(t.databases, d)
+	return err
+}
+
+// database returns the one that holds a store, if the process writes to it.
+func (t *transaction) database(store *plan.Store) *database {
+	if store.Connection == nil {
+		return nil
+	}
+	place := placeOf(store.Connection)
+	for _, d := range t.databases {
+		if d.place.Path == place.Path && d.place.Digest == place.Digest {
+			return d
+		}
+	}
+	return nil
+}
+
+func scansOf(process *plan.Process) []*plan.Scan {
+	var scans []*plan.Scan
+	for _, task := range process.Tasks {
+		for _, op := range task.Ops() {
+			if scan, ok := op.(*plan.Scan); ok {
+				scans = append(scans, scan)
+			}
+		}
+	}
+	return scans
+}
+
+func (t *transaction) request() (request sqlgen.Request, writes map[*sqlgen.Result]*plan.Write) {
+	for _, task := range t.process.Tasks {
+		for _, op := range task.Ops() {
+			_, isScan := op.(*plan.Scan)
+			_, isInlet := op.(*plan.Inlet)
+			isExit := slices.ContainsFunc(task.Exits, func(exit *plan.Exit) bool { return exit.Op == op })
+			if assert, ok := op.(*plan.Assert); isScan || isInlet || isExit || ok && slices.Contains(task.Checks, assert) {
+				request.Roots = append(request.Roots, sqlgen.Root{Task: task, Op: op})
+			}
+		}
+	}
+	writes = map[*sqlgen.Result]*plan.Write{}
+	for _, w := range t.process.Writes {
+		result := &sqlgen.Result{Root: sqlgen.Root{Task: w.Task, Op: w.In}, Columns: upTo(len(w.Columns)), Order: w.Order}
+		d := t.database(w.Store)
+		if d != nil {
+			result.Lane = d.lane(w)
+		} else {
+			result.Lane, result.Stable = pathOf(w.Store), true
+		}
+		result.Stored = sqlgen.IsKeyed(w) && (d == nil || isDuckDB(w.Store))
+		request.Results, writes[result] = append(request.Results, result), w
+	}
+	return request, writes
+}
+
+// changes reports whether a write could alter, or have to wait for, a read of a store that is still to come.
+// Files are staged, and any other connection to a DuckDB file sees it as it was.
+func (t *transaction) changes(store *plan.Store) bool {
+	d := t.database(store)
+	if d == nil || !isDuckDB(store) {
+		return d != nil
+	}
+	if store.Table == "" || d.target.(*duckTarget).file != t.home {
+		return false
+	}
+	_, isTable := t.home.table(store.Table)
+	return !isTable || slices.ContainsFunc(t.process.Writes, func(w *plan.Write) bool {
+		return t.database(w.Store) == d && strings.EqualFold(t.home.tableSQL(w.Store.Table), t.home.tableSQL(store.Table))
+	})
+}
+
+func (t *transaction) write(w *plan.Write, rows string) error {
+	if d := t.database(w.Store); d != nil {
+		return d.write(w, rows)
+	}
+	if w.Store.File == nil {
+		return errors.New("the store " + w.Store.ID + " cannot be written: it is neither a file nor a table")
+	}
+	return t.files.Stage(pathOf(w.Store), func(staged, current string) error { return t.writeFile(w, rows, staged, current) })
+}
+
+// reportProgress calls Options.Progress until stop is called, and once more then.
+func (t *transaction) reportProgress(e *execution) (stop func()) {
+	if t.options.Progress == nil {
+		return func() {}
+	}
+	var estimate int64
+	for _, in := range e.inputs {
+		estimate += in.estimate()
+	}
+	report := func() {
+		progress := Progress{Process: t.process.ID}
+		for scan := range e.inputs {
+			progress.Rows += e.rows(e.program.Counts[scan])
+		}
+		if estimate > 0 {
+			progress.Estimate = max(estimate, progress.Rows)
+		}
+		t.options.Progress(progress)
+	}
+	var reporter sync.WaitGroup
+	stopped := make(chan struct{})
+	reporter.Go(func() {
+		for ticks := time.Tick(100 * time.Millisecond); ; {
+			report()
+			select {
+			case <-stopped:
+				report()
+				return
+			case <-ticks:
+			}
+		}
+	})
+	return func() {
+		close(stopped)
+		reporter.Wait()
+	}
+}
