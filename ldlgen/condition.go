@@ -35,7 +35,11 @@ func either(branches []test) test {
 		if len(branch.goals) == 0 {
 			return test{}
 		}
-		open = append(open, branch.goals)
+		if inner, ok := branch.goals[0].(*ldl.Either); ok && len(branch.goals) == 1 {
+			open = append(open, inner.Branches...)
+		} else {
+			open = append(open, branch.goals)
+		}
 	}
 	switch len(open) {
 	case 0:

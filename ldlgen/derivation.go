@@ -161,6 +161,10 @@ func (t *translator) emitNamed(schema *ldl.Schema, args []ldl.Term, d derivation
 		if arg == ldl.Null || len(d.steps) == 0 || isVar && (strings.EqualFold(t.vars[v], name) || t.mentions(d, name)) {
 			continue
 		}
+		if isVar && t.computed[v] && !slices.Contains(args[:i], arg) && !slices.Contains(args[i+1:], arg) {
+			t.vars[v] = name
+			continue
+		}
 		args[i] = t.result(name)
 		d = d.define(&ldl.Compare{Op: ldl.Equal, Left: args[i], Right: arg})
 	}

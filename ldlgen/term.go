@@ -62,7 +62,7 @@ func call(c *expr.Call, args []ldl.Term) ldl.Term {
 			return args[0]
 		}
 	case "coalesce":
-		if args = slices.DeleteFunc(args, func(arg ldl.Term) bool { return arg == ldl.Null }); len(args) == 0 {
+		if args = slices.Compact(slices.DeleteFunc(args, func(arg ldl.Term) bool { return arg == ldl.Null })); len(args) == 0 {
 			return ldl.Null
 		} else if len(args) == 1 {
 			return args[0]

@@ -1,9 +1,12 @@
 package ui
 
 import (
+	"millrace/ui/internal/archview"
 	"millrace/ui/internal/datapanel"
 	"millrace/ui/internal/designview"
 	"millrace/ui/internal/inspector"
+	"millrace/ui/internal/ldlview"
+	"millrace/ui/internal/metricspanel"
 	"millrace/ui/internal/netview"
 	"millrace/ui/internal/outline"
 	"millrace/ui/internal/problems"
@@ -18,6 +21,9 @@ var parts = []func(*shell.Shell){
 	inspector.Install,
 	problems.Install,
 	datapanel.Install,
+	archview.Install,
 	netview.Install,
+	ldlview.Install,
+	metricspanel.Install,
 	runner.Install,
 }

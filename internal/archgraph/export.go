@@ -49,8 +49,8 @@ func (g *Graph) ruleLabel(e Edge) string {
 	return g.Program.Rules[e.Rule].Label
 }
 
-// String describes the graph for people: each module, and the edges that end in it, but for part-of edges.
-func (g *Graph) String() string {
+// Describe returns lines for people: each module and the edges that end in it, but for part-of edges.
+func (g *Graph) Describe() []string {
 	ids := g.IDs()
 	name := func(node int32) string {
 		switch n := g.Nodes[node]; {
@@ -69,24 +69,23 @@ func (g *Graph) String() string {
 		if e.Kind != PartOf {
 			marks := strings.Join(append([]string{g.ruleLabel(e)}, e.Tags.Names()...), ", ")
 			module := g.Nodes[e.To].Module
-			lines[module] = append(lines[module], fmt.Sprintf("  %s %s %s  (%s)\n", name(e.From), arrows[e.Kind], name(e.To), marks))
+			lines[module] = append(lines[module], fmt.Sprintf("  %s %s %s  (%s)", name(e.From), arrows[e.Kind], name(e.To), marks))
 		}
 	}
-	var b strings.Builder
-	fmt.Fprintf(&b, "The %s level: %s and %s.\n", g.Level, words.Count(len(g.Nodes), "node"), words.Count(len(g.Edges), "edge"))
+	text := []string{fmt.Sprintf("The %s level: %s and %s.", g.Level, words.Count(len(g.Nodes), "node"), words.Count(len(g.Edges), "edge"))}
 	if g.Level != ActivityLevel {
-		b.WriteString("A provider is ->, a regulator .. and an alias ==. Part-of edges are not listed.\n")
+		text = append(text, "A provider is ->, a regulator .. and an alias ==. Part-of edges are not listed.")
 	}
-	b.WriteByte('\n')
+	text = append(text, "")
 	for i, node := range g.Nodes {
 		if node.Parent != None {
 			continue
 		}
-		fmt.Fprintf(&b, "%s %s", node.Kind, ids[i])
+		heading := node.Kind.String() + " " + ids[i]
 		if node.Label != ids[i] {
-			fmt.Fprintf(&b, " (%s)", node.Label)
+			heading += " (" + node.Label + ")"
 		}
-		b.WriteString("\n" + strings.Join(lines[node.Module], ""))
+		text = append(append(text, heading), lines[node.Module]...)
 	}
-	return b.String()
+	return text
 }

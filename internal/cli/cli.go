@@ -45,6 +45,9 @@ var errSaid = &failure{status: statusFailed}
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		checkCommand(),
+		ldlCommand(),
+		graphCommand(),
+		metricsCommand(),
 		previewCommand(),
 		runCommand(),
 		examplesCommand(),

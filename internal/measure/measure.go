@@ -1,0 +1,55 @@
+// Package measure names and words the design measures, so that reports and the window say the same.
+package measure
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Measure describes one figure.
+type Measure struct {
+	Key, Title, Meaning string
+	// Ratio marks a figure between 0 and 1 that is better when higher. The others count, and are better when lower.
+	Ratio bool
+}
+
+// Architecture lists the measures of the Architecture Graph. The first five are the main ones.
+var Architecture = []Measure{
+	{"size", "Size", "Nodes: schemata, attributes, conditions, constants and functions", false},
+	{"length", "Length", "Steps on the longest path that a value is handed along", false},
+	{"complexity", "Complexity", "Edges; one between two modules counts half for each", false},
+	{"cohesion", "Cohesion", "The share of an activity's attributes that its work involves, per condition or function", true},
+	{"coupling", "Coupling", "Provider edges into and out of each module", false},
+	{"dependency", "Dependency", "The most attributes that any one is handed down from", false},
+}
+
+// Counts lists the node and action counts of a process.
+var Counts = []Measure{
+	{"BN", "Branching nodes", "Filters and routes", false},
+	{"JN", "Joining nodes", "Joins, differences and unions", false},
+	{"LN", "Lookup nodes", "Lookups that do nothing else", false},
+	{"LN_all", "Lookup nodes, with scripts", "All lookups", false},
+	{"SN", "Script nodes", "Tasks with two or more actions", false},
+	{"RSN", "Row-set nodes", "Tasks that wait for all their rows", false},
+	{"RbRN", "Row-by-row nodes", "Tasks that derive or generate fields", false},
+	{"ION", "Input and output nodes", "Inputs and outputs that do nothing else", false},
+	{"ION_all", "Input and output nodes, with scripts", "All inputs and outputs", false},
+	{"CAC", "Actions", "The actions of all tasks", false},
+}
+
+// Format writes a value: a ratio to two places, or three when it is small. NaN is a figure that does not apply.
+func (m Measure) Format(value float64) string {
+	switch {
+	case math.IsNaN(value):
+		return ""
+	case !m.Ratio:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	case value != 0 && math.Abs(value) < 0.095:
+		return strings.TrimSuffix(strconv.FormatFloat(value, 'f', 3, 64), "0")
+	}
+	return strconv.FormatFloat(value, 'f', 2, 64)
+}
+
+// IsBetter reports whether a is a better figure than b.
+func (m Measure) IsBetter(a, b float64) bool { return m.Ratio && a > b || !m.Ratio && a < b }

@@ -1,0 +1,121 @@
+// Package architecture draws an Architecture Graph at any of its levels. Graphviz places the modules,
+// and the parts inside each activity are set in columns from its inputs to its outputs.
+package architecture
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"millrace/internal/archgraph"
+	"millrace/internal/draw"
+	"millrace/internal/draw/layout"
+	"millrace/internal/ldl"
+	"millrace/internal/plan"
+)
+
+// Picture is a graph that has been laid out. It never changes, and gives a scene for any focus.
+type Picture struct {
+	Graph *archgraph.Graph
+
+	modules            []*module // by position in the program
+	partOf             []*part   // by node: the part that shows it, if any
+	wires              []wire
+	forwards, backward archgraph.Links
+}
+
+// Focus is what is chosen in a picture.
+type Focus struct {
+	Module string  // its id
+	Nodes  []int32 // whose paths are lit
+}
+
+// Draw lays a graph out. It is slow, and its only error is the context's.
+func Draw(ctx context.Context, g *archgraph.Graph) (*Picture, error) {
+	p := &Picture{Graph: g, partOf: make([]*part, len(g.Nodes)), forwards: g.Flow()}
+	p.backward = p.forwards.Reversed()
+	p.findParts()
+	p.findWires()
+	boxes := layout.Graph{NodeGap: 44, RankGap: 72}
+	if g.Level != archgraph.AttributeLevel {
+		boxes.NodeGap, boxes.RankGap = 26, 40
+	}
+	for _, m := range p.modules {
+		m.arrange(p)
+		boxes.Nodes = append(boxes.Nodes, layout.Node{W: m.frame.W, H: m.frame.H})
+	}
+	bundles := p.bundles()
+	for _, b := range bundles {
+		boxes.Edges = append(boxes.Edges, layout.Edge{From: int(b.from), To: int(b.to), Weight: min(len(b.wires), 20)})
+	}
+	placed, err := layout.Run(ctx, boxes)
+	if err != nil {
+		return nil, err
+	}
+	for i, m := range p.modules {
+		m.moveTo(placed.Nodes[i].Min())
+	}
+	p.routeInside()
+	ranks := ranksOf(placed.Nodes)
+	for i, b := range bundles {
+		p.routeBetween(b, ranks, placed.Edges[i])
+	}
+	return p, nil
+}
+
+// NodeAt returns the node that an item of a scene shows.
+func (p *Picture) NodeAt(id string) (int32, bool) {
+	node, err := strconv.Atoi(id)
+	return int32(node), err == nil && node < len(p.Graph.Nodes)
+}
+
+// Bounds returns the frame of the module with this id, or the zero Rect.
+func (p *Picture) Bounds(id string) draw.Rect {
+	if i := p.moduleIndex(id); i >= 0 {
+		return p.modules[i].frame
+	}
+	return draw.Rect{}
+}
+
+func (p *Picture) moduleIndex(id string) int {
+	return slices.IndexFunc(p.Graph.Program.Modules, func(m *ldl.Module) bool { return m.ID == id })
+}
+
+// Column returns the attributes of a module that have a column's name.
+func (p *Picture) Column(id, name string) (nodes []int32) {
+	module := int32(p.moduleIndex(id))
+	for i, node := range p.Graph.Nodes {
+		if node.Module == module && p.IsColumn(int32(i)) && strings.EqualFold(node.Label, name) {
+			nodes = append(nodes, int32(i))
+		}
+	}
+	return nodes
+}
+
+// IsColumn reports whether a node is an attribute of a store or a schema.
+func (p *Picture) IsColumn(node int32) bool {
+	return p.Graph.Nodes[node].Kind == archgraph.Attribute && p.partOf[node].isTable()
+}
+
+// ModuleOf returns the id of the module that stands for a task or a store. For a plain input or output it is the store.
+func ModuleOf(p *plan.Plan, id string) string {
+	task, _ := p.Task(id)
+	switch {
+	case task == nil || !task.IsPlain():
+		return id
+	case len(task.Writes) > 0:
+		return task.Writes[0].Store.ID
+	}
+	return task.Exits[0].Op.(*plan.Scan).Store.ID
+}
+
+// Start returns the frame of the leftmost activity, where a reader begins.
+func (p *Picture) Start() (frame draw.Rect) {
+	for _, m := range p.modules {
+		if m.framed && (frame.W == 0 || m.frame.X < frame.X) {
+			frame = m.frame
+		}
+	}
+	return frame
+}

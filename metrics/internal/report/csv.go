@@ -1,0 +1,45 @@
+package report
+
+import (
+	"encoding/csv"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"millrace/internal/measure"
+)
+
+// CSV writes a record for each figure, unrounded, which suits a pivot table.
+func CSV(w io.Writer, designs []Design) error {
+	records := [][]string{{"design", "kind", "id", "label", "measure", "value"}}
+	for _, d := range designs {
+		add := func(s Subject, measures []measure.Measure) {
+			for i, m := range measures {
+				if !math.IsNaN(s.Values[i]) {
+					value := strconv.FormatFloat(s.Values[i], 'f', -1, 64)
+					records = append(records, []string{inert(d.title()), s.Kind, inert(s.ID), inert(s.Label), m.Key, value})
+				}
+			}
+		}
+		add(Subject{Kind: "overall", Values: d.Overall}, measure.Architecture)
+		for _, module := range d.Modules {
+			add(module, measure.Architecture)
+		}
+		for _, process := range d.Processes {
+			add(process, measure.Counts)
+			for _, task := range process.scripts() {
+				add(Subject{ID: task, Kind: "task", Values: []float64{process.Shares[task]}}, []measure.Measure{share})
+			}
+		}
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+// inert puts an apostrophe before text that a spreadsheet would take for a formula.
+func inert(text string) string {
+	if trimmed := strings.TrimSpace(text); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
+		return "'" + text
+	}
+	return text
+}

@@ -1,0 +1,138 @@
+// Package metricspanel shows a design's measures as it is edited, and exports the report on them.
+package metricspanel
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"millrace/internal/draw"
+	"millrace/internal/measure"
+	"millrace/internal/views/architecture"
+	"millrace/metrics"
+	"millrace/ui/internal/look"
+	"millrace/ui/internal/shell"
+)
+
+const (
+	mainMeasures = 5
+	nameWidth    = 84
+)
+
+// measured is a design with its report.
+type measured struct {
+	design *shell.Design
+	report *metrics.Report
+}
+
+type panel struct {
+	shell      *shell.Shell
+	worker     shell.Worker
+	now, saved measured
+
+	overall, chosen, counts []*figure
+	chosenName, processName *look.Text
+}
+
+// Install adds the panel and the export.
+func Install(s *shell.Shell) {
+	none := measured{report: &metrics.Report{}}
+	p := &panel{shell: s, now: none, saved: none, chosenName: look.Heading(""), processName: look.Heading("")}
+	title := look.NewText("Metrics", look.Bold, draw.Ink, look.Elided)
+	rows := []fyne.CanvasObject{
+		look.Row(0, look.Grow(title), look.Tool("export", "Export the metrics report", p.export)),
+		tableRow(look.Heading(""), look.Heading("Overall"), p.chosenName),
+	}
+	for _, m := range measure.Architecture[:mainMeasures] {
+		overall, chosen := newFigure(m), newFigure(m)
+		p.overall, p.chosen = append(p.overall, overall), append(p.chosen, chosen)
+		rows = append(rows, look.Rule(), tableRow(newName(m.Title, m.Meaning+"."), overall.row, chosen.row))
+	}
+	rows = append(rows, look.Rule(), look.Pad(0, 7, p.processName))
+	for _, m := range measure.Counts {
+		count := newFigure(m)
+		p.counts = append(p.counts, count)
+		rows = append(rows, look.Row(8, look.Grow(newName(m.Title, m.Key+": "+m.Meaning+".")), look.Sized(48, 22, count.row)))
+	}
+	s.Metrics = container.NewVScroll(look.Pad(12, 4, look.Column(0, rows...)))
+	s.Exports = append(s.Exports, shell.Export{Title: "Metrics report…", Run: p.export})
+	s.OnDesign(p.measure)
+	s.OnSelect(p.show)
+}
+
+func tableRow(name, overall, chosen fyne.CanvasObject) fyne.CanvasObject {
+	return look.Row(4, look.Sized(nameWidth, 22, name), look.Grow(container.NewGridWithColumns(2, overall, chosen)))
+}
+
+func (p *panel) measure() {
+	design, saved, known := p.shell.Design(), p.shell.Saved(), []measured{p.now, p.saved}
+	p.worker.Start(func(context.Context) func() {
+		of := func(design *shell.Design) measured {
+			if i := slices.IndexFunc(known, func(m measured) bool { return m.design == design }); i >= 0 {
+				return known[i]
+			}
+			known = append(known, measured{design, metrics.Of(design.Plan)})
+			return known[len(known)-1]
+		}
+		now, before := of(design), of(saved)
+		return func() {
+			p.now, p.saved = now, before
+			p.show()
+		}
+	})
+}
+
+func (p *panel) show() {
+	if p.now.design == nil {
+		return
+	}
+	var before []float64
+	if len(p.saved.report.Modules) > 0 { // against a blank page every change would be for the worse
+		before = p.saved.report.Overall.Values()
+	}
+	showAll(p.overall, p.now.report.Overall.Values(), before)
+
+	selection := p.shell.Selection()
+	id := architecture.ModuleOf(p.now.design.Plan, selection.ID)
+	name, values := p.now.module(id)
+	_, before = p.saved.module(id)
+	p.chosenName.Set(name, draw.Muted)
+	showAll(p.chosen, values, before)
+
+	name, values = p.now.process(selection.Process)
+	_, before = p.saved.process(selection.Process)
+	p.processName.Set(name, draw.Muted)
+	showAll(p.counts, values, before)
+}
+
+func (m measured) module(id string) (name string, values []float64) {
+	for _, module := range m.report.Modules {
+		if module.ID == id {
+			return module.Label, module.Values()
+		}
+	}
+	return "Selection", nil
+}
+
+func (m measured) process(id string) (name string, values []float64) {
+	for _, process := range m.report.Processes {
+		if process.ID == id {
+			return "In " + process.Label, process.Values()
+		}
+	}
+	return "In this process", nil
+}
+
+func (p *panel) export() {
+	compiled := p.shell.Design().Plan
+	p.shell.SaveFile("Export the metrics report", p.shell.FileName("-metrics.html"), func(w io.Writer) error {
+		return metrics.Write(context.Background(), w, "html", metrics.Of(compiled))
+	})
+}
+
+func newName(title, meaning string) fyne.CanvasObject {
+	return look.Hint(look.NewText(title, look.Body, draw.Ink, look.Elided), meaning)
+}
