@@ -44,12 +44,6 @@ func condition(op plan.Op, passes bool) string {
 		if selects(op) {
 			return matching(op, passes != (op.Type == plan.Anti))
 		}
-	case *plan.Assert:
-		for _, column := range expr.Columns(op.Failure) {
-			if join := foundBy(op.In, column); join != nil {
-				return matching(join, true)
-			}
-		}
 	}
 	return ""
 }
@@ -103,6 +97,8 @@ func isFailure(e expr.Expr, in plan.Op) bool {
 	switch e := e.(type) {
 	case *expr.Failure:
 		return true
+	case *expr.Constant: // of a task that cannot fail
+		return e.Value.IsNull()
 	case *expr.Column:
 		switch maker, column := origin(in, e.Index); maker := maker.(type) {
 		case *plan.Scan:

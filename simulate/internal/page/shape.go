@@ -3,6 +3,7 @@ package page
 import (
 	"slices"
 
+	"millrace/internal/expr"
 	"millrace/internal/plan"
 )
 
@@ -127,11 +128,21 @@ func (s *shape) dropper(op plan.Op) plan.Op {
 func selects(op plan.Op) bool {
 	switch op := op.(type) {
 	case *plan.Filter:
-		return true
+		return !isAssured(op)
 	case *plan.Join:
 		return op.Type != plan.Left
 	}
 	return false
+}
+
+// isAssured reports whether an assert just before a filter stops every row that the filter would drop.
+func isAssured(filter *plan.Filter) bool {
+	assert, ok := filter.In.(*plan.Assert)
+	if !ok || filter.Negated {
+		return false
+	}
+	failure, ok := assert.Failure.(*expr.Call)
+	return ok && failure.Func.Name == "CASE" && expr.Same(failure.Args[0], expr.Must("NOT", filter.Where))
 }
 
 func areOpposites(a, b plan.Op) bool {
