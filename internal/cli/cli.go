@@ -48,6 +48,7 @@ func commands() []*cobra.Command {
 		ldlCommand(),
 		graphCommand(),
 		metricsCommand(),
+		simulateCommand(),
 		previewCommand(),
 		runCommand(),
 		examplesCommand(),
