@@ -12,11 +12,20 @@ import (
 	"millrace/internal/plan"
 	"millrace/internal/run/files/cell"
 	"millrace/internal/run/files/csvfile"
+	"millrace/internal/run/files/fixedfile"
+	"millrace/internal/run/files/jsonfile"
 	"millrace/internal/run/files/table"
+	"millrace/internal/run/files/xlsxfile"
+	"millrace/internal/run/files/xmlfile"
 )
 
 var formats = map[plan.FileFormat]table.Format{
-	plan.CSV: csvfile.Format{},
+	plan.CSV:        csvfile.Format{},
+	plan.FixedWidth: fixedfile.Format{},
+	plan.Workbook:   xlsxfile.Format{},
+	plan.XML:        xmlfile.Format{},
+	plan.JSON:       jsonfile.Format{},
+	plan.JSONLines:  jsonfile.Format{},
 }
 
 // part is one file of a store.
@@ -32,6 +41,14 @@ func newPart(file *plan.File, path string, columns []cell.Column) (*part, error)
 		return nil, fmt.Errorf("%s: files of the format %q need the database engine", p.shown, file.Format)
 	}
 	return p, nil
+}
+
+func storePart(store *plan.Store, path string) (*part, error) {
+	p, err := newPart(store.File, path, columnsOf(store))
+	if err == nil {
+		p.Target = store.Target
+	}
+	return p, err
 }
 
 func columnsOf(store *plan.Store) []cell.Column {

@@ -23,7 +23,7 @@ func Open(store *plan.Store, columns []int) (stream.Source, error) {
 		if store.Target && isAbsent(path) {
 			continue
 		}
-		p, err := newPart(store.File, path, columnsOf(store))
+		p, err := storePart(store, path)
 		if err != nil {
 			return nil, err
 		}

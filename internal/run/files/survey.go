@@ -3,6 +3,7 @@ package files
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"millrace/internal/run/files/cell"
@@ -30,7 +31,8 @@ func (p *part) prepare(chosen []int) (estimate int64, err error) {
 	p.Columns = slices.Clone(declared.Columns)
 	for i := range p.Columns {
 		column := &p.Columns[i]
-		if survey.Lacks(i) {
+		// XML has no way to write an attribute that is always NULL.
+		if survey.Lacks(i) && (!p.Target || !strings.Contains(column.Path, "@")) {
 			return 0, p.lost(column)
 		}
 		if column.Spelling, err = survey.Spelling(i, whole); err != nil && slices.Contains(chosen, i) {

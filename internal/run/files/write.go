@@ -22,7 +22,7 @@ func Create(store *plan.Store, stagedPath, appendTo string) (stream.Sink, error)
 // Replace starts a file at stagedPath to take the place of existing, which need not exist.
 // Of that, only a workbook's other sheets are kept.
 func Replace(store *plan.Store, stagedPath, existing string) (stream.Sink, error) {
-	p, err := newPart(store.File, existing, columnsOf(store))
+	p, err := storePart(store, existing)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func Rewrite(store *plan.Store, stagedPath, existing string, edit func(plan.Row)
 	if isAbsent(existing) {
 		return Replace(store, stagedPath, existing)
 	}
-	p, err := newPart(store.File, existing, columnsOf(store))
+	p, err := storePart(store, existing)
 	if err != nil {
 		return nil, err
 	}

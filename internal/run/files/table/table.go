@@ -2,6 +2,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"io"
 
@@ -16,6 +17,7 @@ type Request struct {
 	File    *plan.File
 	Path    string
 	Columns []cell.Column
+	Target  bool // the scenario writes it, so it may have lost all its records
 }
 
 // Format is a file syntax. Its errors do not name the file; the caller does.
@@ -52,6 +54,20 @@ type Record struct {
 	Error string
 }
 
+// Records is a batch that has been read already.
+type Records []Record
+
+// BatchSize is the number of records in a batch, where a format is free to choose.
+const BatchSize = 1024
+
+func (r *Records) Read(record *Record) bool {
+	if len(*r) == 0 {
+		return false
+	}
+	*record, *r = (*r)[0], (*r)[1:]
+	return true
+}
+
 // Change is what becomes of a record. The zero Change keeps it as it is.
 type Change struct {
 	Delete  bool
@@ -62,8 +78,8 @@ type Change struct {
 // Edit decides what becomes of a record.
 type Edit func(*Record) (Change, error)
 
-// ErrEmpty is the error for a file without even a header.
-var ErrEmpty = errors.New("it is empty, without even a header")
+// ErrEmpty is the error for a file, or a sheet, with nothing in it.
+var ErrEmpty = errors.New("it is empty")
 
 // NotText is the error of a record with bytes that its encoding lacks.
 const NotText = "the record has bytes that are not text in the file's encoding; give the store an encoding, such as windows-1252"
@@ -85,6 +101,22 @@ func Each(reader Reader, columns int, visit func(*Record) bool) (all bool, err e
 			}
 		}
 	}
+}
+
+// Apply passes each record of a reader through edit, unless that is nil, and gives it to apply with its change.
+func (edit Edit) Apply(reader Reader, columns int, apply func(*Record, Change) error) error {
+	var failure error
+	_, err := Each(reader, columns, func(record *Record) bool {
+		var change Change
+		if edit != nil {
+			change, failure = edit(record)
+		}
+		if failure == nil {
+			failure = apply(record, change)
+		}
+		return failure == nil
+	})
+	return cmp.Or(failure, err)
 }
 
 // ColumnNames lists the names of the request's columns.

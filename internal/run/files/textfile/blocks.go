@@ -32,7 +32,7 @@ func OpenBlocks(path, encodingName string) (*Blocks, error) {
 		return nil, err
 	}
 	b := &Blocks{Reader: reader, LineEnd: "\n", Newline: "\n", line: 1}
-	for err == nil && !b.ended && len(b.pending) < LongestRecord && max(strings.Count(b.pending, "\n"), strings.Count(b.pending, "\r")) < 2 {
+	for err == nil && !b.ended && len(b.pending) < 4*blockSize && max(strings.Count(b.pending, "\n"), strings.Count(b.pending, "\r")) < 2 {
 		err = b.extend()
 	}
 	if err != nil {
@@ -79,6 +79,17 @@ func (b *Blocks) Next(whole func(text string) int) (text string, line int64, err
 		}
 	}
 }
+
+// More reads on, so that Peek returns more. It returns io.EOF when there is no more.
+func (b *Blocks) More() error {
+	if b.ended {
+		return io.EOF
+	}
+	return b.extend()
+}
+
+// Line returns the number of the line on which the text of Peek starts.
+func (b *Blocks) Line() int64 { return b.line }
 
 // WholeLines measures the complete lines at the start of a text.
 func (b *Blocks) WholeLines(text string) int { return strings.LastIndexByte(text, b.LineEnd[0]) + 1 }
