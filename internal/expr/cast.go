@@ -38,6 +38,9 @@ func Fit(e Expr, t Type) (Expr, error) {
 	if call, ok := fitted.(*Call); ok && fitted != e {
 		call.Implicit = true
 	}
+	if literal, ok := fitted.(*Constant); ok && fitted != e && e.Type().IsNumber() && t.IsNumber() {
+		literal.written, _ = Written(e).(*Constant)
+	}
 	return fitted, err
 }
 

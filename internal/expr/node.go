@@ -24,6 +24,8 @@ type Constant struct {
 	Value Value
 	Of    Type
 	Param string // the parameter that it came from, if any
+
+	written *Constant // what the author wrote, when this is that in a wider type
 }
 
 // Call applies a function or an operator.
@@ -206,6 +208,9 @@ func Conjuncts(e Expr) []Expr {
 // Written strips the implicit casts from the top of e.
 func Written(e Expr) Expr {
 	for {
+		if literal, ok := e.(*Constant); ok && literal.written != nil {
+			return literal.written
+		}
 		call, ok := e.(*Call)
 		if !ok || !call.Implicit {
 			return e

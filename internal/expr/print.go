@@ -42,7 +42,7 @@ func (c *Constant) String() string {
 	if c.Param != "" && c.Of.Kind == Text {
 		return "param(" + TextValue(c.Param).Literal() + ")"
 	}
-	return c.Value.Literal()
+	return Written(c).(*Constant).Value.Literal()
 }
 
 func (f *Failure) String() string { return "failure(" + joinExprs(f.Of) + ")" }

@@ -89,7 +89,7 @@ func syntaxFault(text string, err error) error {
 	case plainName.MatchString(near[1]) && isKeyword(near[1]):
 		fault.Message, fault.Suggestion = near[1]+" is not expected here", `If it is a column, write "`+near[1]+`" in double quotes.`
 	default:
-		fault.Message, fault.Suggestion = near[1]+" is not expected here", "Look for a missing operator, comma or quote before it."
+		fault.Message, fault.Suggestion = near[1]+" is not expected here", `Look for a missing operator before it. A column name with spaces needs "double quotes".`
 	}
 	return fault
 }

@@ -1,0 +1,123 @@
+package expr_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"millrace/internal/expr"
+)
+
+var orders = expr.Scope{
+	Env: expr.Env{Params: map[string]string{"since": "1997-01-01", "blank": ""}, Now: time.Date(2024, 4, 3, 10, 0, 0, 0, time.FixedZone("", 7200))},
+	Column: func(_, name string) (expr.Expr, error) {
+		names := []string{"QTY", "Day", "Full Name", "Price", "user", strings.Repeat("Long", 20)}
+		types := []expr.Type{expr.IntType, expr.DateType, expr.TextType, expr.DecimalType(10, 2), expr.TextType, expr.IntType}
+		for i, known := range names {
+			if strings.EqualFold(name, known) {
+				return &expr.Column{Index: i, Name: known, Of: types[i]}, nil
+			}
+		}
+		return nil, expr.UnknownColumn(name, names)
+	},
+}
+
+func parse(t *testing.T, text string) expr.Expr {
+	t.Helper()
+	e, err := expr.Parse(text, orders)
+	if err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	return e
+}
+
+func TestTheReferenceExamplesHold(t *testing.T) {
+	for _, f := range expr.Functions() {
+		if f.Example != "" {
+			if got := parse(t, f.Example).Eval(nil).String(); got != f.Result {
+				t.Errorf("%s = %s, want %s", f.Example, got, f.Result)
+			}
+		}
+	}
+}
+
+func TestValuesAndFailures(t *testing.T) {
+	for text, want := range map[string]string{
+		"round(12345678901234567.895 / 3, 4)": "4115226300411522.6317",
+		"round(12499995 / 100000000, 2)":      "0.12", // 0.12499995, which six places would round up to 0.125
+		"2 / 3":                               "0.666667",
+		"9007199254740993 + 0.0":              "9007199254740993.0",
+		"CAST(1.005e0 AS decimal(4,2))":       "1.01",
+		"CAST(param('since') AS date) + 31":   "1997-02-01",
+		"current_date":                        "2024-04-03",
+		"now()":                               "2024-04-03 10:00:00",
+		"CASE WHEN param('blank') <> '' THEN CAST(param('blank') AS date) END": "NULL",
+		"1 / 0":                             "fails: division by zero",
+		"coalesce(div(1, 0), 5)":            "fails: division by zero",
+		"coalesce(5, div(1, 0))":            "5",
+		"div(1, 0) IS NULL":                 "fails: division by zero",
+		"9223372036854775807 + 1":           "fails: the result is too large for int",
+		"CAST('2' || '.5' AS int)":          `fails: "2.5" is not a whole number of at most 64 bits`,
+		"to_date('31/02/2024', '%d/%m/%Y')": `fails: "31/02/2024" is not a date in the format %d/%m/%Y`,
+		"DATE '9999-12-31' + 1":             "fails: the date is outside the years 1 to 9999",
+	} {
+		e := parse(t, text)
+		got := e.Eval(nil).String()
+		if failure := expr.FailureOf(e); failure != nil && !failure.Eval(nil).IsNull() {
+			got = "fails: " + failure.Eval(nil).Text()
+		}
+		if got != want {
+			t.Errorf("%s gives %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestTypesAndPrinting(t *testing.T) {
+	for _, c := range []struct{ text, printed, of string }{
+		{"price * qty * (1 - 0.05)", "Price * QTY * (1 - 0.05)", "decimal(33,4)"},
+		{`"full name" || USER`, `"Full Name" || "user"`, "text"},
+		{"not (qty > 1 or day > '2024-01-01')", "NOT (QTY > 1 OR Day > DATE '2024-01-01')", "bool"},
+		{"qty - (qty - 1)", "QTY - (QTY - 1)", "int"},
+		{"qty / 2", "QTY / 2", "decimal(25,6)"},
+		{strings.Repeat("long", 20), strings.Repeat("Long", 20), "int"},
+	} {
+		if e := parse(t, c.text); e.String() != c.printed || e.Type().String() != c.of {
+			t.Errorf("%s is %s of %s, want %s of %s", c.text, e, e.Type(), c.printed, c.of)
+		}
+	}
+}
+
+func TestFaultsNameTheirCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"QTTY > 0":                          "there is no column QTTY Did you mean QTY?",
+		"Day > 5":                           "cannot compare Day (date) with 5 (int)",
+		"Day > '31.01.2024'":                "'31.01.2024' is not a date",
+		"lenght(user)":                      "Did you mean length?",
+		"length(QTY)":                       "CAST(QTY AS text)",
+		"user + 1":                          "Join text with ||",
+		"QTY == 1":                          "Write = to compare",
+		"QTY >":                             "it ends too early",
+		"(QTY > 1":                          "the brackets do not pair up",
+		"user = 'a":                         "not closed",
+		"end > 1":                           `write "end" in double quotes`,
+		"QTY FROM orders":                   "not one expression",
+		"Full Name":                         "double quotes",
+		"1; DROP TABLE x":                   "exactly one",
+		"sum(QTY)":                          "Use an aggregate",
+		"(SELECT 1)":                        "subquery",
+		"param('sinse')":                    "Did you mean since?",
+		"user ~ '('":                        "the pattern has a fault",
+		"round(Price, QTY)":                 "must be a constant",
+		"to_date(user, '%d/%m')":            "has no year",
+		"CAST(Day AS int)":                  "cannot become int",
+		"CAST(QTY AS decimal(50,2))":        "not a possible decimal",
+		"1" + strings.Repeat("+1", 300):     "nested more than 200 deep",
+		"1" + strings.Repeat("+1", 100_000): "too long",
+	} {
+		_, err := expr.Parse(text, orders)
+		if fault := new(expr.Error); !errors.As(err, &fault) || !strings.Contains(fault.Message+" "+fault.Suggestion, want) {
+			t.Errorf("%.40s: got %#v, want %q", text, err, want)
+		}
+	}
+}
