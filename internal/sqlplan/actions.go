@@ -12,9 +12,11 @@ import (
 	"millrace/internal/plan"
 )
 
-// walk visits a syntax node and all those below it.
-func walk(node proto.Message, visit func(proto.Message)) {
-	visit(node)
+// walk visits a syntax node and, if visit says so, those below it.
+func walk(node proto.Message, visit func(proto.Message) bool) {
+	if !visit(node) {
+		return
+	}
 	node.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
 		switch {
 		case field.Message() == nil:
@@ -43,11 +45,12 @@ func CheckQuery(text string) error {
 }
 
 func onlyReads(stmt *pg.SelectStmt) (err error) {
-	walk(stmt, func(node proto.Message) {
+	walk(stmt, func(node proto.Message) bool {
 		switch node.(type) {
 		case *pg.IntoClause, *pg.LockingClause, *pg.InsertStmt, *pg.UpdateStmt, *pg.DeleteStmt, *pg.MergeStmt:
 			err = fault("this SQL would change or lock a table, and may only read", "Write rows with an output task.")
 		}
+		return true
 	})
 	return err
 }
@@ -67,7 +70,7 @@ func Actions(text string) []plan.Action {
 			actions = append(actions, action)
 		}
 	}
-	walk(syntax.Select, func(node proto.Message) {
+	walk(syntax.Select, func(node proto.Message) bool {
 		switch n := node.(type) {
 		case *pg.JoinExpr:
 			note(plan.Joins, true)
@@ -82,6 +85,7 @@ func Actions(text string) []plan.Action {
 			note(plan.Branches, n.WhereClause != nil || n.HavingClause != nil)
 			note(plan.Manipulates, len(n.GroupClause)+len(n.SortClause)+len(n.DistinctClause) > 0)
 		}
+		return true
 	})
 	return actions
 }

@@ -12,27 +12,17 @@ import (
 )
 
 // aggregates reports whether the select list or the ORDER BY of this very SELECT calls an aggregate.
-func (*lowering) aggregates(stmt *pg.SelectStmt) bool {
-	count := func(root proto.Message) (n int) {
-		walk(root, func(node proto.Message) {
-			if call, ok := node.(*pg.FuncCall); ok && call.Over == nil && expr.IsAggregateName(expr.Names(call.Funcname)[len(call.Funcname)-1]) {
-				n++
-			}
-		})
-		return n
-	}
+func aggregates(stmt *pg.SelectStmt) (found bool) {
 	for _, item := range slices.Concat(stmt.TargetList, stmt.SortClause) {
-		own := proto.CloneOf(item)
-		walk(own, func(node proto.Message) {
-			if link, ok := node.(*pg.SubLink); ok {
-				link.Subselect = nil
+		walk(item, func(node proto.Message) bool {
+			if call, ok := node.(*pg.FuncCall); ok && call.Over == nil {
+				found = found || expr.IsAggregateName(expr.Names(call.Funcname)[len(call.Funcname)-1])
 			}
+			_, isSubquery := node.(*pg.SelectStmt)
+			return !isSubquery
 		})
-		if count(own) > 0 {
-			return true
-		}
 	}
-	return false
+	return found
 }
 
 // group lowers GROUP BY and HAVING, and makes the clauses read the groups.

@@ -26,10 +26,6 @@ func (b *block) bind(node *pg.Node, manyRows bool) (expr.Expr, error) {
 	return b.syntax.Bind(node, expr.Scope{Env: b.env, Column: b.resolve, ManyRows: manyRows, Windows: b.windows, Subquery: b.subquery})
 }
 
-func (b *block) resolve(table, column string) (expr.Expr, error) {
-	return b.relation.resolve(table, column)
-}
-
 func (b *block) condition(node *pg.Node, manyRows bool) (expr.Expr, error) {
 	if node == nil {
 		return expr.Const(expr.BoolValue(true)), nil
@@ -71,7 +67,7 @@ func (l *lowering) selection(stmt *pg.SelectStmt, tables []Table) (flow.Flow, er
 	if err != nil {
 		return flow.Flow{}, err
 	}
-	b.postponed = len(stmt.GroupClause) > 0 || stmt.HavingClause != nil || l.aggregates(stmt)
+	b.postponed = len(stmt.GroupClause) > 0 || stmt.HavingClause != nil || aggregates(stmt)
 	c, err := b.readClauses(stmt)
 	if err == nil && b.postponed {
 		err = b.group(stmt, c)
@@ -154,7 +150,7 @@ func (b *block) selectList(targets []*pg.Node) ([]plan.Output, error) {
 		if err != nil {
 			return nil, err
 		}
-		selected = append(selected, plan.Output{Name: b.nameOf(target, e, len(selected)+1), Expr: e})
+		selected = append(selected, plan.Output{Name: b.nameOf(target, e, selected), Expr: e})
 	}
 	if len(selected) == 0 {
 		return nil, fault("the SELECT has no columns", "List them, or write *.")
@@ -162,8 +158,8 @@ func (b *block) selectList(targets []*pg.Node) ([]plan.Output, error) {
 	return selected, nil
 }
 
-// nameOf names a selected column as PostgreSQL does, and by its place where that has no name for it.
-func (b *block) nameOf(target *pg.ResTarget, e expr.Expr, place int) string {
+// nameOf names a selected column as PostgreSQL does, and by its place where that gives no name of its own.
+func (b *block) nameOf(target *pg.ResTarget, e expr.Expr, before []plan.Output) string {
 	if target.Name != "" {
 		return b.syntax.Alias(target.Name, target.Location)
 	}
@@ -171,13 +167,13 @@ func (b *block) nameOf(target *pg.ResTarget, e expr.Expr, place int) string {
 	for node.GetTypeCast() != nil {
 		node = node.GetTypeCast().Arg
 	}
-	if call := node.GetFuncCall(); call != nil {
-		return expr.Names(call.Funcname)[len(call.Funcname)-1]
+	if names := expr.Names(node.GetFuncCall().GetFuncname()); len(names) > 0 && flow.IndexOf(before, names[len(names)-1]) < 0 {
+		return names[len(names)-1]
 	}
 	if read := expr.Columns(e); node.GetColumnRef() != nil && len(read) == 1 {
 		return b.rows.Schema()[read[0]].Name
 	}
-	return "column" + strconv.Itoa(place)
+	return "column" + strconv.Itoa(len(before)+1)
 }
 
 func (b *block) sortKeys(items []*pg.Node, selected []plan.Output) ([]expr.Key, error) {

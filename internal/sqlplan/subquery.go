@@ -77,7 +77,7 @@ func (b *block) inner(stmt *pg.SelectStmt, needsValue bool) (inner, error) {
 // correlated lowers a plain subquery that reads the outer row in its WHERE or its select list.
 func (b *block) correlated(stmt *pg.SelectStmt, needsValue bool) (inner, error) {
 	if stmt.Op != pg.SetOperation_SETOP_NONE || stmt.WithClause != nil || stmt.LimitCount != nil || stmt.LimitOffset != nil || stmt.HavingClause != nil ||
-		len(stmt.GroupClause)+len(stmt.DistinctClause) > 0 || needsValue && len(stmt.TargetList) != 1 || !needsValue && b.aggregates(stmt) {
+		len(stmt.GroupClause)+len(stmt.DistinctClause) > 0 || needsValue && len(stmt.TargetList) != 1 || !needsValue && aggregates(stmt) {
 		return inner{}, expr.Unsupported("this correlated subquery")
 	}
 	from, err := b.from(stmt.FromClause, nil, b.tables)
@@ -105,7 +105,7 @@ func (b *block) correlated(stmt *pg.SelectStmt, needsValue bool) (inner, error) 
 
 // attach left-joins rows to the block's. The pairing was read when the block's rows were `width` wide.
 func (b *block) attach(rows flow.Flow, where expr.Expr, width int, matches plan.Matches) flow.Paired {
-	how := pairingOf(plan.Left, b.widened(where, width, b.width()), b.width())
+	how := pairingOf(plan.Left, widened(where, width, b.width()), b.width())
 	how.Matches = matches
 	paired := b.pair(b.rows, rows, how)
 	b.rows = paired.Flow
@@ -113,7 +113,7 @@ func (b *block) attach(rows flow.Flow, where expr.Expr, width int, matches plan.
 }
 
 // widened makes an expression whose inner columns started at `from` read them from `to` on.
-func (*block) widened(e expr.Expr, from, to int) expr.Expr {
+func widened(e expr.Expr, from, to int) expr.Expr {
 	return flow.Moved(e, func(at int) int {
 		if at >= from {
 			return at - from + to
@@ -155,7 +155,7 @@ func (b *block) scalar(sub inner) (expr.Expr, error) {
 	}
 	paired := b.attach(sub.rows, sub.where, width, plan.SoleMatch)
 	b.rows = b.rows.AbortWhen(paired.Several(), expr.Const(expr.TextValue("a subquery that stands for one value gave more than one row")))
-	return expr.Apply("CASE", paired.Found(), b.widened(sub.value, width, paired.RightAt(0)), expr.NullOf(sub.value.Type()))
+	return expr.Apply("CASE", paired.Found(), widened(sub.value, width, paired.RightAt(0)), expr.NullOf(sub.value.Type()))
 }
 
 // scalarAggregate lowers (SELECT sum(x) FROM t WHERE t.k = outer.k) as a join to t grouped by k.

@@ -1,0 +1,141 @@
+package agreement
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"millrace/internal/eval"
+	"millrace/internal/kinds"
+	"millrace/internal/plan"
+	"millrace/internal/run"
+	"millrace/simulate"
+)
+
+var (
+	firstSeed = flag.Uint64("from", 1, "the first seed")
+	seeds     = flag.Uint64("scenarios", 400, "how many random scenarios to try")
+)
+
+func TestViewsAgree(t *testing.T) {
+	committed, aborted := map[string]int{}, 0 // tasks that met rows, by kind
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			p := randomPlan(t, seed)
+			want, err := eval.Run(t.Context(), p, run.World{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			compareNet(t, p, want, seed)
+			compareRun(t, p, want)
+			if want.Abort != nil {
+				aborted++
+			}
+			for task, rows := range want.Rows {
+				if slices.Max(slices.Collect(maps.Values(rows))) > 0 {
+					committed[strings.TrimRight(task, "0123456789")]++
+				}
+			}
+		})
+	}
+	t.Logf("%d aborted; tasks with rows: %v", aborted, committed)
+	if flag.Lookup("test.run").Value.String() != "" || *seeds < 400 {
+		return
+	}
+	for _, kind := range kinds.All {
+		if committed[kind.Name] < 5 || aborted == 0 {
+			t.Errorf("too thin a test: %d aborts, and %s met rows %d times", aborted, kind.Name, committed[kind.Name])
+		}
+	}
+}
+
+func randomPlan(t *testing.T, seed uint64) *plan.Plan {
+	a := &author{Rand: rand.New(rand.NewPCG(seed, 0)), path: filepath.Join(t.TempDir(), "s.etl.yaml"), files: map[string]string{}}
+	a.compose()
+	for name, content := range a.files {
+		if err := os.WriteFile(filepath.Join(a.plan.Dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("scenario:\n%s\nfiles: %q", a.text(), a.files)
+		}
+	})
+	return a.compile().Plan
+}
+
+func bagOf(table plan.Table) []string {
+	bag := make([]string, len(table.Rows))
+	for i, row := range table.Rows {
+		for _, value := range row {
+			if value.IsNull() {
+				bag[i] += "NULL "
+			} else {
+				bag[i] += fmt.Sprintf("%q ", value.String())
+			}
+		}
+	}
+	slices.Sort(bag)
+	return bag
+}
+
+func compareNet(t *testing.T, p *plan.Plan, want *eval.Result, seed uint64) {
+	session, err := simulate.OpenPlan(t.Context(), p, run.World{}, simulate.Options{Seed: seed})
+	if err == nil {
+		err = session.Run(t.Context())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if state := session.State(); state.Finished != (want.Abort == nil) {
+		t.Fatalf("the net ends as %+v, and the evaluator with abort %v", state, want.Abort)
+	}
+	targets, err := session.Targets(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for id, table := range want.Targets {
+		got := make([]string, len(targets[id].Rows))
+		for i, row := range targets[id].Rows {
+			for _, value := range row {
+				if value == nil {
+					got[i] += "NULL "
+				} else {
+					got[i] += fmt.Sprintf("%q ", *value)
+				}
+			}
+		}
+		if slices.Sort(got); !slices.Equal(got, bagOf(table)) {
+			t.Fatalf("%s: the net leaves %v, the evaluator %v", id, got, bagOf(table))
+		}
+	}
+}
+
+func compareRun(t *testing.T, p *plan.Plan, want *eval.Result) {
+	report := run.Run(t.Context(), p, run.Options{})
+	// Where several rows would abort a process, the engines may meet different ones first.
+	if abort := new(plan.Abort); (want.Abort != nil) != (report.Err != nil) || report.Err != nil && !errors.As(report.Err, &abort) {
+		t.Fatalf("DuckDB ends with %v, the evaluator with %v", report.Err, want.Abort)
+	}
+	if len(report.Rows)+len(want.Rows) > 0 && !reflect.DeepEqual(report.Rows, want.Rows) {
+		t.Fatalf("DuckDB counts %v, the evaluator %v", report.Rows, want.Rows)
+	}
+	for id, table := range want.Targets {
+		got, err := run.PreviewStore(t.Context(), p.Store(id), 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(bagOf(*got), bagOf(table)) {
+			t.Fatalf("%s: DuckDB leaves %v, the evaluator %v", id, bagOf(*got), bagOf(table))
+		}
+	}
+}
