@@ -2,6 +2,8 @@
 package ui
 
 import (
+	"os"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
 
@@ -27,6 +29,9 @@ func Show(path string) error {
 		ID: appID, Name: "Millrace", Migrations: map[string]bool{"fyneDo": true},
 		Icon: fyne.NewStaticResource("millrace.png", assets.AppIcon()),
 	})
+	if cache, err := os.UserCacheDir(); err == nil {
+		_ = os.MkdirAll(cache, 0o700) // Fyne complains of a new account that has none, but does without
+	}
 	application := app.NewWithID(appID)
 	frame.ApplyTheme()
 	window, prefs := application.NewWindow("Millrace"), application.Preferences()

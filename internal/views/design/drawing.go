@@ -23,6 +23,7 @@ const (
 	storeWidth  = 34.0
 	storeHeight = 36.0
 	captionRoom = 104.0 // the width of a name under a store or a gateway
+	nameRoom    = TaskWidth - 16
 	noteWidth   = 156.0
 	tether      = 16.0 // the dotted line to an annotation
 	storeTether = 22.0
@@ -88,7 +89,7 @@ func readNode(s *model.Scenario, id string, task model.Value, notes bool) *Node 
 	n := &Node{ID: id, Kind: task.Get("kind").Text(), Exits: edit.Exits(task)}
 	n.gateway, n.writes = edit.KindOf(task).Gateway, len(n.Exits) == 0
 	n.Center, n.pinned = edit.Position(s, id)
-	n.name = typeset.Wrap(edit.Label(id, task), nameFont, captionRoom-2, 2)
+	n.name = typeset.Wrap(edit.Label(id, task), nameFont, nameRoom, 2)
 	store := edit.Get(s, "stores", task.Get("store").Text())
 	if store.Shape() != model.Absent {
 		n.Store = task.Get("store").Text()
@@ -125,7 +126,7 @@ func Picture(ctx context.Context, s *model.Scenario, process string, marks Marks
 
 // Sketch returns a lone new task of a kind, to show while it is being dragged in.
 func Sketch(kind *kinds.Kind, center draw.Point) *Node {
-	return &Node{Kind: kind.Name, Center: center, gateway: kind.Gateway, name: typeset.Wrap(kind.Title, nameFont, captionRoom-2, 2)}
+	return &Node{Kind: kind.Name, Center: center, gateway: kind.Gateway, name: typeset.Wrap(kind.Title, nameFont, nameRoom, 2)}
 }
 
 // Moved returns a copy of the node somewhere else.
@@ -161,7 +162,7 @@ func (n *Node) below() draw.Rect {
 	lines, font, box := n.storeName, captionFont, n.Box()
 	top, height := box.Bottom()+storeTether, storeHeight+2
 	if n.gateway {
-		lines, font, top, height = n.name, nameFont, box.Bottom()+4, 0
+		lines, font, top, height = n.name, nameFont, box.Bottom()+7, 0
 	} else if n.Store == "" {
 		return draw.Rect{}
 	}

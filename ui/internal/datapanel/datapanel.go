@@ -41,7 +41,7 @@ type subject struct {
 func Install(s *shell.Shell) {
 	p := &panel{shell: s, grid: look.NewGrid(), caption: look.NewText("", look.Small, draw.Muted, look.Elided), notice: container.NewStack()}
 	p.caption.Align = draw.Right
-	p.table = look.Pad(8, 0, p.grid.Table)
+	p.table = look.Pad(8, 0, look.Dense(p.grid.Table))
 	s.Panels = append(s.Panels, shell.Panel{Title: "Data", Content: container.NewStack(p.table, p.notice), Caption: p.caption,
 		Shown: func(shown bool) { p.shown = shown; p.reload() }})
 	s.OnDesign(p.update)

@@ -18,7 +18,7 @@ import (
 const guideReach = 7
 
 func (v *view) setPreview(items []draw.Item) {
-	v.preview = append([]draw.Item{}, items...)
+	v.preview, v.hover = append([]draw.Item{}, items...), gesture.Pointer{}
 	for i := range v.preview {
 		v.preview[i].ID = "" // what lies under a preview is what the pointer is over
 	}

@@ -2,6 +2,7 @@ package designview
 
 import (
 	"millrace/internal/draw"
+	"millrace/internal/draw/gesture"
 	"millrace/internal/draw/typeset"
 	"millrace/internal/edit"
 	"millrace/internal/views/design"
@@ -82,14 +83,32 @@ func (v *view) taskAt(id string) *design.Node {
 	}
 }
 
+func (v *view) handle(n *design.Node, exit int) draw.Item {
+	size, port := handleSize/min(1, max(0.6, v.diagram.Camera().Zoom)), n.Exits[exit].Port
+	at := n.Outlet(port).At.Add(draw.Pt(0, size*float64(max(0, exit-1))))
+	return draw.Item{Shape: draw.Ellipse, Rect: draw.Around(at, size, size), Fill: draw.Accent, Stroke: draw.Surface, Width: 2,
+		ID: design.ExitPart.ID(edit.Source{Task: n.ID, Port: port}.String())}
+}
+
+// onHandles makes a pointer hit a handle even before it shows, so that a quick hand connects and does not move.
+func (v *view) onHandles(p gesture.Pointer) gesture.Pointer {
+	v.scene.Visit(draw.Around(p.At, 2*handleSize, 2*handleSize), func(it *draw.Item) {
+		if n := v.taskAt(it.ID); n != nil {
+			for i := range n.Exits {
+				if dot := v.handle(n, i); dot.Rect.Contains(p.At) {
+					p.Hit = dot.ID
+				}
+			}
+		}
+	})
+	return p
+}
+
 // handles are the dots from which arrows are drawn: solid for the first exit, hollow for the others.
 func (v *view) handles(n *design.Node) []draw.Item {
 	var items, tip []draw.Item
-	size := handleSize / min(1, max(0.6, v.diagram.Camera().Zoom))
 	for i, exit := range n.Exits {
-		at := n.Outlet(exit.Port).At.Add(draw.Pt(0, size*float64(max(0, i-1))))
-		dot := draw.Item{Shape: draw.Ellipse, Rect: draw.Around(at, size, size), Fill: draw.Accent, Stroke: draw.Surface, Width: 2,
-			ID: design.ExitPart.ID(edit.Source{Task: n.ID, Port: exit.Port}.String())}
+		dot := v.handle(n, i)
 		if i > 0 {
 			dot.Fill, dot.Stroke, dot.Rect = draw.Surface, draw.Accent, dot.Rect.Grow(-1)
 		}
@@ -99,7 +118,7 @@ func (v *view) handles(n *design.Node) []draw.Item {
 			if exit.Label != "" {
 				text = exit.Label + ": drag to connect"
 			}
-			tip = v.bubble(text, at, draw.Ink)
+			tip = v.bubble(text, dot.Rect.Center(), draw.Ink)
 		}
 		items = append(items, dot)
 	}

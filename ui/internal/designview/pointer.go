@@ -13,6 +13,7 @@ import (
 )
 
 func (v *view) hovered(p gesture.Pointer) {
+	p = v.onHandles(p)
 	changed := p.Hit != v.hover.Hit
 	if v.hover = p; changed {
 		v.refreshOverlay()
@@ -20,6 +21,7 @@ func (v *view) hovered(p gesture.Pointer) {
 }
 
 func (v *view) pressed(p gesture.Pointer) {
+	p = v.onHandles(p)
 	n := v.taskAt(p.Hit)
 	switch {
 	case n == nil:
@@ -84,6 +86,7 @@ func (v *view) showRows() { v.shell.ShowPanel("Data") }
 
 func (v *view) dragged(start gesture.Pointer) gesture.Drag {
 	var drag gesture.Drag
+	start = v.onHandles(start)
 	switch part, name := design.ParseID(start.Hit); {
 	case part == design.ExitPart && v.taskAt(start.Hit) != nil:
 		drag = &connecting{view: v, from: edit.ParseSource(name), start: v.taskAt(start.Hit)}

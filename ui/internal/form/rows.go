@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"millrace/internal/draw"
+	"millrace/internal/draw/typeset"
 	"millrace/internal/words"
 	"millrace/model"
 	"millrace/ui/internal/look"
@@ -110,8 +111,9 @@ func List(add string, item Editor, options Options) Editor {
 type Pairs struct {
 	Add        string // the button's label
 	Key, Value Editor
-	Between    string // a sign between the two
-	Stacked    bool   // the value goes under the key
+	Between    string  // a sign between the two
+	Stacked    bool    // the value goes under the key, as it does anyway where names are long
+	ValueWidth float32 // if set, the two always share a line
 	// Options, if given, are offered by the button, and Fresh makes the new pair from the one picked.
 	Options Options
 	Fresh   func(picked string) (key, value string)
@@ -120,11 +122,11 @@ type Pairs struct {
 // Edit is the Editor.
 func (p Pairs) Edit(v model.Value, change Change) fyne.CanvasObject {
 	r := &rows{gap: 4, control: p.control}
-	if p.Stacked {
-		r.gap = 10
-	}
 	for _, e := range v.Entries() {
 		r.entries = append(r.entries, &e)
+	}
+	if p.Stacked || p.ValueWidth == 0 && slices.ContainsFunc(v.Entries(), isLong) {
+		r.gap = 10
 	}
 	r.commit = func(entries []model.Entry, typing bool) {
 		entries = slices.DeleteFunc(entries, func(e model.Entry) bool { return e.Key == "" })
@@ -148,12 +150,24 @@ func (p Pairs) Edit(v model.Value, change Change) fyne.CanvasObject {
 	})
 }
 
+// isLong reports whether either half of a pair is too wide for half a line.
+func isLong(e model.Entry) bool {
+	const room = 72
+	return max(typeset.Width(e.Key, look.Body), typeset.Width(e.Value.Text(), look.Body)) > room
+}
+
 func (p Pairs) control(e *model.Entry, changed func(bool)) fyne.CanvasObject {
 	key := p.Key(model.Text(e.Key), func(v model.Value, typing bool) { e.Key = v.Text(); changed(typing) })
 	value := p.Value(e.Value, func(v model.Value, typing bool) { e.Value = v; changed(typing) })
 	sign := container.NewCenter(look.NewText(p.Between, look.Body, draw.Muted, look.Natural))
+	if p.ValueWidth > 0 {
+		return look.Row(3, look.Grow(key), sign, look.Sized(p.ValueWidth, 0, value))
+	}
 	if p.Stacked {
 		return look.Column(4, look.Row(6, look.Grow(key), sign), value)
+	}
+	if isLong(*e) {
+		return look.Column(4, key, look.Row(6, look.Sized(14, 0, sign), look.Grow(value)))
 	}
 	return look.Row(3, look.Grow(key), sign, look.Grow(value))
 }
@@ -189,7 +203,7 @@ func Cells(columns Options) Editor {
 			if i >= len(values) {
 				values = append(values, model.NullValue())
 			}
-			grid.Add(newEntry(values[i], column.Value, func(value model.Value, typing bool) {
+			grid.Add(Text(column.Value)(values[i], func(value model.Value, typing bool) {
 				if values[i] = value; value.Shape() == model.Absent {
 					values[i] = model.NullValue()
 				}

@@ -3,6 +3,7 @@ package form
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -11,6 +12,7 @@ import (
 
 	"millrace/internal/draw"
 	"millrace/internal/edit"
+	"millrace/internal/expr"
 	"millrace/model"
 	"millrace/ui/internal/look"
 )
@@ -69,7 +71,7 @@ func newEntry(v model.Value, hint string, change Change) *widget.Entry {
 
 // Text edits a line of text.
 func Text(hint string) Editor {
-	return func(v model.Value, change Change) fyne.CanvasObject { return newEntry(v, hint, change) }
+	return func(v model.Value, change Change) fyne.CanvasObject { return look.Field(newEntry(v, hint, change)) }
 }
 
 // Prose edits a paragraph.
@@ -78,7 +80,7 @@ func Prose(hint string) Editor {
 		entry := newEntry(v, hint, change)
 		entry.MultiLine, entry.Wrapping = true, fyne.TextWrapWord
 		entry.SetMinRowsVisible(2)
-		return entry
+		return look.Field(entry)
 	}
 }
 
@@ -89,28 +91,46 @@ func Suggest(hint string, options Options) Editor {
 		entry.ActionItem = look.Tool("down", "", func() {
 			look.MenuUnder(entry, menuItems(options, func(o Option) { entry.SetText(o.Value) }))
 		})
-		return entry
+		return look.Field(entry)
 	}
 }
 
-// Code edits an expression or a query, with a list of names to put in at the cursor.
-func Code(hint string, rows int, names Options) Editor {
+// Code edits an expression or a query. A button lists the columns, if given, and the functions to put in at the cursor.
+func Code(hint string, rows int, columns Options) Editor {
 	return func(v model.Value, change Change) fyne.CanvasObject {
 		entry := newEntry(v, hint, change)
 		entry.MultiLine, entry.Wrapping, entry.TextStyle.Monospace = true, fyne.TextWrapWord, true
-		entry.SetMinRowsVisible(rows)
-		if names != nil {
-			entry.ActionItem = look.Tool("plus", "Put in a column", func() {
-				look.MenuUnder(entry, menuItems(names, func(o Option) {
-					for _, r := range o.Value {
-						entry.TypedRune(r)
-					}
-					Focus(entry)
-				}))
-			})
+		entry.SetMinRowsVisible(max(rows, min(8, 1+len(v.Text())/24)))
+		if columns == nil {
+			return look.Field(entry)
 		}
-		return entry
+		put := func(o Option) {
+			for _, r := range o.Value {
+				entry.TypedRune(r)
+			}
+			Focus(entry)
+		}
+		button := look.Tool("derive", "Put in a column or a function", func() {
+			look.MenuUnder(entry, slices.Concat(menuItems(columns, put), []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, functionMenus(put)))
+		})
+		return look.Row(2, look.Grow(look.Field(entry)), look.Column(0, button))
 	}
+}
+
+func functionMenus(put func(Option)) []*fyne.MenuItem {
+	var groups []*fyne.MenuItem
+	for _, f := range expr.Functions() {
+		if f.IsOperator() || f.Usage == "" {
+			continue
+		}
+		at := slices.IndexFunc(groups, func(group *fyne.MenuItem) bool { return group.Label == f.Group })
+		if at < 0 {
+			at, groups = len(groups), append(groups, &fyne.MenuItem{Label: f.Group, ChildMenu: fyne.NewMenu("")})
+		}
+		menu := groups[at].ChildMenu
+		menu.Items = append(menu.Items, fyne.NewMenuItem(f.Usage, func() { put(Option{Value: f.Name + "("}) }))
+	}
+	return groups
 }
 
 // Picker describes the editor of a value that can only be picked.
@@ -228,7 +248,7 @@ func Browse(hint string, browse func(set func(path string))) Editor {
 	return func(v model.Value, change Change) fyne.CanvasObject {
 		entry := newEntry(v, hint, change)
 		entry.ActionItem = look.Tool("open", "Choose a file", func() { browse(entry.SetText) })
-		return entry
+		return look.Field(entry)
 	}
 }
 

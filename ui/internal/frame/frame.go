@@ -102,8 +102,8 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	if s.Metrics != nil {
 		inspector = newSplit("metrics", bottom, 230, s.Inspector, s.Metrics).box
 	}
-	f.rightPane = newSplit("inspector", right, 296, f.panelPane.box, inspector)
-	f.leftPane = newSplit("palette", left, 196, f.rightPane.box, newSplit("outline", bottom, 270, s.Palette, s.Outline).box)
+	f.rightPane = newSplit("inspector", right, 308, f.panelPane.box, inspector)
+	f.leftPane = newSplit("palette", left, 188, f.rightPane.box, newSplit("outline", bottom, 270, s.Palette, s.Outline).box)
 
 	tools := container.NewStack(
 		look.Row(2, slices.Concat(s.LeftTools, []fyne.CanvasObject{look.Grow()})...),
@@ -112,7 +112,7 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	s.Window.SetMainMenu(f.menus())
 	s.Window.SetPadded(false)
 	s.Window.SetContent(container.NewStack(
-		look.Sized(940, 560, look.Column(0, look.Rule(), look.Pad(10, 6, tools), look.Rule(), look.Grow(f.leftPane.box))), look.Floating))
+		look.Sized(940, 560, look.Column(0, look.Pad(10, 6, tools), look.Rule(), look.Grow(f.leftPane.box))), look.Floating))
 	f.views.show(0)
 	f.foldPanels(f.panelPane.folded)
 	for title, count := range f.badges {

@@ -106,7 +106,7 @@ func (t task) pairs(setting kinds.Setting) form.Pairs {
 				return "case_" + strconv.Itoa(len(t.settings().Get(setting.Key).Entries())+1), ""
 			}}
 	case kinds.ColumnTypes:
-		return form.Pairs{Add: addColumn, Key: column, Between: "→", Value: typeName, Options: columns}
+		return form.Pairs{Add: addColumn, Key: column, Between: "→", Value: typeName, ValueWidth: typeWidth, Options: columns}
 	case kinds.Renames:
 		return form.Pairs{Add: addColumn, Key: column, Between: "→", Value: form.Text("new name"), Options: columns}
 	case kinds.ColumnPairs:

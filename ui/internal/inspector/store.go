@@ -30,7 +30,7 @@ func (in *inspector) storePage(id string) page {
 	p.actions = []fyne.CanvasObject{in.remover("Delete the store; its data stays", func(s *model.Scenario) *model.Scenario { return edit.DeleteStore(s, id) })}
 	own := in.columnsOf(func(p *plan.Plan) plan.Schema { return storeSchema(p, id) })
 	columns := field{key: "columns", help: "Without them, a source's are found in its data and a target takes those of its flow.",
-		edit: form.Pairs{Add: "Add a column", Key: form.Text("name"), Value: columnType, Fresh: func(string) (string, string) { return "", "text" }}.Edit}
+		edit: form.Pairs{Add: "Add a column", Key: form.Text("name"), Value: columnType, ValueWidth: typeWidth, Fresh: func(string) (string, string) { return "", "text" }}.Edit}
 	detect := look.NewButton("search", "Detect", func() { in.detectColumns(id) })
 	detect.Tip = "Add the columns found in the data"
 	var details []field
@@ -95,6 +95,9 @@ func keepEmpty(editor form.Editor, empty model.Value) form.Editor {
 		})
 	}
 }
+
+// typeWidth has room for decimal(12,2).
+const typeWidth = 128
 
 var typeName = form.Suggest("type", form.Fixed(expr.TypeNames...))
 

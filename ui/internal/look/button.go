@@ -29,7 +29,7 @@ type Button struct {
 	Style            Style
 	Active           bool       // chosen, or switched on
 	Tint             draw.Color // of the icon at rest; None means Muted
-	OnTap            func()
+	OnTap, OnEscape  func()
 
 	hovered, focused bool
 }
@@ -109,6 +109,8 @@ func (b *Button) TypedRune(rune) {}
 func (b *Button) TypedKey(e *fyne.KeyEvent) {
 	if e.Name == fyne.KeySpace || e.Name == fyne.KeyReturn {
 		b.Tapped(nil)
+	} else if e.Name == fyne.KeyEscape && b.OnEscape != nil {
+		b.OnEscape()
 	}
 }
 

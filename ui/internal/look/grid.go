@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	gridRowHeight = 24
+	gridRowHeight = 22
 	cellPadding   = 10
 	widestColumn  = 320
 	measuredRows  = 50
@@ -68,7 +68,7 @@ func NewGrid() *Grid {
 	g.ShowHeaderRow, g.HideSeparators = true, true
 	g.CreateHeader = func() fyne.CanvasObject {
 		names := Row(5, Grow(), NewText("", Bold, draw.Ink, Natural), NewText("", Small, draw.Muted, Natural))
-		return container.NewStack(Column(0, Grow(), Rule()), Pad(cellPadding, 4, names))
+		return container.NewStack(Column(0, Grow(), Rule()), Pad(cellPadding, 3, names))
 	}
 	g.UpdateHeader = g.updateHeader
 	g.OnSelected = func(at widget.TableCellID) {

@@ -29,8 +29,8 @@ func Color(role draw.Color) color.Color { return Palette()[role] }
 
 var roles = map[fyne.ThemeColorName]draw.Color{
 	theme.ColorNameBackground: draw.Panel, theme.ColorNameButton: draw.Sunken, theme.ColorNameDisabledButton: draw.Sunken,
-	theme.ColorNameDisabled: draw.Border, theme.ColorNameForeground: draw.Ink, theme.ColorNamePlaceHolder: draw.Wire,
-	theme.ColorNameHeaderBackground: draw.Panel, theme.ColorNameInputBackground: draw.Surface, theme.ColorNameInputBorder: draw.Hairline,
+	theme.ColorNameDisabled: draw.Border, theme.ColorNamePlaceHolder: draw.Wire,
+	theme.ColorNameHeaderBackground: draw.Panel, theme.ColorNameInputBackground: draw.Surface, theme.ColorNameInputBorder: draw.None,
 	theme.ColorNameMenuBackground: draw.Surface, theme.ColorNameOverlayBackground: draw.Surface, theme.ColorNameSeparator: draw.Hairline,
 	theme.ColorNamePrimary: draw.Accent, theme.ColorNameHyperlink: draw.Accent, theme.ColorNameForegroundOnPrimary: draw.OnAccent,
 	theme.ColorNameError: draw.Danger, theme.ColorNameForegroundOnError: draw.OnAccent,
@@ -41,6 +41,10 @@ var roles = map[fyne.ThemeColorName]draw.Color{
 
 // Color implements fyne.Theme.
 func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color {
+	if c := t.Palette[draw.Ink]; name == theme.ColorNameForeground {
+		// Fyne fades a menu's shortcuts by the low byte of this alpha. At full alpha they cannot be read.
+		return color.RGBA64{uint16(c.R) * 0x101, uint16(c.G) * 0x101, uint16(c.B) * 0x101, 65390}
+	}
 	if role, ok := roles[name]; ok {
 		return t.Palette[role]
 	}
@@ -56,9 +60,9 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 	case theme.ColorNameFocus, theme.ColorNameSelection:
 		return veil(draw.Accent, 48)
 	case theme.ColorNameScrollBar:
-		return veil(draw.Wire, 130)
+		return veil(draw.Wire, 90)
 	case theme.ColorNameShadow:
-		return color.NRGBA{A: 44}
+		return color.NRGBA{A: 28}
 	}
 	if t.Palette == draw.Dark {
 		return theme.DefaultTheme().Color(name, theme.VariantDark)
@@ -91,7 +95,8 @@ var sizes = map[fyne.ThemeSizeName]float32{
 	theme.SizeNameText: draw.BodyText, theme.SizeNameCaptionText: draw.SmallText,
 	theme.SizeNameSubHeadingText: draw.TitleText, theme.SizeNameHeadingText: 18,
 	theme.SizeNameInlineIcon: 16, theme.SizeNameInnerPadding: 7, theme.SizeNameInputRadius: 6,
-	theme.SizeNameSelectionRadius: 5, theme.SizeNameScrollBar: 10, theme.SizeNameScrollBarSmall: 4,
+	theme.SizeNameSelectionRadius: 5, theme.SizeNameScrollBar: 10, theme.SizeNameScrollBarSmall: 3,
+	theme.SizeNameModalBlurRadius: 0, theme.SizeNamePopupRadius: 8, theme.SizeNameDialogRadius: 8, theme.SizeNameMenuRadius: 6,
 }
 
 // Size implements fyne.Theme.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/storage"
 	"fyne.io/fyne/v2/widget"
@@ -36,6 +35,7 @@ func (s *Shell) Ask(title string, body fyne.CanvasObject, answers ...Answer) (ac
 			}
 		}
 		button := look.NewButton("", answer.Label, accept).As(look.Outlined)
+		button.OnEscape = func() { popup.Hide() }
 		if i == len(answers)-1 {
 			button.Style = look.Primary
 		}
@@ -118,8 +118,8 @@ func (s *Shell) PickTarget(title, verb, name string, picked func(path string)) {
 			}
 		}, s.Window), folder.Text)
 	}).As(look.Outlined)
-	form := look.Column(10, look.Column(4, look.Heading("Name"), file),
-		look.Column(4, look.Heading("Folder"), container.NewBorder(nil, nil, nil, browse, folder)))
+	form := look.Column(10, look.Column(4, look.Heading("Name"), look.Field(file)),
+		look.Column(4, look.Heading("Folder"), look.Row(6, look.Grow(look.Field(folder)), browse)))
 	accept := s.Ask(title, form, Answer{Label: "Cancel"}, Answer{verb, func() {
 		path := strings.TrimSpace(file.Text)
 		if path == "" {
