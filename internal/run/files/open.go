@@ -100,8 +100,8 @@ func (p *part) convert(raw *table.Record, chosen []int, record *plan.Record) {
 		record.Values = make(plan.Row, len(chosen))
 	}
 	values, problem := record.Values[:len(chosen)], raw.Error
-	for i := 0; i < len(chosen) && problem == ""; i++ {
-		problem = p.Columns[chosen[i]].Parse(raw.Cells[chosen[i]], &values[i])
+	if problem == "" {
+		problem = cell.ParseRow(p.Columns, raw.Cells, chosen, values)
 	}
 	record.Values, record.File, record.Line, record.Raw, record.Error = values, p.shown, raw.Line, "", problem
 	if problem != "" {

@@ -58,28 +58,37 @@ func (c *Column) SetFormat(format *expr.DateFormat) {
 	}
 }
 
-// Parse stores the cell's value in out, or returns why it has none.
-func (c *Column) Parse(cell Cell, out *expr.Value) (problem string) {
-	if cell.Form >= Bare && cell.Form != Fault && len(c.Nulls) == 0 {
-		switch c.Type.Kind {
-		case expr.Text:
-			*out = expr.TextValue(cell.Text)
-			return ""
-		case expr.Int:
-			if n, ok := quickInt(cell.Text); ok {
-				*out = expr.IntValue(n)
-				return ""
-			}
-		case expr.Decimal:
-			if n, ok := c.quickDecimal(cell.Text); ok {
-				*out = expr.DecimalValue(n, c.Type.Scale)
-				return ""
+// ParseRow stores in values those of the chosen cells, or returns why one has none. It is the inner loop of a run,
+// so the usual spellings are tried first and in line.
+func ParseRow(columns []Column, cells []Cell, chosen []int, values []expr.Value) (problem string) {
+	values = values[:len(chosen)]
+	for i, at := range chosen {
+		c, cell := &columns[at], &cells[at]
+		if cell.Form >= Bare && cell.Form != Fault && (len(c.Nulls) == 0 || !slices.Contains(c.Nulls, cell.Text)) {
+			switch c.Type.Kind {
+			case expr.Text:
+				values[i] = expr.TextValue(cell.Text)
+				continue
+			case expr.Int:
+				if n, ok := quickInt(cell.Text); ok {
+					values[i] = expr.IntValue(n)
+					continue
+				}
+			case expr.Decimal:
+				if n, ok := c.quickDecimal(cell.Text); ok {
+					values[i] = expr.DecimalValue(n, c.Type.Scale)
+					continue
+				}
+			case expr.Date:
+				if days, ok := isoDays(cell.Text); ok && c.Format == nil {
+					values[i] = expr.DateValue(days)
+					continue
+				}
 			}
 		}
-	}
-	*out, problem = c.parse(cell)
-	if problem != "" {
-		return c.Name + ": " + problem
+		if values[i], problem = c.parse(*cell); problem != "" {
+			return c.Name + ": " + problem
+		}
 	}
 	return ""
 }

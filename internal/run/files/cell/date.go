@@ -41,6 +41,15 @@ func (l *dateLayout) days(text string) (int64, bool) {
 	return civilDays(century*100+year, twoDigits(text, l.month), twoDigits(text, l.day))
 }
 
+func isoDays(text string) (int64, bool) {
+	if len(text) != 10 || text[4] != '-' || text[7] != '-' {
+		return 0, false
+	}
+	century, year := twoDigits(text, 0), twoDigits(text, 2)
+	days, ok := civilDays(century*100+year, twoDigits(text, 5), twoDigits(text, 8))
+	return days, ok && century|year >= 0
+}
+
 // twoDigits returns -1 for anything else.
 func twoDigits(text string, at int) int {
 	tens, units := text[at]-'0', text[at+1]-'0'
@@ -82,6 +91,12 @@ func (c *Column) moment(text string, form Form) (expr.Value, string) {
 			return value, ""
 		}
 		return expr.Null, expr.Misfit(c.Type) + " in the format " + c.Format.String()
+	}
+	if len(text) == len(time.DateTime) && (text[10] == ' ' || text[10] == 'T') && text[13] == ':' && text[16] == ':' {
+		hour, minute, second := twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17)
+		if days, ok := isoDays(text[:10]); ok && uint(hour) < 24 && uint(minute) < 60 && uint(second) < 60 {
+			return c.momentValue(days, int64((hour*60+minute)*60+second)*microsPerSecond)
+		}
 	}
 	s, ok := scanStamp(text)
 	if !ok {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"os"
 	"slices"
-	"strconv"
 
 	"github.com/xuri/excelize/v2"
 
@@ -96,7 +96,7 @@ func (w *extension) edit(r *reader, edit table.Edit) error {
 func (w *extension) imitate(row *row) {
 	for i, place := range w.places {
 		c, t := row.at(place), w.columns[i].Type
-		if c.style != 0 && (c.Form == cell.Number && t.IsNumber() || c.Form == cell.Moment && t.IsTime() && c.stored != c.Text) {
+		if c.style != 0 && (c.Form == cell.Number && t.IsNumber() || c.Form == cell.Moment && t.IsTime() && c.isNumber) {
 			w.styles[i] = c.style
 		}
 	}
@@ -105,8 +105,8 @@ func (w *extension) imitate(row *row) {
 func (w *extension) change(number int, change table.Change) error {
 	for _, i := range change.Columns {
 		c, err := w.cell(i, change.Row[i])
-		if c.Value == nil {
-			c.StyleID = w.nullStyle // it may have been the row's last value
+		if c.kind == 0 {
+			c.style = w.nullStyle // it may have been the row's last value
 		}
 		if err = cmp.Or(err, w.put(w.places[i], number, c)); err != nil {
 			return err
@@ -132,11 +132,6 @@ func (w *extension) closeUp(rows []edited) error {
 				return err
 			}
 		}
-		if len(row.cells) == 0 && gone > 0 {
-			if err := w.moveNulls(row, gone); err != nil {
-				return err
-			}
-		}
 		if err := w.change(row.number-gone, row.Change); err != nil {
 			return err
 		}
@@ -144,29 +139,18 @@ func (w *extension) closeUp(rows []edited) error {
 	return nil
 }
 
-// moveNulls moves a row that only a style tells from a blank one.
-func (w *extension) moveNulls(row edited, gone int) error {
-	err := w.file.SetCellStyle(w.sheet, cellName(0, row.number), cellName(slices.Max(w.places), row.number), 0)
-	if err != nil || row.Delete {
-		return err
-	}
-	return w.put(w.places[0], row.number-gone, excelize.Cell{StyleID: w.nullStyle})
-}
-
-func stored(c sheetCell) excelize.Cell {
-	moved := excelize.Cell{StyleID: c.style}
-	switch number, err := strconv.ParseFloat(c.stored, 64); {
+func stored(c sheetCell) content {
+	switch {
 	case c.Form == cell.Null:
+		return content{style: c.style}
 	case c.Form == cell.Bare:
-		moved.Value = c.Text == "true"
+		return content{boolKind, c.stored, c.style}
+	case c.isNumber:
+		return content{numberKind, c.stored, c.style}
 	case c.Form == cell.String:
-		moved.Value = c.Text
-	case err == nil:
-		moved.Value = number
-	default:
-		moved.Value = c.stored
+		return content{textKind, escape(c.Text), c.style}
 	}
-	return moved
+	return content{textKind, c.stored, c.style}
 }
 
 func (w *extension) Write(row plan.Row) error {
@@ -177,10 +161,26 @@ func (w *extension) Write(row plan.Row) error {
 	return err
 }
 
-func (w *extension) put(column, row int, c excelize.Cell) error {
+func (w *extension) put(column, row int, c content) (err error) {
 	name := cellName(column, row)
-	if err := w.file.SetCellValue(w.sheet, name, c.Value); err != nil || c.StyleID == 0 {
+	switch c.kind {
+	case textKind:
+		err = w.file.SetCellStr(w.sheet, name, c.text)
+	case boolKind:
+		err = w.file.SetCellBool(w.sheet, name, c.text == "1" || c.text == "true")
+	default:
+		err = w.file.SetCellDefault(w.sheet, name, c.text)
+	}
+	if err != nil || c.style == 0 {
 		return err
 	}
-	return w.file.SetCellStyle(w.sheet, name, name, c.StyleID)
+	return w.file.SetCellStyle(w.sheet, name, name, c.style)
+}
+
+func (w *extension) Close() error {
+	out, err := os.Create(w.staged)
+	if err != nil {
+		return cmp.Or(err, w.file.Close())
+	}
+	return cmp.Or(w.file.Write(out), out.Sync(), out.Close(), w.file.Close())
 }

@@ -13,9 +13,9 @@ import (
 // sheetCell is a cell's value, with how the file stores it.
 type sheetCell struct {
 	cell.Cell
-	stored  string // a number with all its digits
-	style   int
-	formula bool
+	stored            string // a number with all its digits
+	style             int
+	formula, isNumber bool
 }
 
 type row struct {
@@ -112,8 +112,9 @@ func (s *sheet) readCell(start xml.StartElement, r *row, column int) (int, error
 		c.Cell = cell.Cell{Text: c.stored, Form: cell.String}
 	case c.stored == "" && c.formula && kind != "str":
 		c.Cell = cell.Cell{Text: "its formula has never been calculated; open the workbook in a spreadsheet program and save it", Form: cell.Fault}
+	case c.stored == "" && s.style(c.style).null:
+		c.Form = cell.Null
 	case c.stored == "":
-		r.filled = r.filled || s.style(c.style).null
 		return column + 1, nil
 	case kind == "s":
 		i, err := strconv.Atoi(c.stored)
@@ -130,7 +131,7 @@ func (s *sheet) readCell(start xml.StartElement, r *row, column int) (int, error
 	case kind == "e":
 		c.Cell = cell.Cell{Text: "the cell holds the error " + c.stored, Form: cell.Fault}
 	default:
-		c.Cell = s.number(c.stored, s.style(c.style))
+		c.Cell, c.isNumber = s.number(c.stored, s.style(c.style)), true
 	}
 	for len(r.cells) <= column {
 		r.cells = append(r.cells, r.at(column))

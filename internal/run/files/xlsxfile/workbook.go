@@ -21,7 +21,8 @@ var errNoWorkbook = errors.New("it is not an xlsx workbook, or it is damaged or 
 // workbook is the parts of a file that its sheets refer to. The sheets are read from the archive directly, because
 // excelize's row iterator gives neither the type nor the style of a cell and takes damaged XML for the end of the sheet.
 type workbook struct {
-	archive *zip.ReadCloser
+	archive *zip.Reader
+	file    io.Closer
 	sheets  []sheetPart
 	texts   []string
 	styles  []style
@@ -44,7 +45,7 @@ func openWorkbook(file string) (*workbook, error) {
 	if err != nil {
 		return nil, errNoWorkbook
 	}
-	w := &workbook{archive: archive}
+	w := &workbook{archive: &archive.Reader, file: archive}
 	if err := w.load(); err != nil || len(w.sheets) == 0 {
 		w.close()
 		return nil, errNoWorkbook
@@ -52,7 +53,7 @@ func openWorkbook(file string) (*workbook, error) {
 	return w, nil
 }
 
-func (w *workbook) close() { _ = w.archive.Close() } // it was only read
+func (w *workbook) close() { _ = w.file.Close() } // it was only read
 
 func (w *workbook) open(part string) (io.ReadCloser, error) {
 	for _, file := range w.archive.File {
