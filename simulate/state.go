@@ -34,9 +34,10 @@ type Activity struct {
 // Stuck is something on which a run would abort, in the run's words.
 type Stuck struct {
 	Task    string `json:"task"`
+	Name    string `json:"-"` // the task's label
 	Cause   string `json:"cause"`
 	Row     string `json:"row,omitempty"`
-	Message string `json:"message"` // the three together
+	Message string `json:"message"` // the task, the cause and the row together
 }
 
 // Binding is one way to fire a transition.
@@ -82,7 +83,8 @@ func (s *Session) observe(ctx context.Context, err error) error {
 			s.state.StuckTokens[one.Place.ID] += int(one.Lot.Count)
 		}
 		if i < stuckListed {
-			s.state.Stuck = append(s.state.Stuck, Stuck{one.Task, one.Cause, one.Row, one.Error()})
+			task, _ := s.plan.Task(one.Task)
+			s.state.Stuck = append(s.state.Stuck, Stuck{one.Task, task.Name(), one.Cause, one.Row, one.Error()})
 		}
 	}
 	if trace := v.Trace(); len(trace) > 0 {

@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"context"
+	"strings"
 
 	"millrace/internal/plan"
 	"millrace/simulate/internal/cpn"
@@ -59,7 +60,7 @@ func (s *Session) Marking(ctx context.Context, place, limit int) (Marking, error
 		if len(rows) < limit && !listed[lot.Token] {
 			row, abort := v.Row(lot)
 			if abort != nil {
-				why = abort.Cause + " (" + abort.Row + ")"
+				why = strings.TrimSuffix(abort.Cause+" ("+abort.Row+")", " ()")
 			}
 			rows, listed[lot.Token] = append(rows, row), true
 			marking.Counts, marking.Stuck = append(marking.Counts, int(lot.Count)), append(marking.Stuck, why)

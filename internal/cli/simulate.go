@@ -130,7 +130,7 @@ func (s *simulation) complain() error {
 	for _, stuck := range s.Stuck {
 		say(os.Stderr, "%s\n", printable(stuck.Message))
 	}
-	if s.StuckRows == 0 {
+	if s.StuckRows == 0 || s.Stuck[0].Row == "" {
 		return failed(errors.New("a run would abort"))
 	}
 	return failed(errors.New(words.Count(s.StuckRows, "row") + " stuck; a run would abort"))

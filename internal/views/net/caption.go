@@ -23,27 +23,31 @@ func Narrate(pages []simulate.Page, state simulate.State) Caption {
 	case len(page.Places) == 0 && len(pages) == 1:
 		return Caption{"info", draw.Muted, "There is no net yet", "Add an input in the Design view, and its rows appear here as tokens."}
 	case isDead && len(state.Stuck) > 0:
-		return stuckCaption(page, state, state.Stuck[0])
+		return stuckCaption(state, state.Stuck[0])
 	case state.Finished:
 		return Caption{"ok", draw.Success, "Finished after " + words.Count(state.Firings, "firing"), "No row is stuck. Nothing was written: click a place to see the rows that would be."}
 	case state.Committed:
 		return Caption{"ok", draw.Success, page.Name + " has ended with no row stuck", "Step on to " + pages[state.Page+1].Name + ", which starts from these rows."}
 	case state.Last != nil:
-		return Caption{"step", draw.Accent, Title(page.Transitions[state.Last.Transition]) + " fired", Describe(page, *state.Last)}
+		headline := title(page.Transitions[state.Last.Transition]) + " fired"
+		if state.Last.Change != "" {
+			headline += ": " + state.Last.Change
+		}
+		return Caption{"step", draw.Accent, headline, describe(page, *state.Last)}
 	}
 	return Caption{"info", draw.Muted, page.Name + " is at its first marking", "Click a lit transition to fire it, or press Step to fire one at random."}
 }
 
 // Undone says which firing has been taken back.
 func Undone(page simulate.Page, firing simulate.Binding) Caption {
-	return Caption{"back", draw.Accent, "Took back " + Title(page.Transitions[firing.Transition]), Describe(page, firing)}
+	return Caption{"back", draw.Accent, "Took back " + title(page.Transitions[firing.Transition]), describe(page, firing)}
 }
 
 // WhyNot says why a transition is not enabled.
 func WhyNot(page simulate.Page, state simulate.State, transition int) Caption {
 	t, activity := page.Transitions[transition], state.Transitions[transition]
 	if i := slices.IndexFunc(state.Stuck, func(s simulate.Stuck) bool { return s.Task == t.Task }); i >= 0 {
-		return stuckCaption(page, state, state.Stuck[i])
+		return stuckCaption(state, state.Stuck[i])
 	}
 	why := "None of the rows before it meets its guard."
 	switch {
@@ -56,19 +60,16 @@ func WhyNot(page simulate.Page, state simulate.State, transition int) Caption {
 	case state.Tokens[t.Takes[0]] == 0:
 		why = "The place before it is empty."
 	}
-	return Caption{"info", draw.Muted, Title(t) + " is not enabled", why}
+	return Caption{"info", draw.Muted, title(t) + " is not enabled", why}
 }
 
-func stuckCaption(page simulate.Page, state simulate.State, stuck simulate.Stuck) Caption {
-	name, rows := stuck.Task, 0
-	if i := slices.IndexFunc(page.Transitions, func(t simulate.Transition) bool { return t.Task == stuck.Task }); i >= 0 {
-		name = page.Transitions[i].Name
-	}
+func stuckCaption(state simulate.State, stuck simulate.Stuck) Caption {
+	name, rows := stuck.Name, 0
 	for _, n := range state.StuckTokens {
 		rows += n
 	}
 	headline, detail := "A run would abort at "+name, stuck.Cause
-	if rows > 0 {
+	if rows > 0 && stuck.Row != "" {
 		headline = words.Count(rows, "row") + " stuck: a run would abort at " + name
 	}
 	if stuck.Row != "" {
@@ -77,25 +78,23 @@ func stuckCaption(page simulate.Page, state simulate.State, stuck simulate.Stuck
 	return Caption{"error", draw.Danger, headline, detail}
 }
 
-// Title names a transition among the others of its task.
-func Title(t simulate.Transition) string {
+// title names a transition among the others of its task.
+func title(t simulate.Transition) string {
 	if t.Case == "" {
 		return t.Name
 	}
 	return t.Name + " (" + t.Case + ")"
 }
 
-// Describe says what a binding takes and gives.
-func Describe(page simulate.Page, b simulate.Binding) string {
+// describe says what a binding takes and gives.
+func describe(page simulate.Page, b simulate.Binding) string {
 	switch t := page.Transitions[b.Transition]; {
 	case t.Once:
-		return words.Count(b.Takes, "row") + "  →  " + words.Count(b.Gives, "row")
+		return "Took " + words.Count(b.Takes, "row") + " and gave " + words.Count(b.Gives, "row") + "."
 	case len(t.Gives) == 0:
-		return "Dropped: " + b.Row
+		return "Dropped " + b.Row
 	case b.Gives != 1:
 		return words.Count(b.Gives, "row") + " from " + b.Row
-	case b.Change != "":
-		return words.Clip(b.Row, max(48, 110-len(b.Change))) + "  →  " + b.Change
 	}
-	return b.Row
+	return "Took " + b.Row
 }

@@ -4,11 +4,11 @@ package net
 import (
 	"context"
 	"math"
-	"slices"
 
 	"millrace/internal/draw"
 	"millrace/internal/draw/layout"
 	"millrace/internal/draw/typeset"
+	"millrace/internal/plan"
 	"millrace/simulate"
 )
 
@@ -18,6 +18,7 @@ const (
 	widestText      = 124.0
 	narrowestBox    = 72.0
 	boxPadX, boxPad = 10.0, 8.0
+	readArcRoom     = 16.0
 	nameGap         = 5.0
 )
 
@@ -70,61 +71,125 @@ type arc struct {
 // Lay lays a page out with Graphviz. The only error is the context's.
 func Lay(ctx context.Context, page simulate.Page) (*Drawing, error) {
 	d := &Drawing{Page: page}
-	graph := layout.Graph{NodeGap: 16, RankGap: 30}
-	for _, place := range page.Places {
-		shape, node := measurePlace(place)
-		d.places, graph.Nodes = append(d.places, shape), append(graph.Nodes, node)
-	}
-	for i, t := range page.Transitions {
-		shape, node := measureTransition(t)
-		d.transitions, graph.Nodes = append(d.transitions, shape), append(graph.Nodes, node)
-		for kind, places := range [...][]int{takes: t.Takes, reads: t.Reads, gives: t.Gives} {
-			for _, place := range places {
-				a := arc{kind: arcKind(kind), place: place, transition: i}
-				d.arcs, graph.Edges = append(d.arcs, a), append(graph.Edges, d.edge(a))
-			}
-		}
-	}
-	if len(graph.Nodes) == 0 {
+	if len(page.Places) == 0 {
 		return d, nil
 	}
-	result, err := layout.Run(ctx, graph)
+	graph := layout.Graph{NodeGap: 18, RankGap: 30, Nodes: d.measure()}
+	edgeOf := d.connect(&graph)
+	result, err := runInOrder(ctx, graph)
 	if err != nil {
 		return nil, err
 	}
+	var obstacles draw.Index
 	for i, room := range result.Nodes {
 		d.bounds = d.bounds.Union(room)
+		obstacles.Add(room)
 		if i < len(d.places) {
-			d.places[i].circle = draw.Around(room.Center(), placeSize, placeSize)
+			circle := &d.places[i].circle
+			*circle = draw.Around(room.Center(), circle.W, circle.H)
 		} else {
 			d.transitions[i-len(d.places)].box = room
 		}
 	}
-	var obstacles draw.Index
-	for _, room := range result.Nodes {
-		obstacles.Add(room)
-	}
 	for i := range d.arcs {
-		d.arcs[i].line = d.route(d.arcs[i], graph.Edges[i], result.Edges[i], &obstacles)
+		var around []draw.Point
+		if edge, ok := edgeOf[i]; ok {
+			around = result.Edges[edge]
+		}
+		d.arcs[i].line = d.route(d.arcs[i], around, &obstacles)
 	}
 	return d, nil
 }
 
-// edge keeps the way through the main exits straight.
+// runInOrder numbers the nodes as the edges first name them, since that is how Graphviz stacks a column when it has the choice.
+func runInOrder(ctx context.Context, graph layout.Graph) (layout.Result, error) {
+	ordered, numbers := layout.Graph{NodeGap: graph.NodeGap, RankGap: graph.RankGap}, map[int]int{}
+	number := func(node int) int {
+		if _, ok := numbers[node]; !ok {
+			numbers[node], ordered.Nodes = len(ordered.Nodes), append(ordered.Nodes, graph.Nodes[node])
+		}
+		return numbers[node]
+	}
+	for _, edge := range graph.Edges {
+		edge.From, edge.To = number(edge.From), number(edge.To)
+		ordered.Edges = append(ordered.Edges, edge)
+	}
+	positions := make([]int, len(graph.Nodes))
+	for node := range positions {
+		positions[node] = number(node)
+	}
+	result, err := layout.Run(ctx, ordered)
+	if err == nil {
+		result.Nodes = plan.Pick(result.Nodes, positions)
+	}
+	return result, err
+}
+
+// measure returns the room for each place, and then for each transition. Those of one task are equally wide.
+func (d *Drawing) measure() (nodes []layout.Node) {
+	for _, place := range d.Page.Places {
+		shape, node := measurePlace(place)
+		d.places, nodes = append(d.places, shape), append(nodes, node)
+	}
+	widths := map[string]float64{}
+	for _, t := range d.Page.Transitions {
+		shape, node := measureTransition(t)
+		d.transitions, nodes = append(d.transitions, shape), append(nodes, node)
+		widths[t.Task] = max(widths[t.Task], node.W)
+	}
+	for i, t := range d.Page.Transitions {
+		nodes[len(d.places)+i].W = widths[t.Task]
+	}
+	return nodes
+}
+
+// connect lists the arcs, and returns the edge of the graph that each has, if any. A store's table has none.
+// It is strung between the places before and after its readers, which sets it in their column and between them.
+func (d *Drawing) connect(graph *layout.Graph) map[int]int {
+	edgeOf, readers := map[int]int{}, map[int][]simulate.Transition{}
+	for i, t := range d.Page.Transitions {
+		for kind, places := range [...][]int{takes: t.Takes, reads: t.Reads, gives: t.Gives} {
+			for _, place := range places {
+				a := arc{kind: arcKind(kind), place: place, transition: i}
+				if a.kind != reads || d.Page.Places[place].Store == "" || len(t.Takes) == 0 {
+					edgeOf[len(d.arcs)], graph.Edges = len(graph.Edges), append(graph.Edges, d.edge(a))
+				} else if readers[place] = append(readers[place], t); len(readers[place]) == 1 {
+					graph.Edges = append(graph.Edges, layout.Edge{From: t.Takes[0], To: place})
+				}
+				d.arcs = append(d.arcs, a)
+			}
+		}
+	}
+	for table := range d.places {
+		if two := readers[table]; len(two) == 2 && len(two[0].Gives) > 0 && len(two[1].Gives) > 0 {
+			graph.Edges = append(graph.Edges, layout.Edge{From: table, To: two[0].Gives[0]}, layout.Edge{From: table, To: two[1].Gives[0]})
+		}
+	}
+	return edgeOf
+}
+
+// edge keeps a transition close to the place that it takes from, and the way through the main exits straight.
 func (d *Drawing) edge(a arc) layout.Edge {
-	edge := layout.Edge{From: a.place, To: len(d.Page.Places) + a.transition}
-	if a.kind == gives {
-		edge.From, edge.To = edge.To, edge.From
+	transition := len(d.Page.Places) + a.transition
+	switch {
+	case a.kind == gives:
+		return layout.Edge{From: transition, To: a.place, Weight: 4}
+	case a.kind == reads:
+		return layout.Edge{From: a.place, To: transition}
+	case d.Page.Transitions[a.transition].Case != "":
+		return layout.Edge{From: a.place, To: transition, Weight: 6}
 	}
-	if a.kind == gives || a.kind == takes && d.Page.Transitions[a.transition].Case == "" {
-		edge.Weight = 8
-	}
-	return edge
+	return layout.Edge{From: a.place, To: transition, Weight: 24}
 }
 
 // measurePlace keeps as much room above the circle as its name takes below, so that arcs run level.
 func measurePlace(place simulate.Place) (placeShape, layout.Node) {
-	var shape placeShape
+	if place.Table { // its name is inside, since read arcs may meet it from above and below
+		name := typeset.Elide(place.Name, smallFont, widestText-16)
+		oval := draw.Rect{W: max(1.5*placeSize, typeset.Width(name, smallFont)+30), H: placeSize + 4}
+		return placeShape{oval, []string{name}}, layout.Node{W: oval.W, H: oval.H + 2*readArcRoom}
+	}
+	shape := placeShape{circle: draw.Rect{W: placeSize, H: placeSize}}
 	node := layout.Node{W: placeSize, H: placeSize}
 	if place.Store != "" {
 		shape.name = typeset.Wrap(place.Name, smallFont, widestName, 2)
@@ -158,38 +223,4 @@ func measureTransition(t simulate.Transition) (transitionShape, layout.Node) {
 	}
 	node.H = max(node.H, placeSize)
 	return shape, node
-}
-
-// route leaves and enters level, which keeps an arc off the names. Where something is in the way, it follows Graphviz.
-func (d *Drawing) route(a arc, edge layout.Edge, around []draw.Point, obstacles *draw.Index) []draw.Point {
-	circle, box := d.places[a.place].circle, d.transitions[a.transition].box
-	centre, reach := circle.Center(), box.H/2-boxPad
-	boxY := box.Center().Y + max(-reach, min(reach, (centre.Y-box.Center().Y)/4))
-	slant := 0.0 // read arcs use their own part of the rim, since they have a tip there
-	if a.kind == reads {
-		slant = max(-12, min(12, (boxY-centre.Y)/10))
-	}
-	across := math.Sqrt(placeSize*placeSize/4 - slant*slant)
-	line := draw.Swoop(centre.Add(draw.Pt(across, slant)), draw.Pt(box.X, boxY))
-	if a.kind == gives {
-		line = draw.Swoop(draw.Pt(box.Right(), boxY), centre.Sub(draw.Pt(across, 0)))
-	}
-	if len(around) < 2 || !crosses(line, edge, obstacles) {
-		return line
-	}
-	rim := func(towards draw.Point) draw.Point { return centre.Add(towards.Sub(centre).Unit().Mul(placeSize / 2)) }
-	if a.kind == gives {
-		return append(slices.Clone(around), rim(around[len(around)-1]))
-	}
-	return append([]draw.Point{rim(around[0])}, around...)
-}
-
-func crosses(line []draw.Point, edge layout.Edge, obstacles *draw.Index) (hit bool) {
-	steps := int(draw.Length(line)/8) + 1
-	for i := 0; i <= steps && !hit; i++ {
-		obstacles.Visit(draw.Around(draw.Along(line, float64(i)/float64(steps)), 2, 2), func(node int) {
-			hit = hit || node != edge.From && node != edge.To
-		})
-	}
-	return hit
 }

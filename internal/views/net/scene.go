@@ -36,9 +36,6 @@ func numberAfter(prefix, id string) (int, bool) {
 // Box returns where a transition is.
 func (d *Drawing) Box(transition int) draw.Rect { return d.transitions[transition].box }
 
-// Circle returns where a place is.
-func (d *Drawing) Circle(place int) draw.Rect { return d.places[place].circle }
-
 // Scene draws a state of this page.
 func (d *Drawing) Scene(state simulate.State, chosen Chosen) *draw.Scene {
 	scene := &draw.Scene{}
@@ -46,6 +43,9 @@ func (d *Drawing) Scene(state simulate.State, chosen Chosen) *draw.Scene {
 		return scene
 	}
 	scene.Add(draw.Item{Rect: d.bounds.Grow(badgeSize / 2)}) // unseen: badges come and go without moving a fitted camera
+	if chosen.Place >= 0 {
+		scene.Add(draw.Item{Shape: draw.Ellipse, Rect: d.places[chosen.Place].circle.Grow(6), Fill: draw.AccentSoft})
+	}
 	for _, a := range d.arcs {
 		item := draw.Item{Shape: draw.Line, Points: a.line, Stroke: draw.Wire, Width: 1.25, Head: draw.Arrow}
 		if a.kind == reads {
@@ -79,8 +79,8 @@ func (d *Drawing) addPlace(scene *draw.Scene, i int, state simulate.State, isCho
 	default:
 		font.Bold, ink = false, draw.Wire
 	}
-	if isChosen {
-		scene.Add(draw.Item{Shape: draw.Ellipse, Rect: shape.circle.Grow(4), Stroke: draw.Accent, Width: 1.5})
+	if isChosen && !isStuck {
+		circle.Stroke, circle.Width = draw.Accent, 2.5
 	}
 	scene.Add(circle)
 	if place.Pending {
@@ -90,14 +90,17 @@ func (d *Drawing) addPlace(scene *draw.Scene, i int, state simulate.State, isCho
 	if len(count) > 3 {
 		font.Size = draw.SmallText
 	}
-	scene.Add(draw.Label(count, shape.circle, font, ink, draw.Center))
+	countAt, height, nameTop := shape.circle, smallFont.LineHeight(), shape.circle.Bottom()+nameGap
+	if place.Table {
+		countAt, nameTop = countAt.Move(draw.Pt(0, 9)), shape.circle.Center().Y-height
+	}
+	scene.Add(draw.Label(count, countAt, font, ink, draw.Center))
 	for n, line := range shape.name {
-		height := smallFont.LineHeight()
-		centre := draw.Pt(shape.circle.Center().X, shape.circle.Bottom()+nameGap+(float64(n)+0.5)*height)
+		centre := draw.Pt(shape.circle.Center().X, nameTop+(float64(n)+0.5)*height)
 		scene.Add(draw.Label(line, draw.Around(centre, widestName, height), smallFont, draw.Ink, draw.Center))
 	}
 	if isStuck {
-		addAlarm(scene, circle.ID, draw.Pt(shape.circle.Right()-4, shape.circle.Y+4))
+		addAlarm(scene, circle.ID, rim(shape.circle.Grow(3), draw.Pt(shape.circle.Right(), shape.circle.Y)))
 	}
 }
 

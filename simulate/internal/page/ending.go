@@ -89,7 +89,7 @@ func (w *worker) isDue(marking cpn.Contents) bool {
 func (in *Instance) Commit(ctx context.Context, marking cpn.Contents) (*eval.Stores, *plan.Abort, error) {
 	for _, task := range in.Process.Tasks {
 		if task.Broken {
-			return nil, &plan.Abort{Task: task.ID, Cause: "it has a fault, so no row can pass it"}, nil
+			return nil, &plan.Abort{Task: task.ID, Cause: "this task has a fault to mend before rows can pass it"}, nil
 		}
 	}
 	pending := map[*plan.Write][]plan.Row{}

@@ -31,8 +31,8 @@ type setup struct {
 // request is what the window wants to see after a move.
 type request struct {
 	setup
-	process string                  // where a new session starts
-	place   func(simulate.Page) int // the place for the Marking panel, or -1
+	process string                                  // where a new session starts
+	place   func(simulate.Page, simulate.State) int // the place for the Marking panel, or -1
 }
 
 // snapshot is all that the window shows of a session.
@@ -64,7 +64,7 @@ func (b *bench) perform(ctx context.Context, r request, act action) (*snapshot, 
 		}
 		b.drawings[page.Process] = shot.drawing
 	}
-	shot.place = r.place(page)
+	shot.place = r.place(page, shot.state)
 	shot.marking, err = b.session.Marking(ctx, shot.place, markingRows)
 	return shot, err
 }

@@ -26,8 +26,8 @@ type placeChoice struct {
 
 func (c placeChoice) isSet() bool { return c.clicked.Task != "" || c.selection.ID != "" }
 
-// in finds the chosen place on a page. Failing that it gives the first place, or -1.
-func (c placeChoice) in(page simulate.Page) int {
+// in finds the chosen place on a page. Failing that it gives one with stuck rows, the last to change, the first, or -1.
+func (c placeChoice) in(page simulate.Page, state simulate.State) int {
 	id, reader := c.selection.ID, c.selection.Reader
 	tests := []func(simulate.Place) bool{
 		func(p simulate.Place) bool { return p == c.clicked },
@@ -35,14 +35,22 @@ func (c placeChoice) in(page simulate.Page) int {
 		func(p simulate.Place) bool { return id != "" && p.Store == id },
 		func(p simulate.Place) bool { return p.Task == id && !p.Table },
 		func(p simulate.Place) bool { return id != "" && p.FromTask == id },
-		func(simulate.Place) bool { return true },
 	}
 	for _, test := range tests {
 		if i := slices.IndexFunc(page.Places, test); i >= 0 {
 			return i
 		}
 	}
-	return -1
+	if i := slices.IndexFunc(state.StuckTokens, func(n int) bool { return n > 0 }); i >= 0 {
+		return i
+	}
+	if state.Last != nil {
+		t := page.Transitions[state.Last.Transition]
+		if touched := slices.Concat(t.Gives, t.Takes); len(touched) > 0 {
+			return touched[0]
+		}
+	}
+	return min(0, len(page.Places)-1)
 }
 
 func (v *view) selected() {
@@ -90,8 +98,9 @@ func (v *view) click(p gesture.Pointer) {
 	}
 	i, ok := net.TransitionAt(p.Hit)
 	if !ok {
+		v.place = placeChoice{}
 		v.share(shell.Selection{})
-		v.paint(v.shot.state)
+		v.follow()
 		return
 	}
 	v.share(shell.Selection{ID: page.Transitions[i].Task})

@@ -9,6 +9,7 @@ import (
 	"millrace/internal/views/net"
 	"millrace/internal/words"
 	"millrace/ui/internal/look"
+	"millrace/ui/internal/shell"
 )
 
 // controls are the bar above the net and the caption under it.
@@ -47,6 +48,19 @@ func (v *view) build() fyne.CanvasObject {
 	v.updateControls()
 	caption := look.Pad(12, 5, look.Row(10, container.NewCenter(look.Sized(20, 20, v.symbol)), look.Grow(look.Column(0, v.headline, v.detail))))
 	return look.Column(0, v.bar, look.Grow(look.Stage(v.diagram)), look.Rule(), caption)
+}
+
+func (v *view) commands() []*shell.Command {
+	command := func(label string, shortcut fyne.Shortcut, do func()) *shell.Command {
+		return &shell.Command{Menu: "Run", Submenu: title, Title: label, Shortcut: shortcut, Run: func() {
+			v.shell.ShowView(title)
+			do()
+		}}
+	}
+	return []*shell.Command{
+		command("Step", shell.Key(fyne.KeyRightBracket, 0), v.step), command("Back", shell.Key(fyne.KeyLeftBracket, 0), v.back),
+		command("Play or pause", nil, v.playOrPause), command("To the end", nil, v.toEnd), command("Reset", nil, v.reset),
+	}
 }
 
 func (v *view) key(name fyne.KeyName) {

@@ -66,16 +66,19 @@ func Install(s *shell.Shell) {
 		Fit: v.diagram.Fit, Zoom: v.diagram.Zoom, Scene: v.picture,
 	})
 	s.Panels = append(s.Panels, shell.Panel{Title: markingpanel.Title, Content: v.panel.Content, Shown: func(shown bool) {
-		v.panelShown = shown
+		if v.panelShown = shown; shown && v.shown {
+			fyne.Do(v.diagram.Focus)
+		}
 		v.follow()
 	}})
+	s.Commands = append(s.Commands, v.commands()...)
 	s.OnDesign(v.follow)
 	s.OnSelect(v.selected)
 }
 
 func (v *view) setShown(shown bool) {
 	if v.shown = shown; shown {
-		v.diagram.Focus()
+		fyne.Do(v.diagram.Focus) // once the tab that was clicked has taken the focus
 	} else {
 		v.pause()
 	}
