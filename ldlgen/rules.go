@@ -73,7 +73,9 @@ func (t *translator) translate() {
 	t.module = &ldl.Module{ID: task.ID, Label: task.Name(), Process: t.process.ID}
 	t.program.Modules = append(t.program.Modules, t.module)
 	for _, inlet := range task.Inlets {
-		t.known[inlet] = t.receive(inlet, t.provider(inlet.From))
+		if !inlet.From.Task.Broken {
+			t.known[inlet] = t.receive(inlet, t.provider(inlet.From))
+		}
 	}
 	for _, op := range task.Ops() {
 		if scan, ok := op.(*plan.Scan); ok && t.needs[op] != nil {

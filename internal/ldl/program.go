@@ -1,5 +1,5 @@
 // Package ldl holds LDL++ programs as trees, prints them and checks that they are safe.
-// docs/rules.md gives the meaning of each construct.
+// docs/measures.md gives the meaning of each construct.
 package ldl
 
 import "slices"

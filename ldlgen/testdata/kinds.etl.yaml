@@ -9,6 +9,9 @@ stores:
     columns: {code: text, town: text, floor: int}
     rows: [[a, Oslo, 1], [a, Bern, 6], [a, Bern, 6], [b, null, null], [null, Lima, 2], [d, Rome, 3]]
   town: {columns: {code: text, name: text}, rows: [[a, Oslo], [b, null]]}
+  past:
+    columns: {sk: int, shop: text, qty: int, since: date, until: date}
+    rows: [[1, a, 1, 2023-01-01, 2023-06-01], [2, a, 2, 2023-06-01, null], [3, c, 7, 2023-01-01, null], [4, null, 1, 2023-01-01, null]]
   stock: {file: stock.csv, columns: {shop: text, qty: int, memo: text}}
   ledger: {file: ledger.csv, columns: {shop: text, qty: int, memo: text}}
   gone: {file: gone.csv, columns: {shop: text, qty: int, memo: text}}
@@ -132,6 +135,8 @@ processes:
       fill_stock: {kind: output, from: kept.rejected, store: stock, map: {shop: shop, qty: id}, mode: replace}
       fill_ledger: {kind: output, from: kept.rejected, store: ledger, map: {shop: shop, qty: id}, mode: replace}
       fill_gone: {kind: output, from: kept.rejected, store: gone, map: {shop: shop, qty: id}, mode: replace}
+      read_past: {kind: input, store: past}
+      fill_versions: {kind: output, from: read_past, store: versions, mode: replace}
   change:
     tasks:
       reread: {kind: input, store: sale}

@@ -13,7 +13,7 @@ const LegendHeight = 18
 func Legend(level archgraph.Level) *draw.Scene {
 	scene, x := &draw.Scene{}, 0.0
 	add := func(name string, width float64, sample draw.Item) {
-		sample.Rect = draw.XYWH(x, 3, width, LegendHeight-6)
+		sample.Rect = draw.XYWH(x, 2, width, LegendHeight-4)
 		if sample.Shape == draw.Line {
 			sample.Points = []draw.Point{draw.Pt(x, LegendHeight/2), draw.Pt(x+width, LegendHeight/2)}
 		}
@@ -29,10 +29,13 @@ func Legend(level archgraph.Level) *draw.Scene {
 	}
 	add("regulator", 22, draw.Item{Shape: draw.Line, Stroke: draw.Wire, Dash: draw.Dotted, Width: 1.6})
 	if level == archgraph.AttributeLevel {
-		add("condition", 12, draw.Item{Radius: 1, Fill: draw.WarningSoft, Stroke: draw.Border})
+		add("condition", 14, draw.Item{Radius: 1, Fill: draw.WarningSoft, Stroke: draw.Border})
 	}
 	add("function", 20, draw.Item{Radius: 6, Fill: draw.SuccessSoft, Stroke: draw.Border})
-	tags := "g groups    + inserts    − deletes    ¬ negated"
-	scene.Add(draw.Label(tags, draw.XYWH(x, 0, typeset.Width(tags, small), LegendHeight), small, draw.Muted, draw.Left))
+	for _, tag := range [][2]string{{"g", "groups by"}, {"+", "inserts"}, {"−", "deletes"}} {
+		badge := draw.XYWH(x, 1, 14, LegendHeight-4)
+		add(tag[1], badge.W, draw.Item{Radius: 7, Fill: draw.Surface, Stroke: draw.Wire})
+		scene.Add(draw.Label(tag[0], badge, smallBold, draw.Ink, draw.Center))
+	}
 	return scene
 }

@@ -36,9 +36,9 @@ func (m *module) arrange(p *Picture) {
 		}
 		return
 	}
-	layers, gap := m.layers(p), 26.0
+	layers, gap := m.layers(p), 34.0
 	if p.Graph.Level == archgraph.AttributeLevel {
-		gap = math.Max(26, 88/float64(len(layers)))
+		gap = math.Max(26, 114/float64(len(layers)))
 	}
 	x := float64(framePadding)
 	for _, layer := range layers {
@@ -132,14 +132,18 @@ func (m *module) findRoom(p *Picture, shape *part, neighbours []*part) {
 		}
 	}
 	best, least := bottom+partGap, math.Inf(1)
-	for y := float64(frameTitle); y <= bottom+partGap+4; y += 4 {
+	top := float64(frameTitle + 2)
+	if p.Graph.Level == archgraph.AttributeLevel { // beside the rows, not their headings
+		top += headerHeight - 4
+	}
+	for y := top; y <= bottom+partGap+4; y += 4 {
 		area, cost := draw.XYWH(shape.rect.X, y, shape.width, shape.rect.H), y/100
 		for _, height := range ties {
 			cost += math.Pow(area.Center().Y-height, 2) / float64(60*len(ties))
 		}
 		for _, height := range passing {
 			if height > y-5 && height < area.Bottom()+5 {
-				cost += 200
+				cost += 300
 			}
 		}
 		for _, other := range neighbours {
@@ -155,9 +159,9 @@ func (m *module) findRoom(p *Picture, shape *part, neighbours []*part) {
 }
 
 func (m *module) moveTo(corner draw.Point) {
-	corner = draw.Pt(math.Round(corner.X), math.Round(corner.Y))
-	m.frame = m.frame.Move(corner)
+	by := draw.Pt(math.Round(corner.X), math.Round(corner.Y)).Sub(m.frame.Min())
+	m.frame = m.frame.Move(by)
 	for _, shape := range m.parts {
-		shape.rect = shape.rect.Move(corner)
+		shape.rect = shape.rect.Move(by)
 	}
 }

@@ -99,7 +99,7 @@ func (p *Picture) newPart(node int32, constants map[int32][]string) *part {
 	case shape.Parent == archgraph.None && g.Level != archgraph.AttributeLevel:
 		shape.text, shape.rect.W, shape.rect.H = shape.Label, 104, 52
 		if shape.Kind == archgraph.Store {
-			shape.rect.W, shape.rect.H = 96, 64
+			shape.rect.W, shape.rect.H = 96, 72
 		}
 	case shape.isTable():
 		if fit(shape.Label, smallBold, 56); shape.Kind == archgraph.Store {
@@ -116,6 +116,9 @@ func (p *Picture) newPart(node int32, constants map[int32][]string) *part {
 		}
 	case shape.Kind == archgraph.Condition:
 		shape.text, shape.aside = conditionText(shape.Node), typeset.Elide(strings.Join(constants[node], ", "), small, widestText)
+		if shape.Collects && shape.aside != "" {
+			shape.text, shape.aside = "<"+shape.aside+">", ""
+		}
 		shape.rect.W = max(chipHeight, typeset.Width(shape.text, smallBold)+8)
 	case shape.Kind == archgraph.Function:
 		fit(signature(g, node, constants), small, 32)
@@ -135,28 +138,33 @@ func conditionText(condition archgraph.Node) string {
 	if sign, ok := signs[ldl.Op(text)]; ok {
 		text = sign
 	}
-	if condition.Negated {
-		return "¬" + text
+	switch {
+	case !condition.Negated:
+		return text
+	case ldl.Op(condition.Label) == ldl.Same:
+		return signs[ldl.Differs]
+	case ldl.Op(condition.Label) == ldl.Differs:
+		return signs[ldl.Same]
 	}
-	return text
+	return "not " + text
 }
 
-// signature writes a function with its constant arguments, and a dot for each of the others.
+var arithmetic = strings.NewReplacer("*", "×", "-", "−")
+
+// signature writes a function with its constant arguments, and an x for each of the others.
 func signature(g *archgraph.Graph, function int32, constants map[int32][]string) string {
 	var args []string
 	fixed := false
 	for first, end := g.Attributes(function); first < end && !g.Nodes[first].Returns; first++ {
-		if args = append(args, "·"); constants[first] != nil {
+		if args = append(args, "x"); constants[first] != nil {
 			args[len(args)-1], fixed = strings.Join(constants[first], ", "), true
 		}
 	}
 	switch node := g.Nodes[function]; {
-	case node.Label == "*" && !fixed:
-		return "×"
 	case !fixed:
-		return node.Label
+		return arithmetic.Replace(node.Label)
 	case node.Infix:
-		return args[0] + " " + strings.ReplaceAll(node.Label, "*", "×") + " " + args[1]
+		return args[0] + " " + arithmetic.Replace(node.Label) + " " + args[1]
 	case node.Label == ldl.Aggregate || node.Label == ldl.Over:
 		return node.Label + " " + args[0]
 	default:

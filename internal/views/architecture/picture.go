@@ -56,10 +56,16 @@ func Draw(ctx context.Context, g *archgraph.Graph) (*Picture, error) {
 	for i, m := range p.modules {
 		m.moveTo(placed.Nodes[i].Min())
 	}
+	columns := p.findColumns(bundles, placed.Edges)
+	if g.Level != archgraph.ActivityLevel {
+		columns.straighten(boxes.NodeGap * 0.7)
+		for i, m := range p.modules {
+			m.moveTo(draw.Pt(m.frame.X, columns.modules[i].y))
+		}
+	}
 	p.routeInside()
-	ranks := ranksOf(placed.Nodes)
 	for i, b := range bundles {
-		p.routeBetween(b, ranks, placed.Edges[i])
+		p.routeBetween(b, columns, columns.ribbons[i])
 	}
 	return p, nil
 }

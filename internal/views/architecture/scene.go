@@ -46,6 +46,11 @@ func (p *Picture) Scene(focus Focus) *draw.Scene {
 			}
 		}
 	}
+	for _, w := range p.wires {
+		if w.tags != 0 {
+			s.tag(w)
+		}
+	}
 	for _, m := range p.modules {
 		for _, shape := range m.parts {
 			s.part(shape)
@@ -99,12 +104,15 @@ func (s *painter) wire(w wire, lit bool) {
 	if lit {
 		line.Stroke, line.Width = draw.Accent, 2
 	}
-	dim := s.up != nil && !lit
-	s.add(dim, line)
-	if tags := strings.ReplaceAll(strings.Join(w.tags.Names(), " "), "-", "−"); tags != "" {
-		tag := draw.Around(draw.Along(w.points, 0.5), typeset.Width(tags, smallBold)+9, 15)
-		s.add(dim, draw.Item{Rect: tag, Radius: 7, Fill: draw.Surface, Stroke: line.Stroke}, draw.Label(tags, tag.Move(draw.Pt(0, -1)), smallBold, draw.Ink, draw.Center))
-	}
+	s.add(s.up != nil && !lit, line)
+}
+
+// tag marks a wire near its start, where it still runs apart from the others.
+func (s *painter) tag(w wire) {
+	text := arithmetic.Replace(strings.Join(w.tags.Names(), " "))
+	badge := draw.Around(draw.Along(w.points, min(0.5, 20/max(1, draw.Length(w.points)))), typeset.Width(text, smallBold)+8, 15)
+	s.add(s.up != nil && !s.isOnPath(w), draw.Item{Rect: badge, Radius: 7, Fill: draw.Surface, Stroke: draw.Wire},
+		draw.Label(text, badge.Move(draw.Pt(0, -1)), smallBold, draw.Ink, draw.Center))
 }
 
 func (s *painter) part(p *part) {
@@ -132,7 +140,7 @@ func (s *painter) closed(p *part) {
 	shape, inside := s.outline(p.node, draw.Box, p.rect, 10, draw.Surface), p.rect.Grow(-4)
 	if p.Kind == archgraph.Store {
 		shape.Shape, shape.Fill = draw.Cylinder, draw.Sunken
-		inside.Y, inside.H = inside.Y+1.6*shape.Lid(), inside.H-2*shape.Lid()
+		inside.Y, inside.H = inside.Y+1.8*shape.Lid(), inside.H-2*shape.Lid()
 	}
 	font := draw.Font{Size: draw.BodyText}
 	s.add(false, shape)

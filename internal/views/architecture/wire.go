@@ -1,9 +1,7 @@
 package architecture
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"millrace/internal/archgraph"
 	"millrace/internal/draw"
@@ -102,43 +100,39 @@ func (p *Picture) routeInside() {
 	}
 }
 
-// ranksOf returns the bounds of each column of modules, from left to right.
-func ranksOf(frames []draw.Rect) (ranks []draw.Rect) {
-	for _, frame := range slices.SortedFunc(slices.Values(frames), func(a, b draw.Rect) int { return cmp.Compare(a.X, b.X) }) {
-		if last := len(ranks) - 1; last >= 0 && frame.X < ranks[last].Right() {
-			ranks[last] = ranks[last].Union(frame)
-		} else {
-			ranks = append(ranks, frame)
+// clearBelow widens an area to two sides, and deepens it until a loop round its bottom meets no module.
+func (p *Picture) clearBelow(area draw.Rect, left, right float64) draw.Rect {
+	area.X, area.W = left, right-left
+	for deepened := true; deepened; {
+		deepened = false
+		for _, m := range p.modules {
+			if m.frame.Bottom() > area.Bottom()+1 && m.frame.Overlaps(draw.XYWH(area.X, area.Bottom(), area.W, 24)) {
+				area.H, deepened = m.frame.Bottom()-area.Y, true
+			}
 		}
 	}
-	return ranks
+	return area
 }
 
-// routeBetween bends a bundle's wires only between columns of modules. They cross a column
-// as a ribbon, at the height where the layout's own line for the bundle found a way through.
-func (p *Picture) routeBetween(b bundle, ranks []draw.Rect, guide []draw.Point) {
+// routeBetween bends a bundle's wires only between columns of modules. They cross a column as a ribbon.
+func (p *Picture) routeBetween(b bundle, c *columns, ribbons []*slot) {
 	source, target := p.modules[b.from].frame, p.modules[b.to].frame
-	rankOf := func(frame draw.Rect) int {
-		i, _ := slices.BinarySearchFunc(ranks, frame.Center().X, func(rank draw.Rect, x float64) int { return cmp.Compare(rank.Right(), x) })
-		return min(i, len(ranks)-1)
-	}
-	first, last := rankOf(source), rankOf(target)
-	pitch := min(4, 28/float64(len(b.wires)))
+	first, last := c.rankOf(source), c.rankOf(target)
 	for lane, i := range b.wires {
 		w := &p.wires[i]
 		from, to := p.ends(*w)
 		if first >= last {
-			w.points = loop(from, to, source.Union(target), len(b.wires)-1-lane)
+			w.points = loop(from, to, p.clearBelow(source.Union(target), c.bounds[last].X, c.bounds[first].Right()), len(b.wires)-1-lane)
 			continue
 		}
 		w.points = []draw.Point{from}
-		at := draw.Pt(max(from.X+1, ranks[first].Right()), from.Y)
-		for _, rank := range ranks[first+1 : last] {
-			y := heightAt(guide, rank.Center().X) + pitch*(float64(lane)-float64(len(b.wires)-1)/2)
+		at := draw.Pt(max(from.X+1, c.bounds[first].Right()), from.Y)
+		for n, ribbon := range ribbons {
+			rank, y := c.bounds[first+1+n], ribbon.y+ribbon.height*float64(lane)/float64(max(1, len(b.wires)-1))
 			w.points = append(w.points, curve(at, draw.Pt(rank.X, y))...)
 			at = draw.Pt(rank.Right(), y)
 		}
-		if w.points = append(w.points, curve(at, draw.Pt(ranks[last].X, to.Y))...); to.X > ranks[last].X+1 {
+		if w.points = append(w.points, curve(at, draw.Pt(c.bounds[last].X, to.Y))...); to.X > c.bounds[last].X+1 {
 			w.points = append(w.points, to)
 		} else {
 			w.points[len(w.points)-1] = to

@@ -19,7 +19,7 @@ import (
 
 const (
 	mainMeasures = 5
-	nameWidth    = 84
+	nameWidth    = 92
 )
 
 // measured is a design with its report.
