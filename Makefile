@@ -6,7 +6,7 @@ LINT_DIR := .tools/golangci-lint-$(LINT_VERSION)
 # DuckDB, the SQL parser and the window are C and C++. Go turns cgo off by itself when it finds no compiler.
 export CGO_ENABLED := 1
 
-.PHONY: build run test lint api clean help
+.PHONY: build run test lint bench api clean help
 
 build: ## Build bin/millrace
 	@scripts/setup.sh build
@@ -25,6 +25,9 @@ lint: $(LINT_DIR)/installed ## Run gofmt, go vet and golangci-lint
 	@unformatted=$$(gofmt -l *.go */) && test -z "$$unformatted" || { echo "Run gofmt -w on:" $$unformatted; exit 1; }
 	go vet ./...
 	$(LINT_DIR)/golangci-lint run
+
+bench: build ## Compare loads of 5 million rows with hand-written DuckDB; takes a few minutes
+	go run ./bench -millrace $(PROGRAM) $(BENCHFLAGS)
 
 api: ## Rewrite the listing of exported names after a deliberate change
 	go test ./internal/projecttest -run TestPublicAPI -update

@@ -89,12 +89,12 @@ func vectorLayout(vector capi.Vector) (layout, error) {
 	return layout{}, errors.New("DuckDB gave a column of a type that Millrace does not have")
 }
 
-// copyChunk copies the columns from position first on.
-func copyChunk(from capi.DataChunk, first int) (*Chunk, error) {
+// copyChunk copies the columns after the first, which is a hook's or a row's number.
+func copyChunk(from capi.DataChunk) (*Chunk, error) {
 	rows := int(capi.DataChunkGetSize(from))
-	chunk := &Chunk{rows, make([]column, int(capi.DataChunkGetColumnCount(from))-first)}
+	chunk := &Chunk{rows, make([]column, int(capi.DataChunkGetColumnCount(from))-1)}
 	for i := range chunk.columns {
-		vector, c := capi.DataChunkGetVector(from, capi.IdxT(first+i)), &chunk.columns[i]
+		vector, c := capi.DataChunkGetVector(from, capi.IdxT(i+1)), &chunk.columns[i]
 		var err error
 		if c.layout, err = vectorLayout(vector); err != nil {
 			return nil, err

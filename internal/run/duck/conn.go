@@ -83,12 +83,15 @@ type Cursor struct {
 	ended     bool
 }
 
-// Query starts a SELECT whose columns all have Millrace's types.
+// Query starts a SELECT whose columns all have Millrace's types. Its rows come in order.
 func (c *Conn) Query(ctx context.Context, sql string) (*Cursor, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	cursor := &Cursor{ctx: ctx, stop: c.watch(ctx)}
+	// Numbering the rows has one thread deliver them. Several would mix up even the rows of an ORDER BY,
+	// because insertion order is not preserved.
+	sql = "SELECT row_number() OVER (), * FROM (" + sql + "\n)"
 	var err error
 	if capi.Prepare(c.conn, sql, &cursor.statement) == capi.StateError {
 		err = failure(ctx, capi.PrepareError(cursor.statement))
@@ -116,7 +119,7 @@ func (c *Cursor) Next() (*Chunk, error) {
 		return nil, io.EOF
 	}
 	defer capi.DestroyDataChunk(&chunk)
-	return copyChunk(chunk, 0)
+	return copyChunk(chunk)
 }
 
 // Close may be called more than once.

@@ -63,7 +63,7 @@ func (t *Taker) take(arguments capi.DataChunk, rows int64) error {
 	if t.Take == nil {
 		return nil
 	}
-	chunk, err := copyChunk(arguments, 1)
+	chunk, err := copyChunk(arguments)
 	if err == nil {
 		err = t.Take(chunk)
 	}
