@@ -71,7 +71,7 @@ type arc struct {
 // Lay lays a page out with Graphviz. The only error is the context's.
 func Lay(ctx context.Context, page simulate.Page) (*Drawing, error) {
 	d := &Drawing{Page: page}
-	if len(page.Places) == 0 {
+	if len(page.Places)+len(page.Transitions) == 0 {
 		return d, nil
 	}
 	graph := layout.Graph{NodeGap: 18, RankGap: 30, Nodes: d.measure()}

@@ -39,7 +39,7 @@ func (d *Drawing) Box(transition int) draw.Rect { return d.transitions[transitio
 // Scene draws a state of this page.
 func (d *Drawing) Scene(state simulate.State, chosen Chosen) *draw.Scene {
 	scene := &draw.Scene{}
-	if len(d.places) == 0 {
+	if d.bounds == (draw.Rect{}) {
 		return scene
 	}
 	scene.Add(draw.Item{Rect: d.bounds.Grow(badgeSize / 2)}) // unseen: badges come and go without moving a fitted camera
