@@ -91,3 +91,6 @@ func (s *section) add(ctx context.Context, title string, g *archgraph.Graph) err
 	s.Pictures = append(s.Pictures, picture{title, template.HTML(b.String()), g.Level != archgraph.ActivityLevel}) // svg.Write escapes all text
 	return err
 }
+
+// FigureWidth is the percentage of the table that each column of figures gets. They are alike so that bars compare.
+func (t table) FigureWidth() int { return 66 / max(1, len(t.Header)-t.Labels) }
