@@ -128,6 +128,8 @@ func TestGuessesLoseNothing(t *testing.T) {
 	}
 	guessed(t, saved(t, "in.csv", ",id,ID,\n0,1,2,\n"), "column1:int id:int ID_2:int")
 	guessed(t, saved(t, "in.csv", "a,b\n1,2,3\n4,5,6\n"), "a:text b:text")
+	wantRecords(t, guessed(t, saved(t, "in.csv", "a,b\nx,y\n\nu,v,w\n"), "a:text b:text"), "x|y", "!4")
+	wantRecords(t, guessed(t, saved(t, "in.csv", "a;b\n1.200;0,5\n7;1\n"), "a:int b:decimal(18,1)"), "1200|0.5", "7|1.0")
 	guessed(t, saved(t, "in.csv", "Sales\nland,2020,2021\nPeru,1,2\n"), "land:text 2020:int 2021:int")
 }
 

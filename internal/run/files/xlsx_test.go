@@ -39,6 +39,9 @@ func TestWorkbookAsPeopleMakeIt(t *testing.T) {
 		wantRecords(t, declare(&other, "n:int"), "3")
 		wantRecords(t, store, want...)
 	}
+	typed := excelize.NewFile()
+	check(t, typed.SetSheetCol("Sheet1", "A1", &[]any{"n", 7, "1.200"}))
+	guessed(t, saved(t, "in.xlsx", must(typed.WriteToBuffer()).String()), "n:text")
 	wantRefusal(t, declare(saved(t, "in.xlsx", "a,b\n"), "a:int"), "in.xlsx", "not an xlsx workbook")
 }
 

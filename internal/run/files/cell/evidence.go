@@ -27,7 +27,7 @@ type Habit uint8
 const (
 	Points      Habit = iota // three places, as in a file that commas separate
 	MostlyPoint              // three places, once the whole file has been seen to say nothing else
-	Either                   // no telling, as in a file that semicolons separate
+	Either                   // no telling, as in a file that semicolons separate, or text in a spreadsheet
 )
 
 // witness is a kind of value: how many there were, and the first.
@@ -133,6 +133,9 @@ func (s *Survey) See(cells []Cell, line int64) {
 	for i, cell := range cells {
 		column, e := &s.columns[i], &s.evidence[i]
 		e.present = e.present || cell.Form != Absent
+		if cell.Form == Number {
+			e.plain++
+		}
 		if column.Type.Kind == expr.Text || cell.Form >= Number || column.isNull(cell) {
 			continue
 		}

@@ -114,9 +114,10 @@ func (x *extent) see(n numeral, mark byte) {
 // floatDigits is the most digits that a float is written with.
 const floatDigits = 17
 
-func (x *extent) numberType() expr.Type {
+// numberType takes whole numbers in groups for addresses or telephone numbers, unless they are known to be thousands.
+func (x *extent) numberType(thousands bool) expr.Type {
 	switch digits := x.whole + x.places; {
-	case x.misfit || x.grouped && x.places == 0: // it may be an address or a telephone number
+	case x.misfit || x.grouped && x.places == 0 && !thousands:
 	case x.places == 0 && !x.beyondInt:
 		return expr.IntType
 	case x.scientific && (x.places == 0 || digits > expr.MaxPrecision) && x.significant <= floatDigits && max(x.whole, x.places) < 300:
@@ -199,15 +200,17 @@ func (g *guess) kind(e *evidence) expr.Type {
 
 func (g *Guesser) numberType(i int) expr.Type {
 	spelling, err := g.survey.Spelling(i, true)
+	e := &g.survey.evidence[i]
+	thousands := e.points+e.commas == 0 && spelling.Mark != 0 && e.pointDoubts.count+e.commaDoubts.count > 0
 	switch {
 	case err != nil:
 		return expr.TextType
 	case spelling.Mark != ',':
-		return g.guesses[i].withPoint.numberType()
-	case g.survey.habit == Points && g.survey.columns[i].Mark == 0 && g.survey.evidence[i].commas > 0: // "1,2" may be a list
+		return g.guesses[i].withPoint.numberType(thousands)
+	case g.survey.habit == Points && g.survey.columns[i].Mark == 0 && e.commas > 0: // "1,2" may be a list
 		return expr.TextType
 	}
-	return g.guesses[i].withComma.numberType()
+	return g.guesses[i].withComma.numberType(thousands)
 }
 
 // IsValue reports whether text looks like a number or a date rather than a name.

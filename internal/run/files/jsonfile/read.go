@@ -2,10 +2,10 @@
 package jsonfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -35,9 +35,11 @@ type reader struct {
 	byLine   bool // a line that is not JSON is a bad record, rather than the end of the reading
 	estimate int64
 
-	next func() (string, int64, bool)
-	stop func()
-	err  error
+	// The walk through a document runs on its own goroutine, in turns with the caller. iter.Pull will not do, as
+	// it cannot be resumed from the different threads on which a database calls back.
+	resume chan struct{}
+	found  chan []table.Record
+	err    error // set before found is closed
 }
 
 // Open finds the records.
@@ -53,10 +55,6 @@ func open(request table.Request) (*reader, error) {
 		blocks.Close()
 		return nil, err
 	}
-	r.next, r.stop = iter.Pull2(func(yield func(string, int64) bool) {
-		r.yield = yield
-		r.err = r.read(r.record)
-	})
 	return r, nil
 }
 
@@ -92,31 +90,47 @@ func (r *reader) Next() (table.Batch, error) {
 		b.lines, b.line, err = r.blocks.Next(r.blocks.WholeLines)
 		return b, err
 	}
-	size := table.BatchSize
-	if r.keep {
-		size = 1 // so that gap is the text before the record
-	}
-	for len(b.found) < size {
-		text, line, ok := r.next()
-		if !ok {
-			break
+	if r.found == nil {
+		r.resume, r.found = make(chan struct{}, 1), make(chan []table.Record)
+		go r.produce()
+	} else {
+		select {
+		case r.resume <- struct{}{}:
+		default: // the walk is over
 		}
-		b.found = append(b.found, table.Record{Text: text, Line: line})
 	}
-	switch {
-	case r.err != nil:
-		return nil, r.err
-	case len(b.found) == 0:
-		return nil, io.EOF
+	var more bool
+	if b.found, more = <-r.found; !more {
+		return nil, cmp.Or(r.err, io.EOF)
 	}
 	return b, nil
+}
+
+func (r *reader) produce() {
+	defer close(r.found)
+	var found []table.Record
+	r.yield = func(text string, line int64) bool {
+		// With keep, one at a time, so that gap is the text before the record.
+		if found = append(found, table.Record{Text: text, Line: line}); len(found) < table.BatchSize && !r.keep {
+			return true
+		}
+		r.found <- found
+		found = nil
+		_, wanted := <-r.resume
+		return wanted
+	}
+	if r.err = r.read(r.record); r.err == nil && len(found) > 0 {
+		r.found <- found
+	}
 }
 
 func (r *reader) Estimate() int64   { return r.estimate }
 func (r *reader) Habit() cell.Habit { return cell.Points }
 
 func (r *reader) Close() {
-	r.stop()
+	if r.resume != nil {
+		close(r.resume)
+	}
 	r.blocks.Close()
 }
 

@@ -195,7 +195,7 @@ func isTitle(row shape, below []shape) bool {
 			}
 		}
 		switch {
-		case alike*2 < records:
+		case alike*2 < records || records == 0 && row.filled > 1 && !row.remark:
 			continue
 		case next.values > 0: // years, say
 			if row.filled == 1 && row.leads && (gap || row.remark || next.filled > 2) && next.values < next.filled {

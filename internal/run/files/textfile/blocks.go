@@ -104,7 +104,11 @@ func (b *Blocks) Lines() int64 {
 }
 
 func (b *Blocks) extend() error {
-	buffer := make([]byte, max(blockSize, 2*len(b.pending)))
+	size := int64(blockSize)
+	if !b.zipped && b.size > 0 {
+		size = min(size, 3*b.size+1) // no character grows more than that in UTF-8
+	}
+	buffer := make([]byte, max(int(size), 2*len(b.pending)))
 	kept := copy(buffer, b.pending)
 	n, ended, err := Fill(b.Reader, buffer[kept:])
 	// The buffer is never written again, so it can be a string without a copy.

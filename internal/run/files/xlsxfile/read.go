@@ -192,5 +192,5 @@ func (r *reader) Next() (table.Batch, error) {
 }
 
 func (r *reader) Estimate() int64   { return int64(max(r.height-r.headerRow, 0)) }
-func (r *reader) Habit() cell.Habit { return cell.MostlyPoint }
+func (r *reader) Habit() cell.Habit { return cell.Either }
 func (r *reader) Close()            { r.close() }

@@ -131,7 +131,7 @@ func (o *outline) inner(name string, attribute bool) *outline {
 }
 
 func (o *outline) add(n *node) {
-	o.hasText = o.hasText || slices.ContainsFunc(n.children, func(child *node) bool { return strings.TrimSpace(child.text) != "" })
+	o.hasText = o.hasText || n.hasText()
 	for _, part := range n.parts() {
 		inner := o.inner(part.name, !part.isElement())
 		if inner == nil {

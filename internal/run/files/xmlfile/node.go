@@ -1,8 +1,10 @@
 package xmlfile
 
 import (
+	"encoding/xml"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -46,6 +48,10 @@ func (n *node) isNil() bool {
 		}
 	}
 	return false
+}
+
+func (n *node) hasText() bool {
+	return slices.ContainsFunc(n.children, func(child *node) bool { return strings.TrimSpace(child.text) != "" })
 }
 
 // parts lists the attributes and the elements that hold data.
@@ -123,7 +129,7 @@ var escapedCharacter = regexp.MustCompile(`_x[0-9A-F]{4,6}_`)
 func elementName(name string) string {
 	var out strings.Builder
 	for i, r := range name {
-		letter := r == '_' && !strings.HasPrefix(name[i:], "_x") || unicode.IsLetter(r) && (r < 0x80 || r >= 0xc0 && r < 0x132 || r >= 0x391 && r < 0x3cf || r >= 0x410 && r < 0x450 || r >= 0x4e00 && r <= 0x9fa5)
+		letter := r == '_' && !looksEscaped(name[i:]) || unicode.IsLetter(r) && isName(string(r))
 		if letter || i > 0 && (r == '-' || r == '.' || r >= '0' && r <= '9') {
 			out.WriteRune(r)
 		} else {
@@ -131,6 +137,17 @@ func elementName(name string) string {
 		}
 	}
 	return out.String()
+}
+
+func looksEscaped(text string) bool {
+	at := escapedCharacter.FindStringIndex(text + "_")
+	return at != nil && at[0] == 0
+}
+
+// isName asks the parser, which knows the letters that XML allows.
+func isName(text string) bool {
+	_, err := xml.NewDecoder(strings.NewReader("<" + text + "/>")).RawToken()
+	return err == nil
 }
 
 // columnName undoes elementName.

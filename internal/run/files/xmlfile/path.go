@@ -79,7 +79,7 @@ func named(from *node, name string, found []*node) []*node {
 			found = named(child, name[len(own)+1:], found)
 		}
 	}
-	if len(found) == before && strings.EqualFold(from.name, name) && !slices.ContainsFunc(from.children, (*node).isElement) {
+	if len(found) == before && strings.EqualFold(from.name, name) && (from.hasText() || !slices.ContainsFunc(from.children, (*node).isElement)) {
 		return append(found, from)
 	}
 	return found
