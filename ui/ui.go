@@ -37,6 +37,7 @@ func Show(path string) error {
 	window, prefs := application.NewWindow("Millrace"), application.Preferences()
 	var arranged frame.Frame
 	s := shell.New(window, &arranged)
+	shell.OnFault = func() { s.Notify("A fault in Millrace kept a view from updating. Your design is unharmed.") }
 	file := document.Install(s)
 	for _, install := range parts {
 		install(s)

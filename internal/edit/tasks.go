@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"millrace/internal/kinds"
-	"millrace/internal/plan"
 	"millrace/model"
 )
 
@@ -16,7 +15,7 @@ func AddTask(s *model.Scenario, process string, kind *kinds.Kind) (*model.Scenar
 	return s.Set(model.Map(entry("kind", kind.Name), entry("label", kind.Title+suffix)), TaskPath(process, id)...), id
 }
 
-// DeleteTasks removes tasks. An arrow from the main exit of one heals: it comes from what fed
+// DeleteTasks removes tasks. An arrow from the first exit of one heals: it comes from what fed
 // that task. Other arrows from them go.
 func DeleteTasks(s *model.Scenario, process string, ids ...string) *model.Scenario {
 	tasks, gone := Tasks(s, process), map[string]bool{}
@@ -29,7 +28,7 @@ func DeleteTasks(s *model.Scenario, process string, ids ...string) *model.Scenar
 				return model.Text(source.String())
 			}
 			feeds := Links(source.Task, tasks.Get(source.Task))
-			if source.Port != plan.Main || len(feeds) == 0 {
+			if exits := Exits(tasks.Get(source.Task)); len(exits) == 0 || source.Port != exits[0].Port || len(feeds) == 0 {
 				break
 			}
 			source = feeds[0].From
@@ -49,8 +48,8 @@ func DeleteTasks(s *model.Scenario, process string, ids ...string) *model.Scenar
 
 // AddProcess adds an empty process and returns its id.
 func AddProcess(s *model.Scenario) (*model.Scenario, string) {
-	id, suffix := freshID("process", func(id string) bool { return present(Get(s, "processes", id)) })
-	return s.Set(model.Map(entry("label", "Process"+suffix), model.Entry{Key: "tasks", Value: model.Map()}), "processes", id), id
+	id, suffix := freshID("load", func(id string) bool { return present(Get(s, "processes", id)) })
+	return s.Set(model.Map(entry("label", "New load"+suffix), model.Entry{Key: "tasks", Value: model.Map()}), "processes", id), id
 }
 
 // DeleteProcess removes a process and its tasks.

@@ -101,7 +101,8 @@ func drawSaveAndRun(t *testing.T, program string) {
 
 	screen.Click(PaletteSearch)
 	screen.Key("ctrl+a")
-	screen.Type("output\n")
+	screen.Type("output")
+	screen.Key("Return")
 	screen.Click(FirstSetting)
 	for _, key := range []string{"Down", "Down", "Return", "ctrl+r"} {
 		screen.Key(key)

@@ -22,7 +22,7 @@ import (
 
 const (
 	em        = 1000 // text is shaped once at this size and scaled
-	maxCached = 100_000
+	maxCached = 250_000 // enough for a drawing of 20,000 tasks
 )
 
 // Glyph is a letter placed on a line. Lengths are in ems.

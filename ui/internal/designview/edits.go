@@ -88,6 +88,10 @@ func (v *view) add(kind *kinds.Kind, at draw.Point, from *edit.Source, into *des
 	s, process := v.withProcess(v.shell.Scenario())
 	s, id := edit.AddTask(s, process, kind)
 	at, _ = v.align(at)
+	box := design.Sketch(kind, at).Box()
+	if into == nil && slices.ContainsFunc(v.drawing.Nodes, func(n *design.Node) bool { return n.Box().Overlaps(box) }) {
+		at = v.drawing.FreeSpot(at)
+	}
 	centres := map[string]draw.Point{id: at}
 	var err error
 	if from != nil {

@@ -31,7 +31,7 @@ type Document struct {
 func Install(s *shell.Shell) *Document {
 	d := &Document{shell: s}
 	fresh := func() { d.leave(func() { d.Show(edit.Blank()) }) }
-	open := func() { d.leave(func() { s.PickFile([]string{".yaml", ".yml"}, d.open) }) }
+	open := func() { d.leave(func() { s.PickFile("Open a scenario", []string{".yaml", ".yml"}, d.open) }) }
 	save := func() { d.Save(nil) }
 	s.Commands = append(s.Commands,
 		&shell.Command{Menu: "File", Title: "New", Shortcut: shell.Key(fyne.KeyN, 0), Run: fresh},
@@ -44,8 +44,8 @@ func Install(s *shell.Shell) *Document {
 	s.Commands = append(s.Commands,
 		&shell.Command{Menu: "File", Title: "Save", Gap: true, Shortcut: shell.Key(fyne.KeyS, 0), Run: save},
 		&shell.Command{Menu: "File", Title: "Save as…", Shortcut: shell.Key(fyne.KeyS, fyne.KeyModifierShift), Run: func() { d.saveAs(nil) }},
-		&shell.Command{Menu: "Edit", Title: "Undo", Shortcut: &fyne.ShortcutUndo{}, Run: d.unlessInDialog(&fyne.ShortcutUndo{}, s.Undo)},
-		&shell.Command{Menu: "Edit", Title: "Redo", Shortcut: &fyne.ShortcutRedo{}, Run: d.unlessInDialog(&fyne.ShortcutRedo{}, s.Redo)})
+		&shell.Command{Menu: "Edit", Title: "Undo", Shortcut: &fyne.ShortcutUndo{}, Run: s.Undo},
+		&shell.Command{Menu: "Edit", Title: "Redo", Shortcut: &fyne.ShortcutRedo{}, Run: s.Redo})
 	s.Window.Canvas().AddShortcut(shell.Key(fyne.KeyZ, fyne.KeyModifierShift), func(fyne.Shortcut) { s.Redo() })
 
 	undo, redo := look.Tool("undo", "Undo", s.Undo), look.Tool("redo", "Redo", s.Redo)
@@ -59,18 +59,6 @@ func Install(s *shell.Shell) *Document {
 	})
 	s.Window.SetCloseIntercept(func() { d.leave(s.Window.Close) })
 	return d
-}
-
-// unlessInDialog hands a shortcut back to a dialog's field, from which the menu has taken it.
-func (d *Document) unlessInDialog(shortcut fyne.Shortcut, run func()) func() {
-	return func() {
-		canvas := d.shell.Window.Canvas()
-		if field, ok := canvas.Focused().(fyne.Shortcutable); ok && canvas.Overlays().Top() != nil {
-			field.TypedShortcut(shortcut)
-			return
-		}
-		run()
-	}
 }
 
 // Example opens the user's own copy of a bundled example, and makes that copy if there is none.

@@ -26,7 +26,7 @@ func (f *Frame) menus() *fyne.MainMenu {
 		menu := fyne.NewMenu(title)
 		for _, c := range commands {
 			if c.Menu == title {
-				addCommand(menu, c)
+				f.addCommand(menu, c)
 			}
 		}
 		menus = append(menus, menu)
@@ -34,7 +34,7 @@ func (f *Frame) menus() *fyne.MainMenu {
 	return fyne.NewMainMenu(menus...)
 }
 
-func addCommand(menu *fyne.Menu, c *shell.Command) {
+func (f *Frame) addCommand(menu *fyne.Menu, c *shell.Command) {
 	if c.Gap {
 		menu.Items = append(menu.Items, fyne.NewMenuItemSeparator())
 	}
@@ -46,7 +46,17 @@ func addCommand(menu *fyne.Menu, c *shell.Command) {
 		}
 		menu = menu.Items[at].ChildMenu
 	}
-	menu.Items = append(menu.Items, &fyne.MenuItem{Label: c.Title, Shortcut: c.Shortcut, Action: c.Run})
+	menu.Items = append(menu.Items, &fyne.MenuItem{Label: c.Title, Shortcut: c.Shortcut, Action: func() { f.run(c) }})
+}
+
+// run carries out a command, unless a dialog is open: then its shortcut belongs to the dialog's field.
+func (f *Frame) run(c *shell.Command) {
+	canvas := f.shell.Window.Canvas()
+	if canvas.Overlays().Top() == nil {
+		c.Run()
+	} else if field, ok := canvas.Focused().(fyne.Shortcutable); ok && c.Shortcut != nil {
+		field.TypedShortcut(c.Shortcut)
+	}
 }
 
 func (f *Frame) view() shell.View { return f.shell.Views[f.views.current] }

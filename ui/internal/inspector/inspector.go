@@ -56,7 +56,9 @@ type inspector struct {
 }
 
 // Install adds the pane.
-func Install(s *shell.Shell) {
+func Install(s *shell.Shell) { install(s) }
+
+func install(s *shell.Shell) *inspector {
 	in := &inspector{shell: s, header: container.NewStack(), scroll: container.NewVScroll(look.Column(0))}
 	s.Inspector = look.Column(0, look.Bar(look.Grow(in.header)), look.Grow(in.scroll))
 	s.OnEdit(func() {
@@ -75,6 +77,7 @@ func Install(s *shell.Shell) {
 		}
 		in.focus(field)
 	})
+	return in
 }
 
 func (in *inspector) choosePage() page {
@@ -171,7 +174,9 @@ func (in *inspector) showResults() {
 		}
 		list := lists[1+slices.IndexFunc(in.page.fields, func(f field) bool { return f.key == d.Field })]
 		icon, color := look.Severity(d.Severity)
-		list.Hidden = false
+		if list.Hidden = false; d.Code == "missing-setting" && list != in.general {
+			d.Message = "this is needed" // the label above says which setting
+		}
 		list.Objects = append(list.Objects, look.Row(6, look.Column(0, look.Symbol(icon, color)), look.Grow(look.NewText(look.Explain(d), look.Small, color, look.Wrapped))))
 	}
 	if in.page.refresh != nil {

@@ -123,7 +123,7 @@ func columnType(v model.Value, change form.Change) fyne.CanvasObject {
 
 func (in *inspector) filePath(hint string) form.Editor {
 	return form.Browse(hint, func(set func(string)) {
-		in.shell.PickFile(nil, func(path string) { set(edit.Relative(in.shell.Scenario(), path)) })
+		in.shell.PickFile("Choose a file", nil, func(path string) { set(edit.Relative(in.shell.Scenario(), path)) })
 	})
 }
 

@@ -176,6 +176,6 @@ func Arrange(o fyne.CanvasObject, size fyne.Size) {
 }
 
 // Field gives an entry its outline. Fyne's own blends with black, and comes out heavy and uneven.
-func Field(entry *widget.Entry) *fyne.Container {
+func Field(entry fyne.CanvasObject) *fyne.Container {
 	return container.NewStack(NewFill(draw.Hairline, draw.None, 7), entry)
 }

@@ -12,7 +12,9 @@ import (
 // MenuUnder opens a menu under an object.
 func MenuUnder(o fyne.CanvasObject, items []*fyne.MenuItem) {
 	if c := fyne.CurrentApp().Driver().CanvasForObject(o); c != nil && len(items) > 0 {
-		widget.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", items...), c, fyne.NewPos(0, o.Size().Height+2), o)
+		menu := widget.NewPopUpMenu(fyne.NewMenu("", items...), c)
+		menu.ShowAtRelativePosition(fyne.NewPos(0, o.Size().Height+2), o)
+		menu.Resize(menu.Size().Max(fyne.NewSize(o.Size().Width, 0)))
 	}
 }
 

@@ -62,7 +62,7 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 	case theme.ColorNameScrollBar:
 		return veil(draw.Wire, 90)
 	case theme.ColorNameShadow:
-		return color.NRGBA{A: 28}
+		return color.NRGBA{A: 32}
 	}
 	if t.Palette == draw.Dark {
 		return theme.DefaultTheme().Color(name, theme.VariantDark)

@@ -42,7 +42,7 @@ func Install(s *shell.Shell) {
 func StoreItems(s *shell.Shell, added func(next *model.Scenario, id string)) []*fyne.MenuItem {
 	return []*fyne.MenuItem{
 		fyne.NewMenuItem("Existing file…", func() {
-			s.PickFile(nil, func(path string) { added(edit.AddFileStore(s.Scenario(), path)) })
+			s.PickFile("Choose a data file", nil, func(path string) { added(edit.AddFileStore(s.Scenario(), path)) })
 		}),
 		fyne.NewMenuItem("New CSV file", func() { added(edit.AddTargetFile(s.Scenario())) }),
 		fyne.NewMenuItem("Database table", func() { added(edit.AddTableStore(s.Scenario())) }),

@@ -72,7 +72,7 @@ func (r *runner) start() {
 		s.Notify("Mend the errors in Problems, then run.")
 		return
 	case design.Scenario.Path() == "":
-		s.Notify("Save the scenario first: its results go beside its file.")
+		s.Notify("Save the scenario first (File > Save): its results go beside its file.")
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())

@@ -2,14 +2,13 @@ package shell
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/storage"
 	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/atomicfile"
@@ -21,22 +20,27 @@ import (
 type Answer struct {
 	Label string
 	Do    func()
+	Plain bool // it does not stand out even when last
 }
 
-// Ask shows a dialog whose last answer is the main one. It returns a function that gives that answer.
-func (s *Shell) Ask(title string, body fyne.CanvasObject, answers ...Answer) (accept func()) {
+// Dialog is a question on show.
+type Dialog struct {
+	Accept func() // gives the last answer
+	Close  func() // gives none
+}
+
+// Ask shows a dialog whose last answer is the main one.
+func (s *Shell) Ask(title string, body fyne.CanvasObject, answers ...Answer) Dialog {
 	var popup *widget.PopUp
-	buttons := look.Row(8, look.Grow())
+	var button *look.Button
+	buttons, dismiss := look.Row(8, look.Grow()), func() { popup.Hide() }
 	for i, answer := range answers {
-		accept = func() {
-			popup.Hide()
-			if answer.Do != nil {
+		button = look.NewButton("", answer.Label, func() {
+			if dismiss(); answer.Do != nil {
 				answer.Do()
 			}
-		}
-		button := look.NewButton("", answer.Label, accept).As(look.Outlined)
-		button.OnEscape = func() { popup.Hide() }
-		if i == len(answers)-1 {
+		}).As(look.Outlined)
+		if button.OnEscape = dismiss; i == len(answers)-1 && !answer.Plain {
 			button.Style = look.Primary
 		}
 		buttons.Add(look.Sized(80, 30, button))
@@ -45,8 +49,8 @@ func (s *Shell) Ask(title string, body fyne.CanvasObject, answers ...Answer) (ac
 	content.Resize(content.MinSize()) // wrapped text knows its height only once it has a width
 	popup = widget.NewModalPopUp(content, s.Window.Canvas())
 	popup.Show()
-	s.Window.Canvas().Focus(buttons.Objects[len(answers)].(*fyne.Container).Objects[1].(*look.Button))
-	return accept
+	s.Window.Canvas().Focus(button)
+	return Dialog{Accept: button.OnTap, Close: dismiss}
 }
 
 // Prose returns a paragraph for a dialog.
@@ -79,65 +83,41 @@ func (s *Shell) FileName(ending string) string {
 	return name + ending
 }
 
-// Browse shows one of Fyne's pickers, starting in a folder.
-func (s *Shell) Browse(picker *dialog.FileDialog, folder string) {
-	if start, err := storage.ListerForURI(storage.NewFileURI(folder)); err == nil {
-		picker.SetLocation(start)
-	}
-	picker.SetView(dialog.ListView)
-	picker.Show()
-	picker.Resize(fyne.NewSize(760, 520))
-}
-
 // PickFile asks for a file that exists. With no extensions it offers all files.
-func (s *Shell) PickFile(extensions []string, picked func(path string)) {
-	picker := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
-		if err != nil {
-			s.Fail("Cannot open the file", err)
-		} else if file != nil {
-			_ = file.Close() // nothing was read or written
-			picked(filepath.FromSlash(file.URI().Path()))
-		}
-	}, s.Window)
-	if len(extensions) > 0 {
-		picker.SetFilter(storage.NewExtensionFileFilter(extensions))
-	}
-	s.Browse(picker, s.Folder())
+func (s *Shell) PickFile(title string, extensions []string, picked func(path string)) {
+	var dialog Dialog
+	files := newBrowser(s.Folder(), extensions, func(path string) {
+		dialog.Close()
+		picked(path)
+	})
+	dialog = s.Ask(title, files.content, Answer{Label: "Cancel", Plain: true})
+	files.path.onEscape = dialog.Close
+	s.Window.Canvas().Focus(files.path)
+	files.path.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
 // PickTarget asks for a folder and a name, and for leave to replace a file that is there.
 // Fyne's own save dialog is no use: it empties the file before anything can be written.
 func (s *Shell) PickTarget(title, verb, name string, picked func(path string)) {
-	file, folder := widget.NewEntry(), widget.NewEntry()
-	file.SetText(name)
-	folder.SetText(s.Folder())
-	browse := look.NewButton("open", "Choose…", func() {
-		s.Browse(dialog.NewFolderOpen(func(chosen fyne.ListableURI, _ error) {
-			if chosen != nil {
-				folder.SetText(filepath.FromSlash(chosen.Path()))
-			}
-		}, s.Window), folder.Text)
-	}).As(look.Outlined)
-	form := look.Column(10, look.Column(4, look.Heading("Name"), look.Field(file)),
-		look.Column(4, look.Heading("Folder"), look.Row(6, look.Grow(look.Field(folder)), browse)))
-	accept := s.Ask(title, form, Answer{Label: "Cancel"}, Answer{verb, func() {
-		path := strings.TrimSpace(file.Text)
-		if path == "" {
-			path = name
-		}
+	file := newDialogEntry(name)
+	files := newBrowser(s.Folder(), []string{filepath.Ext(name)}, func(path string) { file.SetText(filepath.Base(path)) })
+	form := look.Column(0, files.content, look.Column(4, look.Heading("Name"), look.Field(file)))
+	dialog := s.Ask(title, form, Answer{Label: "Cancel"}, Answer{Label: verb, Do: func() {
+		path := cmp.Or(strings.TrimSpace(file.Text), name)
 		if !filepath.IsAbs(path) {
-			path = filepath.Join(folder.Text, path)
+			path = filepath.Join(strings.TrimSpace(files.path.Text), path)
 		}
 		if _, err := os.Stat(path); err != nil {
 			picked(path)
 			return
 		}
 		s.Ask("Replace "+filepath.Base(path)+"?", Prose("A file of that name is already in "+filepath.Dir(path)+"."),
-			Answer{Label: "Cancel"}, Answer{"Replace", func() { picked(path) }})
+			Answer{Label: "Cancel"}, Answer{Label: "Replace", Do: func() { picked(path) }})
 	}})
-	file.OnSubmitted = func(string) { accept() }
-	folder.OnSubmitted = file.OnSubmitted
+	file.OnSubmitted = func(string) { dialog.Accept() }
+	file.onEscape, files.path.onEscape = dialog.Close, dialog.Close
 	s.Window.Canvas().Focus(file)
+	file.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
 // SaveFile asks where to put a file, offering a name. It then calls write in the background,

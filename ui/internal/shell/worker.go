@@ -2,6 +2,9 @@ package shell
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"runtime/debug"
 
 	"fyne.io/fyne/v2"
 )
@@ -28,7 +31,7 @@ func (w *Worker) Start(work func(ctx context.Context) (apply func())) {
 		if ctx.Err() != nil {
 			return
 		}
-		apply := work(ctx)
+		apply := guarded(ctx, work)
 		fyne.Do(func() {
 			if ctx.Err() != nil {
 				return
@@ -39,6 +42,20 @@ func (w *Worker) Start(work func(ctx context.Context) (apply func())) {
 			}
 		})
 	}()
+}
+
+// OnFault, if set, is told that a job has panicked.
+var OnFault func()
+
+// guarded keeps a fault in one view's work from ending the program, and the user's unsaved work with it.
+func guarded(ctx context.Context, work func(context.Context) func()) (apply func()) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			fmt.Fprintf(os.Stderr, "millrace: internal fault: %v\n%s", fault, debug.Stack())
+			apply = OnFault
+		}
+	}()
+	return work(ctx)
 }
 
 // Cancel abandons the job in progress.
