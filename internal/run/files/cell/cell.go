@@ -103,7 +103,8 @@ func (c *Column) parse(cell Cell) (expr.Value, string) {
 		return expr.TextValue(cell.Text), ""
 	}
 	text := trim(cell.Text)
-	value, problem := expr.Null, ""
+	var value expr.Value
+	var problem string
 	switch {
 	case c.Type.IsNumber():
 		value, problem = c.number(text, cell.Form)

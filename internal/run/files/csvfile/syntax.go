@@ -93,7 +93,7 @@ func (s *syntax) whole(text string) int {
 	text = text[:strings.LastIndexByte(text, s.lineEnd)+1]
 	cut := 0
 	for at := 0; ; {
-		skipped := 0
+		var skipped int
 		if at+1 < len(text) && text[at+1] == '"' && text[at] != '"' && text[at] != s.lineEnd {
 			skipped = 1 // one quoted cell after another
 		} else {

@@ -38,12 +38,12 @@ func (b *book) makeStyles() (err error) {
 	}
 	b.styles = make([]int, len(b.columns))
 	for i := range b.columns {
-		switch t := b.columns[i].Type; {
-		case t.Kind == expr.Date:
+		switch t := b.columns[i].Type; t.Kind {
+		case expr.Date:
 			b.styles[i] = add("yyyy-mm-dd")
-		case t.Kind == expr.Timestamp:
+		case expr.Timestamp:
 			b.styles[i] = add("yyyy-mm-dd hh:mm:ss")
-		case t.Kind == expr.Int || t.Kind == expr.Decimal:
+		case expr.Int, expr.Decimal:
 			b.styles[i] = add(strings.TrimSuffix("0."+strings.Repeat("0", min(int(t.Scale), 30)), "."))
 		}
 	}
