@@ -156,7 +156,7 @@ func (f Flow) Columns(exprs ...expr.Expr) (Flow, []int) {
 
 // nameFor names a helping column after the first column that it is computed from.
 func nameFor(e expr.Expr, schema plan.Schema) string {
-	if read := expr.Columns(e); len(read) > 0 {
+	if read := expr.Columns(e); len(read) > 0 && read[0] >= 0 {
 		return schema[read[0]].Name
 	}
 	return "value"

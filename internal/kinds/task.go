@@ -142,7 +142,7 @@ func ParseOrder(item string, schema plan.Schema) (column string, descending bool
 }
 
 // unknown stands in for an expression with a fault. It has no type, so that nothing that reads it is faulted too.
-func unknown(name string) expr.Expr { return &expr.Column{Name: name} }
+func unknown(name string) expr.Expr { return &expr.Column{Index: -1, Name: name} }
 
 // formula reads an expression. about, if not empty, is the column or exit that it belongs to.
 func (t *Task) formula(key string, at model.Value, about string, scope expr.Scope) expr.Expr {
