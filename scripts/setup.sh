@@ -31,6 +31,16 @@ software_gl() {
   return 1
 }
 
+# has_server PROGRAM looks where the tests do, as servers are often not on the PATH.
+has_server() {
+  local folder
+  have "$1" && return 0
+  for folder in /usr/lib/postgresql/*/bin /usr/lib/postgresql*/bin /usr/pgsql-*/bin /usr/sbin /usr/libexec /{opt/homebrew,usr/local}/opt/postgresql*/bin; do
+    [ -x "$folder/$1" ] && return 0
+  done
+  return 1
+}
+
 manager=
 for candidate in apt-get dnf pacman zypper brew; do
   if have "$candidate"; then manager=$candidate; break; fi
@@ -52,6 +62,10 @@ survey() {
   missing='' packages=''
   compiles CC c stdio.h || lack "a C compiler" "gcc libc6-dev" "gcc glibc-devel" gcc "gcc glibc-devel" gcc
   compiles CXX c++ vector || lack "a C++ compiler" g++ gcc-c++ gcc gcc-c++ gcc
+  if [ "$goal" = test ]; then
+    has_server initdb || lack "a PostgreSQL server" postgresql postgresql-server postgresql postgresql-server postgresql@17
+    has_server mariadbd || lack "a MariaDB server" mariadb-server mariadb-server mariadb mariadb mariadb
+  fi
   # macOS and Windows bring their own window system.
   [ "$system" = Linux ] || return 0
 
@@ -91,6 +105,23 @@ give_up() {
   exit 1
 }
 
+# Debian starts a server on installing it, and again at each boot. The tests start their own.
+stop_new_services() {
+  local service
+  [ "$manager" = apt-get ] || return 0
+  for service in postgresql mariadb; do
+    case "$packages " in
+      *" $service "* | *" $service-server "*) ;;
+      *) continue ;;
+    esac
+    if [ -d /run/systemd/system ]; then
+      $sudo systemctl disable --now "$service"
+    else
+      $sudo service "$service" stop && $sudo update-rc.d "$service" disable
+    fi >/dev/null 2>&1 || say "The $service service may be running. The tests do not need it."
+  done
+}
+
 have go || give_up "Go is missing. Install it from https://go.dev/dl/."
 survey
 [ -n "$missing" ] || exit 0
@@ -98,8 +129,11 @@ say "To $goal Millrace, this machine still needs:"
 printf '%s' "$missing" >&2
 
 case $system in
-  Darwin) give_up "Install Apple's compilers with: xcode-select --install" ;;
-  MINGW* | MSYS*) give_up "In an MSYS2 UCRT64 shell, run: pacman -S --needed mingw-w64-ucrt-x86_64-gcc" ;;
+  Darwin) [[ $missing != *compiler* ]] || give_up "Install Apple's compilers with: xcode-select --install" ;;
+  MINGW* | MSYS*)
+    [[ $missing != *compiler* ]] || give_up "In an MSYS2 UCRT64 shell, run: pacman -S --needed mingw-w64-ucrt-x86_64-gcc"
+    give_up "Install them from postgresql.org and mariadb.org, and put their bin folders on the PATH."
+    ;;
 esac
 [ -n "$manager" ] || give_up "There is no apt, dnf, pacman, zypper or brew here. Install these with your system's package manager."
 
@@ -114,5 +148,6 @@ command=$(install_command "$sudo")
 
 say "Installing them with: $command"
 DEBIAN_FRONTEND=noninteractive "$BASH" -c "$command" || give_up "That failed. Mend the cause shown above, and run: $command"
+stop_new_services
 survey
 [ -z "$missing" ] || give_up "These are still missing, and need installing by hand:"$'\n'"${missing%$'\n'}"

@@ -2,17 +2,65 @@ package run
 
 import (
 	"context"
-	"errors"
 
 	"millrace/internal/plan"
+	"millrace/internal/run/db"
 	"millrace/internal/run/stream"
 )
 
-var errNoDriver = errors.New("only DuckDB connections can be used")
-
-func openForeign(context.Context, *plan.Store, []int) (stream.Source, error) { return nil, errNoDriver }
-func describeForeign(context.Context, *plan.Store) (plan.Schema, error)      { return nil, errNoDriver }
-func foreignMarked(context.Context, *plan.Connection, string) (bool, error) {
-	return false, errNoDriver
+func openForeign(ctx context.Context, store *plan.Store, columns []int) (stream.Source, error) {
+	return db.Open(ctx, store, columns)
 }
-func (s *session) beginForeign(*plan.Connection) (target, error) { return nil, errNoDriver }
+
+func describeForeign(ctx context.Context, store *plan.Store) (plan.Schema, error) {
+	return db.Describe(ctx, store)
+}
+
+func foreignMarked(ctx context.Context, connection *plan.Connection, id string) (bool, error) {
+	return db.Marked(ctx, connection, id)
+}
+
+// foreignTarget is a transaction on SQLite, PostgreSQL or MySQL.
+type foreignTarget struct {
+	*session
+	connection *plan.Connection
+	tx         *db.Tx
+}
+
+// beginForeign locks every table that the process writes on the connection, before any of them is read.
+func (t *transaction) beginForeign(connection *plan.Connection) (target, error) {
+	var tables []string
+	for _, w := range t.process.Writes {
+		if c := w.Store.Connection; c != nil && c.URL == connection.URL {
+			tables = append(tables, w.Store.Table)
+		}
+	}
+	tx, err := db.Begin(t.ctx, connection, tables...)
+	if err != nil {
+		return nil, err
+	}
+	t.onClose(func() { _ = tx.Rollback() }) // at worst an empty table stays, and the run has an error to tell already
+	return &foreignTarget{t.session, connection, tx}, nil
+}
+
+// lane is one for all the tables, which foreign keys may tie together.
+func (f *foreignTarget) lane(*plan.Write) string { return "connection " + f.connection.ID }
+
+func (f *foreignTarget) write(w *plan.Write, rows string) error {
+	sink, err := f.tx.Write(f.ctx, w)
+	if err != nil {
+		return err
+	}
+	if err := f.engine.Each(f.ctx, rows, sink.Write); err != nil {
+		return err
+	}
+	return sink.Close()
+}
+
+func (f *foreignTarget) mark(id string) error { return f.tx.Mark(f.ctx, id) }
+
+func (f *foreignTarget) unmark(id string) error {
+	return db.Unmark(context.WithoutCancel(f.ctx), f.connection, id)
+}
+
+func (f *foreignTarget) commit() error { return f.tx.Commit() }
