@@ -6,7 +6,7 @@ LINT_DIR := .tools/golangci-lint-$(LINT_VERSION)
 # DuckDB, the SQL parser and the window are C and C++. Go turns cgo off by itself when it finds no compiler.
 export CGO_ENABLED := 1
 
-.PHONY: build run test lint bench api clean help
+.PHONY: reference build run test lint bench api clean help
 
 build: ## Build bin/millrace
 	@scripts/setup.sh build
@@ -32,11 +32,14 @@ bench: build ## Compare loads of 5 million rows with hand-written DuckDB; takes 
 api: ## Rewrite the listing of exported names after a deliberate change
 	go test ./internal/projecttest -run TestPublicAPI -update
 
+reference: ## Regenerate the reference pages and the JSON Schema
+	go test ./internal/reference -update
+
 clean: ## Remove the program and the linter
 	rm -rf bin .tools
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-6s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
 
 $(LINT_DIR)/installed:
 	@scripts/setup.sh build

@@ -30,6 +30,9 @@ type Example struct {
 func Examples() []Example {
 	return []Example{
 		{"sales", "Sales star", "Order lines from CSV files become facts, dimensions and totals in DuckDB."},
+		{"cities", "City dimension", "CSV, TSV and XML meet through lookups; what cannot be placed is kept."},
+		{"customer-history", "Customer history", "Monthly extracts become a type 2 dimension."},
+		{"hospital", "Hospital beds", "Fixed-width reports are loaded, cleaned with SQL, unpivoted and totalled."},
 		{"surrogate-keys", "Surrogate key pipeline", "Three rows pass four lookups: a small Petri net to step through."},
 		{"blueprints-serial", "Two filters in a row", "The first of three designs of one load, for comparing measures."},
 		{"blueprints-merged", "One merged filter", "The same load with both conditions in one filter."},

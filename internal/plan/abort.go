@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"regexp"
 
 	"millrace/internal/words"
 )
@@ -38,6 +39,8 @@ type Record struct {
 	Error  string // why it cannot be read, starting with the column's name where one is at fault
 }
 
+var oneLine = regexp.MustCompile(`\s*\n\s*`)
+
 // Abort words a bad record that no exit takes.
 func (r *Record) Abort(task *Task) *Abort {
 	place := fmt.Sprintf("row %d", r.Line)
@@ -45,7 +48,7 @@ func (r *Record) Abort(task *Task) *Abort {
 		place = fmt.Sprintf("%s, line %d", r.File, r.Line)
 	}
 	if r.Raw != "" {
-		place += ": " + words.Clip(r.Raw, 200)
+		place += ": " + words.Clip(oneLine.ReplaceAllString(r.Raw, " "), 200)
 	}
 	return &Abort{Task: task.ID, Cause: r.Error, Row: place}
 }

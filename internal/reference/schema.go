@@ -1,0 +1,95 @@
+package reference
+
+import (
+	"encoding/json"
+	"slices"
+
+	"millrace/internal/kinds"
+)
+
+// schema is the part of JSON Schema (draft 7) that the scenario file needs.
+type schema struct {
+	Dialect     string             `json:"$schema,omitempty"`
+	Title       string             `json:"title,omitempty"`
+	Description string             `json:"description,omitempty"`
+	Type        []string           `json:"type,omitempty"`
+	Enum        []string           `json:"enum,omitempty"`
+	Required    []string           `json:"required,omitempty"`
+	Properties  map[string]*schema `json:"properties,omitempty"`
+	Others      *schema            `json:"additionalProperties,omitempty"`
+	Items       *schema            `json:"items,omitempty"`
+	AnyOf       []*schema          `json:"anyOf,omitempty"`
+	AllOf       []*schema          `json:"allOf,omitempty"`
+	If          *schema            `json:"if,omitempty"`
+	Then        *schema            `json:"then,omitempty"`
+	Not         *schema            `json:"not,omitempty"`
+}
+
+// scalar admits what YAML makes of any unquoted word.
+func scalar() *schema { return &schema{Type: []string{"string", "number", "boolean", "null"}} }
+
+func mapOf(values *schema) *schema { return &schema{Type: []string{"object"}, Others: values} }
+
+func listOf(items *schema) *schema { return &schema{Type: []string{"array"}, Items: items} }
+
+func object(settings ...[]kinds.Setting) *schema {
+	s := mapOf(&schema{Not: &schema{}})
+	s.Properties = map[string]*schema{}
+	for _, setting := range slices.Concat(settings...) {
+		s.Properties[setting.Key] = schemaOf(setting)
+		s.Properties[setting.Key].Description = setting.Help
+		if setting.Required && setting.When.Key == "" {
+			s.Required = append(s.Required, setting.Key)
+		}
+	}
+	return s
+}
+
+func schemaOf(setting kinds.Setting) *schema {
+	switch {
+	case setting.Type == kinds.Nested:
+		return object(setting.Fields)
+	case setting.Type == kinds.Choice:
+		return &schema{Enum: setting.Choices}
+	case setting.Type == kinds.Integer:
+		return &schema{Type: []string{"integer"}}
+	case setting.Type == kinds.Flag:
+		return &schema{Type: []string{"boolean"}}
+	case setting.Key == "columns" && setting.Type == kinds.Custom:
+		return mapOf(&schema{AnyOf: []*schema{{Type: []string{"string"}}, object(kinds.ColumnSettings)}})
+	case setting.Type == kinds.Custom:
+		return listOf(&schema{AnyOf: []*schema{listOf(scalar()), scalar()}})
+	case setting.IsMapping():
+		return mapOf(scalar())
+	case setting.IsList():
+		return &schema{AnyOf: []*schema{listOf(scalar()), scalar()}}
+	}
+	return scalar()
+}
+
+// Schema returns the JSON Schema of a scenario file, for editors.
+func Schema() ([]byte, error) {
+	task := &schema{Type: []string{"object"}, Required: []string{"kind"}, Properties: map[string]*schema{"kind": {Enum: kinds.Names()}}}
+	for _, kind := range kinds.All {
+		named, settings := &schema{Enum: []string{kind.Name}, Description: kind.Help}, object(kind.Settings, kinds.Common)
+		settings.Properties["kind"] = named
+		task.AllOf = append(task.AllOf, &schema{If: &schema{Required: task.Required, Properties: map[string]*schema{"kind": named}}, Then: settings})
+	}
+	process := object(kinds.Common)
+	process.Properties["tasks"] = mapOf(task)
+
+	root := object()
+	root.Dialect, root.Title, root.Required = "http://json-schema.org/draft-07/schema#", "Millrace scenario", []string{"millrace"}
+	root.Properties = map[string]*schema{
+		"millrace":    {Type: []string{"integer"}, Description: "The version of the file's format: 1."},
+		"name":        scalar(),
+		"note":        scalar(),
+		"params":      mapOf(scalar()),
+		"connections": mapOf(object(kinds.ConnectionSettings, kinds.Common)),
+		"stores":      mapOf(object(kinds.StoreSettings, kinds.Common)),
+		"processes":   mapOf(process),
+		"layout":      mapOf(&schema{}),
+	}
+	text, err := json.MarshalIndent(root, "", " ")
+	return append(text, '\n'), err
+}
