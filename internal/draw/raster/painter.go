@@ -119,30 +119,25 @@ func (p *Painter) line(it *draw.Item, pen float64, c color.RGBA) {
 	// Level and upright strokes are crisp only if the pen's edges fall between pixels.
 	pen = math.Round(pen*2) / 2
 	half := math.Mod(math.Ceil(pen), 2) / 2
-	shift := draw.Point{}
-	place := func(q draw.Point) draw.Point { return p.camera.ToView(q).Add(shift) }
-	if n := len(it.Points); n > 1 {
-		last := p.camera.ToView(it.Points[n-1])
-		shift = draw.Pt(math.Floor(last.X)+half, math.Floor(last.Y)+half).Sub(last)
-	}
+	snap := func(v float64) float64 { return math.Round(v-half) + half }
 	p.points = it.Tips(p.points[:0], func(tip draw.Item) {
 		if tip.Shape != draw.Line {
 			p.item(&tip)
 			return
 		}
-		p.convex([]draw.Point{place(tip.Points[0]), place(tip.Points[1]), place(tip.Points[2])}, 0, c, color.RGBA{})
+		apex := p.camera.ToView(tip.Points[0])
+		shift := draw.Pt(snap(apex.X), snap(apex.Y)).Sub(apex)
+		p.convex([]draw.Point{apex.Add(shift), p.camera.ToView(tip.Points[1]).Add(shift), p.camera.ToView(tip.Points[2]).Add(shift)}, 0, c, color.RGBA{})
 	})
 	for i := range p.points {
-		p.points[i] = place(p.points[i])
+		p.points[i] = p.camera.ToView(p.points[i])
 	}
 	for i := 1; i < len(p.points); i++ {
 		a, b := &p.points[i-1], &p.points[i]
 		if math.Abs(a.Y-b.Y) < 1e-6 {
-			a.Y = math.Round(a.Y-half) + half
-			b.Y = a.Y
+			a.Y, b.Y = snap(a.Y), snap(a.Y)
 		} else if math.Abs(a.X-b.X) < 1e-6 {
-			a.X = math.Round(a.X-half) + half
-			b.X = a.X
+			a.X, b.X = snap(a.X), snap(a.X)
 		}
 	}
 	p.polyline(p.points, pen, it.Dash, c)

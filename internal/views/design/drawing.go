@@ -54,7 +54,8 @@ type Node struct {
 
 	gateway, writes bool
 	pinned          bool
-	forks           bool // an arrow leaves downwards, so what is drawn below steps aside
+	fault           model.Severity // the worst of its diagnostics; set by Scene
+	forks           bool           // an arrow leaves downwards, so what is drawn below steps aside
 	name, storeName []string
 	note            []noteLine
 	noteWidth       float64
@@ -198,11 +199,11 @@ func (n *Node) Outlet(port string) route.Port {
 	return n.fork()
 }
 
-// Inlet is where an arrow from a point ends. A second flow comes in from below if it can.
-func (n *Node) Inlet(key string, from draw.Point) route.Port {
+// Inlet is where an arrow from a point ends. Any flow but the first comes in from below if it can.
+func (n *Node) Inlet(link edit.Link, from draw.Point) route.Port {
 	port := route.Side(n.Box(), route.West)
 	switch {
-	case key == "from" || n.gateway:
+	case link.Key == "from" && link.Index == 0 || n.gateway:
 	case from.Y > n.Box().Bottom()+Grid && !n.forks && n.Store == "":
 		port = route.Side(n.Box(), route.South)
 	case from.Y < n.Center.Y:

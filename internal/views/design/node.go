@@ -18,27 +18,42 @@ func (n *Node) Shape(grow float64) draw.Item {
 }
 
 // Items draws the task with its annotation and its store. A fault, if any, adds a badge.
-func (n *Node) Items(fault model.Severity) []draw.Item {
+func (n *Node) Items() []draw.Item {
 	box, shape := n.Box(), n.Shape(0)
 	shape.Fill, shape.Stroke, shape.Width = draw.Surface, draw.Border, 1.25
-	if fault == model.Error {
+	if n.fault == model.Error {
 		shape.Stroke = draw.Danger
 	}
 	icon := draw.Item{Shape: draw.Icon, Text: n.Kind, Stroke: draw.Accent, Rect: draw.Around(n.Center.Add(draw.Pt(0, 1)), 20, 20)}
-	nameBox, corner := n.below(), n.Center.Add(draw.Pt(17, -17))
+	nameBox := n.below()
 	if !n.gateway {
 		height := nameFont.LineHeight() * float64(len(n.name))
 		icon.Rect = draw.XYWH(n.Center.X-10, n.Center.Y-(23+height)/2, 20, 20)
-		nameBox, corner = draw.XYWH(box.X, icon.Rect.Bottom()+3, box.W, height), draw.Pt(box.Right()-3, box.Y+3)
+		nameBox = draw.XYWH(box.X, icon.Rect.Bottom()+3, box.W, height)
 	}
 	items := append([]draw.Item{shape, icon}, typeset.Block(n.name, nameBox, nameFont, draw.Ink, draw.Center)...)
 	items = own(items, TaskPart.ID(n.ID), 0)
 	items = append(items, own(n.noteItems(), NotePart.ID(n.ID), detailZoom)...)
 	items = append(items, own(n.storeItems(), StorePart.ID(n.ID), detailZoom)...)
-	if fault != "" {
-		items = append(items, badge(corner, fault, TaskPart.ID(n.ID))...)
+	return append(items, n.badge()...)
+}
+
+// Chosen draws the outline of a chosen task, with its badge again on top.
+func (n *Node) Chosen() []draw.Item {
+	shape := n.Shape(0)
+	shape.Stroke, shape.Width = draw.Accent, 2
+	return append([]draw.Item{shape}, n.badge()...)
+}
+
+func (n *Node) badge() []draw.Item {
+	if n.fault == "" {
+		return nil
 	}
-	return items
+	corner := draw.Pt(n.Box().Right()-3, n.Box().Y+3)
+	if n.gateway {
+		corner = n.Center.Add(draw.Pt(17, -17))
+	}
+	return badge(corner, n.fault, TaskPart.ID(n.ID))
 }
 
 func own(items []draw.Item, id string, minZoom float64) []draw.Item {

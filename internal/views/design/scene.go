@@ -67,7 +67,7 @@ func (d *Drawing) Scene(ctx context.Context, marks Marks) (*draw.Scene, error) {
 			return nil, err
 		}
 		from := d.byID[a.From.Task].Outlet(a.From.Port)
-		a.Path = router.Route(from, d.byID[a.To].Inlet(a.Key, from.At))
+		a.Path = router.Route(from, d.byID[a.To].Inlet(a.Link, from.At))
 		line := ArrowItem(a.Path, draw.Wire)
 		line.ID = ArrowPart.ID(strconv.Itoa(i))
 		scene.Add(line)
@@ -79,7 +79,8 @@ func (d *Drawing) Scene(ctx context.Context, marks Marks) (*draw.Scene, error) {
 		}
 	}
 	for _, n := range d.Nodes {
-		scene.Add(n.Items(faults[n.ID])...)
+		n.fault = faults[n.ID]
+		scene.Add(n.Items()...)
 		if fault := faults[n.Store]; n.Store != "" && fault != "" {
 			scene.Add(badge(draw.Pt(n.cylinder().Right(), n.cylinder().Y+4), fault, StorePart.ID(n.ID))...)
 		}

@@ -114,10 +114,10 @@ func (m *moving) Move(p gesture.Pointer) {
 	}
 	for _, a := range m.arrows {
 		from := now(a.From.Task).Outlet(a.From.Port)
-		items = append(items, design.ArrowItem(route.Direct(from, now(a.To).Inlet(a.Key, from.At)), draw.Wire))
+		items = append(items, design.ArrowItem(route.Direct(from, now(a.To).Inlet(a.Link, from.At)), draw.Wire))
 	}
 	for _, n := range m.nodes {
-		items = append(append(items, n.Moved(by).Items("")...), outline(n.Moved(by).Shape(0), draw.Accent))
+		items = append(append(items, n.Moved(by).Items()...), n.Moved(by).Chosen()...)
 	}
 	m.setPreview(items)
 }
@@ -143,7 +143,7 @@ func (c *connecting) Move(p gesture.Pointer) {
 		if _, err := edit.Connect(c.shell.Scenario(), c.process(), c.from, target.ID); err != nil {
 			items = append([]draw.Item{outline(target.Shape(0), draw.Danger)}, c.bubble(look.Sentence(err.Error()), p.At, draw.Danger)...)
 		} else {
-			items = []draw.Item{design.ArrowItem(route.Direct(from, target.Inlet("from", from.At)), draw.Accent), outline(target.Shape(0), draw.Accent)}
+			items = append(target.Chosen(), design.ArrowItem(route.Direct(from, route.Side(target.Box(), route.West)), draw.Accent))
 		}
 	}
 	c.setPreview(items)
@@ -182,7 +182,7 @@ func (b *banding) Move(p gesture.Pointer) {
 	items := []draw.Item{{Rect: band, Stroke: draw.Accent, Dash: draw.Dashed}}
 	for _, n := range b.drawing.Nodes {
 		if b.picked[n.ID] || band.Overlaps(n.Box()) {
-			items = append(items, outline(n.Shape(0), draw.Accent))
+			items = append(items, n.Chosen()...)
 		}
 	}
 	b.setPreview(items)

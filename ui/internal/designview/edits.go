@@ -152,7 +152,7 @@ func (v *view) Hover(kind *kinds.Kind, absolute fyne.Position) bool {
 	}
 	sketch := design.Sketch(kind, at)
 	v.advice.Hide()
-	v.setPreview(append(append(items, sketch.Items("")...), outline(sketch.Shape(0), draw.Accent)))
+	v.setPreview(append(append(items, sketch.Items()...), sketch.Chosen()...))
 	return true
 }
 

@@ -21,7 +21,7 @@ func (v *view) refreshOverlay() {
 	selection := v.shell.Selection()
 	for id := range v.picked {
 		if n := v.drawing.Node(id); n != nil {
-			overlay.Add(outline(n.Shape(0), draw.Accent))
+			overlay.Add(n.Chosen()...)
 		}
 	}
 	if selection.ID != "" && v.drawing.Node(selection.ID) == nil {

@@ -134,6 +134,8 @@ func (v *view) show(drawing *design.Drawing, scene *draw.Scene) {
 	if camera, ok := v.cameras[drawing.Process]; another && ok {
 		v.diagram.SetCamera(camera)
 		v.reveal()
+	} else if another && len(drawing.Nodes) == 0 {
+		v.diagram.SetCamera(draw.Camera{Zoom: 1})
 	} else if another {
 		v.diagram.Fit()
 	}

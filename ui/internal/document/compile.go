@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"millrace/internal/compile"
-	"millrace/internal/edit"
 	"millrace/internal/run"
 	"millrace/model"
 	"millrace/ui/internal/shell"
@@ -20,7 +19,7 @@ func (d *Document) compile() {
 		if saved.Scenario != stored {
 			newSaved = build(ctx, stored, opening)
 		}
-		changed := design.Opening != opening || design.Scenario.Path() != scenario.Path() || !edit.SameMeaning(design.Scenario, scenario)
+		changed := !design.Matches(scenario, opening)
 		if scenario == stored && (changed || newSaved != saved) {
 			newDesign = newSaved
 		} else if changed {

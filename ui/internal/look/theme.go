@@ -31,7 +31,7 @@ var roles = map[fyne.ThemeColorName]draw.Color{
 	theme.ColorNameBackground: draw.Panel, theme.ColorNameButton: draw.Sunken, theme.ColorNameDisabledButton: draw.Sunken,
 	theme.ColorNameDisabled: draw.Border, theme.ColorNamePlaceHolder: draw.Wire,
 	theme.ColorNameHeaderBackground: draw.Panel, theme.ColorNameInputBackground: draw.Surface, theme.ColorNameInputBorder: draw.None,
-	theme.ColorNameMenuBackground: draw.Surface, theme.ColorNameOverlayBackground: draw.Surface, theme.ColorNameSeparator: draw.Hairline,
+	theme.ColorNameMenuBackground: draw.Sunken, theme.ColorNameOverlayBackground: draw.Surface, theme.ColorNameSeparator: draw.Hairline,
 	theme.ColorNamePrimary: draw.Accent, theme.ColorNameHyperlink: draw.Accent, theme.ColorNameForegroundOnPrimary: draw.OnAccent,
 	theme.ColorNameError: draw.Danger, theme.ColorNameForegroundOnError: draw.OnAccent,
 	theme.ColorNameWarning: draw.Warning, theme.ColorNameForegroundOnWarning: draw.OnAccent,

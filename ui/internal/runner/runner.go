@@ -11,7 +11,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"millrace/internal/draw"
-	"millrace/internal/edit"
 	"millrace/internal/plan"
 	"millrace/internal/run"
 	"millrace/internal/words"
@@ -42,6 +41,7 @@ func Install(s *shell.Shell) {
 	s.Commands = append(s.Commands,
 		&shell.Command{Menu: "Run", Title: "Run", Shortcut: shell.Key(fyne.KeyR, 0), Run: r.start},
 		&shell.Command{Menu: "Run", Title: "Stop", Shortcut: shell.Key(fyne.KeyPeriod, 0), Run: r.stop})
+	s.OnEdit(func() { r.waiting = false }) // what was asked for is no longer there to run
 	s.OnDesign(func() {
 		if r.waiting {
 			r.start()
@@ -63,7 +63,7 @@ func (r *runner) stop() {
 
 func (r *runner) start() {
 	s, design := r.shell, r.shell.Design()
-	if r.waiting = !edit.SameMeaning(design.Scenario, s.Scenario()); r.waiting || r.cancel != nil {
+	if r.waiting = r.cancel == nil && !s.IsCurrent(design); r.waiting || r.cancel != nil {
 		return
 	}
 	switch {
@@ -110,7 +110,7 @@ func describe(p run.Progress) string {
 func (r *runner) finish(design *shell.Design, report *run.Report) {
 	s := r.shell
 	r.setRunning(nil)
-	current := s.Design().Opening == design.Opening && edit.SameMeaning(design.Scenario, s.Scenario())
+	current := s.IsCurrent(design)
 	if current {
 		s.SetCounts(report.Rows)
 	}

@@ -49,6 +49,11 @@ func (s *Shell) Ask(title string, body fyne.CanvasObject, answers ...Answer) Dia
 	content.Resize(content.MinSize()) // wrapped text knows its height only once it has a width
 	popup = widget.NewModalPopUp(content, s.Window.Canvas())
 	popup.Show()
+	s.Window.Canvas().SetOnTypedKey(func(key *fyne.KeyEvent) { // reached when nothing has the focus
+		if key.Name == fyne.KeyEscape && popup.Visible() {
+			dismiss()
+		}
+	})
 	s.Window.Canvas().Focus(button)
 	return Dialog{Accept: button.OnTap, Close: dismiss}
 }

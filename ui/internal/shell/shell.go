@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"millrace/internal/draw"
+	"millrace/internal/edit"
 	"millrace/internal/kinds"
 	"millrace/internal/plan"
 	"millrace/model"
@@ -31,6 +32,11 @@ type Design struct {
 // Faulty reports whether the design has an error.
 func (d *Design) Faulty() bool {
 	return slices.ContainsFunc(d.Diagnostics, func(d model.Diagnostic) bool { return d.Severity == model.Error })
+}
+
+// Matches reports whether the design was compiled from a scenario, or one that differs only in where shapes are.
+func (d *Design) Matches(scenario *model.Scenario, opening int) bool {
+	return d.Opening == opening && d.Scenario.Path() == scenario.Path() && edit.SameMeaning(d.Scenario, scenario)
 }
 
 // Explain words an error of a run or a preview, calling its task by name.
@@ -134,6 +140,9 @@ func New(window fyne.Window, frame Frame) *Shell {
 
 // Design returns the latest compiled design. Neither it nor its Plan is ever nil.
 func (s *Shell) Design() *Design { return s.design }
+
+// IsCurrent reports whether a design still means what the scenario being edited does.
+func (s *Shell) IsCurrent(d *Design) bool { return d.Matches(s.Scenario(), s.opening) }
 
 // Saved returns the design as it was last opened or saved.
 func (s *Shell) Saved() *Design { return s.saved }
