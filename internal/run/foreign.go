@@ -25,6 +25,7 @@ type foreignTarget struct {
 	*session
 	connection *plan.Connection
 	tx         *db.Tx
+	marker     string
 }
 
 // beginForeign locks every table that the process writes on the connection, before any of them is read.
@@ -40,7 +41,7 @@ func (t *transaction) beginForeign(connection *plan.Connection) (target, error) 
 		return nil, err
 	}
 	t.onClose(func() { _ = tx.Rollback() }) // at worst an empty table stays, and the run has an error to tell already
-	return &foreignTarget{t.session, connection, tx}, nil
+	return &foreignTarget{session: t.session, connection: connection, tx: tx}, nil
 }
 
 // lane is one for all the tables, which foreign keys may tie together.
@@ -57,10 +58,22 @@ func (f *foreignTarget) write(w *plan.Write, rows string) error {
 	return sink.Close()
 }
 
-func (f *foreignTarget) mark(id string) error { return f.tx.Mark(f.ctx, id) }
+func (f *foreignTarget) mark(id string) error {
+	f.marker = id
+	return f.tx.Mark(f.ctx, id)
+}
 
 func (f *foreignTarget) unmark(id string) error {
 	return db.Unmark(context.WithoutCancel(f.ctx), f.connection, id)
 }
 
-func (f *foreignTarget) commit() error { return f.tx.Commit() }
+func (f *foreignTarget) commit() error {
+	err := f.tx.Commit()
+	if err != nil && f.marker != "" {
+		// Only the server's answer may have been lost, and then the files must follow the tables.
+		if marked, _ := db.Marked(context.WithoutCancel(f.ctx), f.connection, f.marker); marked {
+			return nil
+		}
+	}
+	return err
+}

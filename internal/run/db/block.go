@@ -68,7 +68,11 @@ func (b *block) add(value driver.Value, c *column) {
 	case int64:
 		b.data, kind = strconv.AppendInt(b.data, v, 10), integer
 	case float64:
-		b.data, kind = strconv.AppendFloat(b.data, v, 'f', -1, 64), floating
+		bits := 64
+		if c.bits == 32 {
+			bits = 32
+		}
+		b.data, kind = strconv.AppendFloat(b.data, v, 'f', -1, bits), floating
 	case float32:
 		b.data, kind = strconv.AppendFloat(b.data, float64(v), 'f', -1, 32), floating
 	case string:

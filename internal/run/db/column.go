@@ -128,6 +128,9 @@ func (c *column) convert(v expr.Value) expr.Value {
 }
 
 func (c *column) holds(v expr.Value) bool {
+	if high, _ := v.Halves(); c.unsigned && high < 0 {
+		return false
+	}
 	switch v.Kind() {
 	case expr.Int:
 		return c.holdsInt(v.Int())

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -137,17 +136,31 @@ func (s *source) start(positions []int) (err error) {
 	case s.store.Query != "":
 		s.rows, err = s.query(s.ctx, s.store.Query)
 	default:
-		s.layout.positions = slices.Clone(positions)
-		items := []string{"1"}
-		for i, position := range positions {
-			items, s.layout.positions[i] = append(items[:i], fill(s.dialect.read, "{column}", s.quote(s.found[position].name))), i
-		}
-		s.rows, err = s.query(s.ctx, "SELECT "+strings.Join(items, ", ")+" FROM "+s.tableSQL(s.table))
+		s.layout.positions, err = s.selectColumns(plan.Pick(s.found, positions))
 	}
 	if err == nil {
 		s.layout.width = len(s.rows.columns())
 	}
 	return err
+}
+
+// selectColumns begins to read some columns of the table, and returns their positions in the result.
+func (s *source) selectColumns(columns []column) (positions []int, err error) {
+	items := []string{"1"} // with no columns there are still rows
+	for i, c := range columns {
+		item := fill(s.dialect.read, "{column}", s.quote(c.name))
+		if c.digits > 0 {
+			item += " + 0E0" // as a double it comes with all its digits
+		}
+		items, positions = append(items[:i], item), append(positions, i)
+	}
+	if s.rows, err = s.query(s.ctx, "SELECT "+strings.Join(items, ", ")+" FROM "+s.tableSQL(s.table)); err != nil {
+		return nil, err
+	}
+	for i, c := range columns {
+		s.rows.columns()[i].bits = c.bits
+	}
+	return positions, nil
 }
 
 func (s *source) failure(err error) error {
@@ -157,6 +170,9 @@ func (s *source) failure(err error) error {
 // Next implements stream.Source.
 func (s *source) Next() (stream.Block, error) {
 	b, err := s.nextBlock()
+	if s.rows == nil {
+		_ = s.Close() // at once, as a SQLite reader keeps a writer from committing
+	}
 	if err != nil {
 		return nil, err
 	}
