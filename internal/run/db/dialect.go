@@ -55,8 +55,8 @@ type merging struct {
 	afterMany         []string
 	set               string
 	update, delete    string
-	// dropMatched leaves only new rows in the stage, for insert.
-	dropMatched, insert string
+	// findNew tells the rows that matched from those that are for insert.
+	findNew, insert string
 }
 
 // keyColumn is a column of a write's key.

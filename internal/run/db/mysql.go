@@ -50,18 +50,19 @@ var mysqlDialect = &dialect{
 	merge: merging{
 		create: `CREATE TEMPORARY TABLE {stage} (n BIGINT AUTO_INCREMENT PRIMARY KEY, h INT UNSIGNED, KEY (h)) ENGINE=InnoDB
 			SELECT {columns} FROM (SELECT 1) AS one LEFT JOIN {table} AS t ON FALSE LIMIT 0`,
-		prepare:     []string{"UPDATE {stage} SET h = {digest}"},
-		digest:      "CRC32(CONCAT_WS(',', {keys}))",
-		digestKey:   "IFNULL(CAST({column} AS BINARY), '')",
-		same:        sameInMySQL,
-		join:        "JOIN",
-		joinMany:    "STRAIGHT_JOIN",
-		set:         "t.{name} = s.{c}",
-		update:      "UPDATE {table} AS t {join} {stage} AS s FORCE INDEX (h) ON {match} SET {sets}",
-		delete:      "DELETE t FROM {table} AS t {join} {stage} AS s FORCE INDEX (h) ON {match}",
-		dropMatched: "DELETE s FROM {table} AS t {join} {stage} AS s FORCE INDEX (h) ON {match}",
-		insert:      "INSERT INTO {table} ({names}) SELECT {values} FROM {stage} AS s ORDER BY s.n",
-		drop:        "DROP TEMPORARY TABLE {stage}",
+		prepare:   []string{"UPDATE {stage} SET h = {digest}"},
+		digest:    "CRC32(CONCAT_WS(',', {keys}))",
+		digestKey: "IFNULL(CAST({column} AS BINARY), '')",
+		same:      sameInMySQL,
+		join:      "JOIN",
+		joinMany:  "STRAIGHT_JOIN",
+		set:       "t.{name} = s.{c}",
+		update:    "UPDATE {table} AS t {join} {stage} AS s FORCE INDEX (h) ON {match} SET {sets}",
+		delete:    "DELETE t FROM {table} AS t {join} {stage} AS s FORCE INDEX (h) ON {match}",
+		findNew: `CREATE TEMPORARY TABLE {stage}_found (PRIMARY KEY (n)) ENGINE=InnoDB
+			SELECT DISTINCT s.n FROM {table} AS t {join} {stage} AS s FORCE INDEX (h) ON {match}`,
+		insert: "INSERT INTO {table} ({names}) SELECT {values} FROM {stage} AS s LEFT JOIN {stage}_found AS f ON f.n = s.n WHERE f.n IS NULL ORDER BY s.n",
+		drop:   "DROP TEMPORARY TABLE IF EXISTS {stage}, {stage}_found",
 	},
 }
 

@@ -3,6 +3,7 @@ package db
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"strconv"
 	"strings"
@@ -89,10 +90,10 @@ func (c *postgresCursor) columns() []column { return c.found }
 func (c *postgresCursor) next(b *block) error {
 	if !c.rows.NextRow() {
 		_, err := c.rows.Close()
-		switch err { //nolint:errorlint // only the bare error could pass for the last row
-		case nil:
+		switch {
+		case err == nil:
 			return io.EOF
-		case io.EOF:
+		case errors.Is(err, io.EOF): // this must not pass for the last row
 			return io.ErrUnexpectedEOF
 		}
 		return err

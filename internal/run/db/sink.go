@@ -134,8 +134,8 @@ func (s *sink) mergeStatements() []string {
 		steps = append(steps, m.update)
 	}
 	if w.Mode == plan.Upsert {
-		if m.dropMatched != "" {
-			steps = append(steps, m.dropMatched)
+		if m.findNew != "" {
+			steps = append(steps, m.findNew)
 		}
 		steps = append(steps, m.insert)
 	}

@@ -32,17 +32,17 @@ var sqliteDialect = &dialect{
 	wideDecimal: "DECIMAL_TEXT", // TEXT in a type's name stops SQLite from making floats of the values
 
 	merge: merging{
-		create:      "CREATE TEMP TABLE {stage} AS SELECT {columns} FROM {table} AS t LIMIT 0",
-		prepare:     []string{"CREATE INDEX temp.{stage}_keys ON {stage} ({keys})"},
-		same:        sameInSQLite,
-		join:        "JOIN",
-		joinMany:    "CROSS JOIN",
-		set:         "{name} = s.{c}",
-		update:      "UPDATE {table} AS t SET {sets} FROM {stage} AS s WHERE {match}",
-		delete:      "DELETE FROM {table} AS t WHERE EXISTS (SELECT 1 FROM {stage} AS s WHERE {match})",
-		dropMatched: "DELETE FROM {stage} WHERE rowid IN (SELECT s.rowid FROM {table} AS t {join} {stage} AS s ON {match})",
-		insert:      "INSERT INTO {table} ({names}) SELECT {values} FROM {stage} AS s ORDER BY s.rowid",
-		drop:        "DELETE FROM {stage}",
+		create:   "CREATE TEMP TABLE {stage} AS SELECT {columns} FROM {table} AS t LIMIT 0",
+		prepare:  []string{"CREATE INDEX temp.{stage}_keys ON {stage} ({keys})"},
+		same:     sameInSQLite,
+		join:     "JOIN",
+		joinMany: "CROSS JOIN",
+		set:      "{name} = s.{c}",
+		update:   "UPDATE {table} AS t SET {sets} FROM {stage} AS s WHERE {match}",
+		delete:   "DELETE FROM {table} AS t WHERE EXISTS (SELECT 1 FROM {stage} AS s WHERE {match})",
+		findNew:  "DELETE FROM {stage} WHERE rowid IN (SELECT s.rowid FROM {table} AS t {join} {stage} AS s ON {match})",
+		insert:   "INSERT INTO {table} ({names}) SELECT {values} FROM {stage} AS s ORDER BY s.rowid",
+		drop:     "DELETE FROM {stage}",
 	},
 }
 
@@ -98,7 +98,7 @@ func sqliteColumn(name, declared string) column {
 	case has("char", "clob", "text"):
 		c.of, c.loose = expr.TextType, false
 	case base == "" || base == "any" || has("blob"):
-	case has("real", "floa", "doub"):
+	case has("real", "floa", "doub"): //nolint:misspell // SQLite looks for just these letters
 		c.of = expr.FloatType
 	default:
 		c.numeric = true

@@ -238,3 +238,11 @@ func TestWhatAServerWouldLoseIsRefused(t *testing.T) {
 	expectError(t, load(t, storeOf(t, d, "t", strings.Repeat("n", 64)+" int"), plan.Append, nil, "1"), "63 bytes")
 	expectError(t, load(t, storeOf(t, d, "t", "v text"), plan.Append, nil, "a\x00b"), "v: ", "NUL")
 }
+
+func TestARefusedCommitLeavesNothing(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
+		d.Exec("CREATE TABLE parent (id int PRIMARY KEY)", "CREATE TABLE child (id int REFERENCES parent DEFERRABLE INITIALLY DEFERRED)")
+		expectError(t, load(t, storeOf(t, d, "child", "id int"), plan.Append, nil, "1"), "the database refused the changes", "constraint")
+		d.Expect("SELECT * FROM child")
+	}, plan.SQLite, plan.Postgres)
+}
