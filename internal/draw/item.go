@@ -124,10 +124,10 @@ func (it *Item) Corners() [4]Point {
 	return [4]Point{{c.X, r.Y}, {r.Right(), c.Y}, {c.X, r.Bottom()}, {r.X, c.Y}}
 }
 
-// Tips splits a Line into its shaft, appended to buf, and the items that draw its tips.
+// Tips splits a Line into its shaft, appended to the empty slice given, and the items that draw its tips.
 // A tip comes as a Line of three points to be filled, or as an Ellipse.
-func (it *Item) Tips(buf []Point, tip func(Item)) []Point {
-	shaft := append(buf, it.Points...)
+func (it *Item) Tips(shaft []Point, tip func(Item)) []Point {
+	shaft = append(shaft, it.Points...)
 	for _, end := range [...]Tip{it.Tail, it.Head} {
 		for i, j := 0, len(shaft)-1; i < j && it.Tail != NoTip; i, j = i+1, j-1 {
 			shaft[i], shaft[j] = shaft[j], shaft[i]

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -49,7 +50,7 @@ func Start(program, home string, scale int, args ...string) *Screen {
 		return s
 	}
 	s.program = exec.Command(program, args...)
-	s.program.Env = append(s.env, "HOME="+home, "XDG_CONFIG_HOME="+filepath.Join(home, ".config"), "XDG_RUNTIME_DIR="+home,
+	s.program.Env = append(slices.Clone(s.env), "HOME="+home, "XDG_CONFIG_HOME="+filepath.Join(home, ".config"), "XDG_RUNTIME_DIR="+home,
 		"LIBGL_ALWAYS_SOFTWARE=1", "FYNE_SCALE="+strconv.Itoa(scale), "FYNE_DISABLE_DPI_DETECTION=1", "FYNE_THEME=light", "LANGUAGE=en")
 	s.program.Stdout, s.program.Stderr = &s.log, &s.log
 	if s.err = s.program.Start(); s.err != nil {

@@ -53,7 +53,7 @@ func (p *Painter) Clear(img *image.RGBA, f Frame) {
 	if !f.Grid || f.Camera.Zoom < 0.5 {
 		return
 	}
-	step, dot, origin := 20*p.camera.Zoom, max(1, int(f.Scale*1.5)), p.camera.ToView(draw.Point{})
+	step, dot, origin := 20*p.camera.Zoom, max(1, round(f.Scale)), p.camera.ToView(draw.Point{})
 	for y := math.Mod(origin.Y, step); y < float64(p.h); y += step {
 		for x := math.Mod(origin.X, step); x < float64(p.w); x += step {
 			p.fill(int(x), int(y), int(x)+dot, int(y)+dot, f.Palette[draw.Hairline])

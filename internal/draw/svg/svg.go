@@ -35,13 +35,32 @@ func Write(w io.Writer, scene *draw.Scene, palette *draw.Palette) error {
 	return err
 }
 
-// Icon returns one icon as an SVG file.
+// Icon returns one icon as an SVG file for the window. Its strokes are filled outlines, because
+// Fyne does not scale a stroke's width with its picture.
 func Icon(name string, palette *draw.Palette, color draw.Color) []byte {
 	out := writer{palette: palette}
-	out.printf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %[1]s %[1]s" stroke-linecap="round" stroke-linejoin="round">`, num(draw.IconGrid))
-	out.item(&draw.Item{Shape: draw.Icon, Text: name, Rect: draw.XYWH(0, 0, draw.IconGrid, draw.IconGrid), Stroke: color})
-	out.printf("</svg>\n")
+	out.printf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %[1]s %[1]s"><path fill="%s" d="`, num(draw.IconGrid), out.color(color, false))
+	for _, stroke := range draw.IconStrokes(name) {
+		for i := 1; i < len(stroke); i++ {
+			out.printf("%sZ", path(capsule(stroke[i-1], stroke[i], draw.IconPen/2)))
+		}
+	}
+	out.printf(`"/></svg>` + "\n")
 	return out.Bytes()
+}
+
+// capsule is the outline of a stroke with round ends.
+func capsule(a, b draw.Point, radius float64) []draw.Point {
+	const steps = 4 // to each end
+	var outline []draw.Point
+	start := math.Atan2(b.Y-a.Y, b.X-a.X) + math.Pi/2
+	for half, end := range [2]draw.Point{a, b} {
+		for i := range steps + 1 {
+			sin, cos := math.Sincos(start + math.Pi*(float64(half)+float64(i)/steps))
+			outline = append(outline, end.Add(draw.Pt(cos, sin).Mul(radius)))
+		}
+	}
+	return outline
 }
 
 func (w *writer) printf(format string, args ...any) { fmt.Fprintf(&w.Buffer, format, args...) }

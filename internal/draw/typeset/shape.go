@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	em        = 1000 // text is shaped once at this size and scaled
+	em        = 1000    // text is shaped once at this size and scaled
 	maxCached = 250_000 // enough for a drawing of 20,000 tasks
 )
 

@@ -100,7 +100,7 @@ func (f *Frame) Arrange(s *shell.Shell) {
 
 	inspector := s.Inspector
 	if s.Metrics != nil {
-		inspector = newSplit("metrics", bottom, 230, s.Inspector, s.Metrics).box
+		inspector = newSplit("metrics", bottom, 176, s.Inspector, s.Metrics).box
 	}
 	f.rightPane = newSplit("inspector", right, 308, f.panelPane.box, inspector)
 	f.leftPane = newSplit("palette", left, 188, f.rightPane.box, newSplit("outline", bottom, 270, s.Palette, s.Outline).box)

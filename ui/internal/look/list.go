@@ -18,7 +18,7 @@ func MenuUnder(o fyne.CanvasObject, items []*fyne.MenuItem) {
 	}
 }
 
-// Dense closes the gaps between the rows of a list whose rows light themselves.
+// Dense closes the gaps between the rows of a list whose rows light themselves, and drops its shadows.
 func Dense(list fyne.CanvasObject) fyne.CanvasObject {
 	return container.NewThemeOverride(list, dense{})
 }
@@ -26,7 +26,7 @@ func Dense(list fyne.CanvasObject) fyne.CanvasObject {
 type dense struct{ Theme }
 
 func (dense) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
-	if name == theme.ColorNameHover || name == theme.ColorNameSelection {
+	if name == theme.ColorNameHover || name == theme.ColorNameSelection || name == theme.ColorNameShadow {
 		return color.Transparent
 	}
 	return Theme{Palette()}.Color(name, variant)

@@ -4,6 +4,7 @@ package look
 import (
 	"fmt"
 	"image/color"
+	"sync"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -36,15 +37,11 @@ var roles = map[fyne.ThemeColorName]draw.Color{
 	theme.ColorNameError: draw.Danger, theme.ColorNameForegroundOnError: draw.OnAccent,
 	theme.ColorNameWarning: draw.Warning, theme.ColorNameForegroundOnWarning: draw.OnAccent,
 	theme.ColorNameSuccess: draw.Success, theme.ColorNameForegroundOnSuccess: draw.OnAccent,
-	theme.ColorNameScrollBarBackground: draw.None,
+	theme.ColorNameScrollBarBackground: draw.None, theme.ColorNameForeground: draw.Ink,
 }
 
 // Color implements fyne.Theme.
 func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color {
-	if c := t.Palette[draw.Ink]; name == theme.ColorNameForeground {
-		// Fyne fades a menu's shortcuts by the low byte of this alpha. At full alpha they cannot be read.
-		return color.RGBA64{uint16(c.R) * 0x101, uint16(c.G) * 0x101, uint16(c.B) * 0x101, 65390}
-	}
 	if role, ok := roles[name]; ok {
 		return t.Palette[role]
 	}
@@ -116,5 +113,16 @@ type icon struct {
 }
 
 // Name holds the colour because Fyne caches pictures by name.
-func (i icon) Name() string    { return fmt.Sprintf("%s-%x.svg", i.name, Palette()[i.role]) }
-func (i icon) Content() []byte { return svg.Icon(i.name, Palette(), i.role) }
+func (i icon) Name() string { return fmt.Sprintf("%s-%x.svg", i.name, Palette()[i.role]) }
+
+// pictures keeps each icon's file by its name, since Fyne asks for it at every refresh.
+var pictures sync.Map
+
+func (i icon) Content() []byte {
+	picture, ok := pictures.Load(i.Name())
+	if !ok {
+		picture = svg.Icon(i.name, Palette(), i.role)
+		pictures.Store(i.Name(), picture)
+	}
+	return picture.([]byte)
+}

@@ -38,7 +38,7 @@ func New(target Target) fyne.CanvasObject {
 		}
 	}
 	list.Objects = rows(kinds.All, target)
-	return look.Column(0, look.Sized(0, look.BarHeight, look.Pad(8, 5, look.Field(search))), look.Grow(scroll))
+	return look.Column(0, look.Sized(0, look.BarHeight, look.Pad(8, 5, look.Field(search))), look.Grow(look.Dense(scroll)))
 }
 
 // matching finds kinds by name, or else by what they do.

@@ -118,7 +118,7 @@ type Shell struct {
 	Views   []View
 	Panels  []Panel
 	Exports []Export
-	Metrics fyne.CanvasObject // under the inspector, about 300 wide and 230 high
+	Metrics fyne.CanvasObject // under the inspector, about 300 wide and 180 high
 	// Commands fill the menus, in order.
 	Commands []*Command
 	// Tools are the toolbar's buttons before and after the tabs of the views.
