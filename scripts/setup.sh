@@ -18,7 +18,7 @@ say() { printf '%s\n' "$*" >&2; }
 compiles() {
   local compiler
   read -r -a compiler <<<"$(go env "$1")"
-  echo "#include <$3>" | "${compiler[@]}" -E -x "$2" - >/dev/null 2>&1
+  "${compiler[@]}" -E -x "$2" - <<<"#include <$3>" >/dev/null 2>&1
 }
 
 header() { compiles CC c "$1" || { have pkg-config && pkg-config --exists "$2"; }; }
