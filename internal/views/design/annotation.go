@@ -5,25 +5,20 @@ import (
 	"strings"
 
 	"millrace/internal/edit"
-	"millrace/internal/kinds"
 	"millrace/model"
 )
+
+const storeMark = "\x00store"
 
 // annotation lists a task's settings, so that a reader of the drawing needs no dialog.
 func annotation(task, store model.Value) []noteLine {
 	var lines []noteLine
-	for _, setting := range edit.KindOf(task).Settings {
-		value := task.Get(setting.Key)
-		switch {
-		case setting.IsArrow() || !kinds.IsSet(value):
-		case setting.Type == kinds.StoreName:
+	// The store's name is under its cylinder already, so its line says where the data is.
+	for _, note := range edit.KindOf(task).Annotation(task, func(string) string { return storeMark }) {
+		if note.Text == storeMark {
 			lines = append(lines, location(store)...)
-		case setting.Type == kinds.Cases:
-			for _, e := range value.Entries() {
-				lines = append(lines, noteLine{e.Key, oneLine(e.Value.Text())})
-			}
-		default:
-			lines = append(lines, noteLine{setting.Label, oneLine(describe(setting, value))})
+		} else {
+			lines = append(lines, noteLine{note.Label, oneLine(note.Text)})
 		}
 	}
 	if note := task.Get("note").Text(); note != "" {
@@ -45,22 +40,4 @@ func location(store model.Value) []noteLine {
 		return []noteLine{{"Query", oneLine(query)}}
 	}
 	return nil
-}
-
-func describe(setting kinds.Setting, value model.Value) string {
-	if setting.Type == kinds.Words {
-		return "“" + value.Text() + "”"
-	}
-	parts := edit.Texts(value)
-	for _, e := range value.Entries() {
-		switch text := e.Value.Text(); {
-		case setting.Type == kinds.Renames || setting.Type == kinds.ColumnTypes:
-			parts = append(parts, e.Key+" → "+text)
-		case e.Key == text && (setting.Type == kinds.Takes || setting.Type == kinds.ColumnPairs):
-			parts = append(parts, text)
-		default:
-			parts = append(parts, e.Key+" = "+text)
-		}
-	}
-	return strings.Join(parts, ", ")
 }
