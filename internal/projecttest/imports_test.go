@@ -35,9 +35,9 @@ var rules = []rule{
 		only: []string{"internal/run", "internal/events"},
 	},
 	{
-		why:     "the evaluator and the net get their rows through interfaces",
+		why:     "the evaluator and the net get their rows through interfaces; only simulate's entry point names the real stores",
 		imports: []string{"millrace/internal/run"},
-		never:   []string{"internal/eval", "simulate"},
+		never:   []string{"internal/eval", "simulate/internal"},
 	},
 	{
 		why:     "back ends switch on operators, and never on kinds or the file",
