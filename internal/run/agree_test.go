@@ -39,13 +39,13 @@ var flows = map[string]string{
 		keep2: {kind: join, type: semi, from: a, with: b, match: {k: k}}
 		keep3: {kind: join, type: anti, from: a, with: b, match: {k: k}}
 		keep4: {kind: join, from: b, with: a, match: {k: k}}`,
-	"a streamed inner join": `keep: {kind: join, from: a, with: b, match: {k: k}, where: w < id}`,
-	"a streamed semi join":  `keep: {kind: join, type: semi, from: a, with: b, match: {k: k}}`,
-	"a semi join with more": `keep: {kind: join, type: semi, from: a, with: b, match: {k: k}, where: w < id}`,
+	"a streamed inner join":  `keep: {kind: join, from: a, with: b, match: {k: k}, where: w < id}`,
+	"a streamed semi join":   `keep: {kind: join, type: semi, from: a, with: b, match: {k: k}}`,
+	"a semi join with more":  `keep: {kind: join, type: semi, from: a, with: b, match: {k: k}, where: w < id}`,
 	"an anti join with more": `keep: {kind: join, type: anti, from: a, with: b, match: {k: k}, where: w > 3}`,
-	"a full join":           `keep: {kind: join, type: full, from: a, with: b, match: {k: k}, where: w < id}`,
-	"a right join":          `keep: {kind: join, type: right, from: a, with: b, match: {k: k}}`,
-	"a cross join":          `keep: {kind: join, type: cross, from: a, with: b, take: {w: w}, where: w = 1}`,
+	"a full join":            `keep: {kind: join, type: full, from: a, with: b, match: {k: k}, where: w < id}`,
+	"a right join":           `keep: {kind: join, type: right, from: a, with: b, match: {k: k}}`,
+	"a cross join":           `keep: {kind: join, type: cross, from: a, with: b, take: {w: w}, where: w = 1}`,
 	"a range lookup": `
 		keep1: {kind: lookup, from: a, with: b, match: {k: k}, take: {w: w}, where: w <= id, duplicates: first, order: [w desc]}
 		keep2: {kind: select, from: keep1.missing, keep: [id]}`,

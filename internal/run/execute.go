@@ -79,14 +79,14 @@ func (e *execution) newHook(hook *sqlgen.Hook) duck.Hook {
 	return &duck.Taker{}
 }
 
-// failedAssert words a cause that is followed by the shown columns.
+// failedAssert words the failure of the row whose witnesses were taken.
 func failedAssert(hook *sqlgen.Hook, taken plan.Row) error {
 	assert := hook.Op.(*plan.Assert)
 	row := make(plan.Row, len(assert.Schema()))
-	for i, position := range assert.Shown {
-		row[position] = taken[i+1]
+	for i, position := range sqlgen.Witnesses(assert) {
+		row[position] = taken[i]
 	}
-	return assert.Abort(hook.Task, taken[0].Text(), row)
+	return assert.Abort(hook.Task, assert.Failure.Eval(row).Text(), row)
 }
 
 // run carries out the statements. Deliver must run the SELECT of each that has a Result.

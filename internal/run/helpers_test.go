@@ -129,7 +129,7 @@ func (f folder) equal(got, want string) {
 	}
 }
 
-// sql runs statements on a DuckDB file, which it creates if need be, and returns the rows of the last.
+// sql runs statements on a DuckDB file, which it creates if need be, and returns the rows of the last if that is a SELECT.
 func (f folder) sql(name string, statements ...string) string {
 	f.Helper()
 	if isAbsent(f.path(name)) {
@@ -140,8 +140,13 @@ func (f folder) sql(name string, statements ...string) string {
 	defer s.close()
 	file, err := s.duckFile(f.path(name), true)
 	f.must(err)
+	last := statements[len(statements)-1]
 	f.must(file.conn.Exec(s.ctx, statements[:len(statements)-1]...))
-	rows, err := file.conn.Rows(s.ctx, statements[len(statements)-1])
+	if !strings.HasPrefix(last, "SELECT") {
+		f.must(file.conn.Exec(s.ctx, last))
+		return ""
+	}
+	rows, err := file.conn.Rows(s.ctx, last)
 	f.must(err)
 	return strings.Join(lines(rows), " ")
 }

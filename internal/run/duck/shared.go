@@ -102,6 +102,9 @@ func (f *File) Release() {
 	defer sharing.Unlock()
 	if f.users--; f.users == 0 {
 		delete(shared, f.path)
+		if log, err := os.Stat(f.path + ".wal"); err == nil && f.writable && log.Size() == 0 {
+			_ = os.Remove(f.path + ".wal") // a commit that failed leaves it
+		}
 		f.Close()
 	}
 }

@@ -130,7 +130,7 @@ func (t *Tx) Prepare(database *Database) error {
 		}
 		t.scratch = append(t.scratch, t.entry.staged(target))
 	}
-	if len(t.entry.Targets) == 1 && database == nil {
+	if len(t.entry.Targets) <= 1 && database == nil {
 		return nil // one rename is whole by itself
 	}
 	t.written = true

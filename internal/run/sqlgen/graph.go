@@ -24,6 +24,7 @@ type node struct {
 	aside bool
 
 	estimate int64
+	depth    int   // the steps before it in its statement
 	swapped  bool  // an inner join that streams its right side
 	lead     *node // the source whose order its rows can keep
 	ordered  bool  // a result wants that order
@@ -189,7 +190,7 @@ func (g *graph) place(n *node) {
 		return
 	}
 	// Storing a sum that can overflow computes it even if it is never read, and tells whose error that is.
-	n.stored = len(n.readers) > 1 || canOverflow(n.op)
+	n.stored = len(n.readers) > 1 || canOverflow(n.op) || n.isTooDeep()
 	switch op := n.op.(type) {
 	case nil:
 		if n.result.Stored {
@@ -213,6 +214,18 @@ func (g *graph) place(n *node) {
 			store(right)
 		}
 	}
+}
+
+// isTooDeep works out a node's depth. DuckDB's time to plan a statement grows with the square of that,
+// and at some point, which comes sooner for few rows, a copy of them costs less.
+func (n *node) isTooDeep() bool {
+	for _, in := range n.inputs {
+		if !in.stored {
+			n.depth = max(n.depth, in.depth+1)
+		}
+	}
+	const few, shallow, deep = 100_000, 30, 150
+	return len(n.readers) > 0 && (n.depth >= deep || n.depth >= shallow && n.estimate > 0 && n.estimate < few)
 }
 
 // store makes sure that reading a node has no effect, so that DuckDB may skip its rows or read them twice.

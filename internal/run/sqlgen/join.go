@@ -85,7 +85,7 @@ func (w *writer) pair(p pairing, from string, more ...string) relation {
 // keepMarked filters on the last column, and drops it.
 func (w *writer) keepMarked(n *node, in relation) relation {
 	in.width--
-	return w.keep(n, in, unless(column(in.width), w.call(w.hookOf(n))))
+	return in.divert("NOT "+column(in.width), w.call(w.hookOf(n)))
 }
 
 func (w *writer) inner(p pairing) relation {

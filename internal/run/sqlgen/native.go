@@ -203,7 +203,7 @@ func (w *writer) scanTable(n *node, op *plan.Scan, table *Table) relation {
 	records := w.step(n, table.Records(n.ordered || op.Position != "" || op.Lenient && table.canFail))
 	out.name = w.step(n, "SELECT "+list(renamed(values, out.all()), RecordColumns)+" FROM "+records)
 	if table.canFail && !op.Lenient {
-		out = w.keep(n, out, unless("error IS NULL", w.call(w.newHook(n, Unfit), RecordColumns...)))
+		out = out.divert("error IS NOT NULL", w.call(w.newHook(n, Unfit), RecordColumns...))
 	}
 	return out
 }

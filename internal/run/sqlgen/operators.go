@@ -14,7 +14,7 @@ import (
 func (w *writer) evaluate(n *node) relation {
 	out := w.operator(n)
 	if n.tally != nil {
-		out = w.keep(n, out, "NOT "+w.call(n.tally))
+		out = w.countAll(out, n.tally)
 	}
 	return out
 }
@@ -34,8 +34,8 @@ func (w *writer) operator(n *node) relation {
 		in, values := w.compute(n, w.read(n.inputs[0]), op.Exprs...)
 		return w.project(n, in, values)
 	case *plan.Assert:
-		in, cause := w.compute(n, w.read(n.inputs[0]), op.Failure)
-		return w.keep(n, in, unless(cause[0]+" IS NULL", w.call(w.newHook(n, Fail), append(cause, columnsAt(op.Shown)...)...)))
+		in, fails := w.compute(n, w.readUnsettled(n.inputs[0]), isSet(op.Failure))
+		return in.divert(fails[0], w.call(w.newHook(n, Fail), columnsAt(Witnesses(op))...))
 	case *plan.Union:
 		return w.union(n)
 	case *plan.Unnest:
@@ -64,17 +64,17 @@ func (w *writer) filter(n *node, op *plan.Filter) relation {
 	if n.aside {
 		return w.replay(n)
 	}
-	in, where := w.compute(n, w.read(n.inputs[0]), op.Where)
+	in, where := w.compute(n, w.readUnsettled(n.inputs[0]), op.Where)
 	hook := w.hookOf(n)
 	var taken []string
 	if hook.Kind == Divert {
-		taken, n.twin.table = in.all(), in
+		taken, n.twin.table = in.all(), relation{width: in.width, ordinals: in.ordinals, ties: in.ties}
 		hook.Types = append(Types(op.Schema()), slices.Repeat([]expr.Type{expr.IntType}, in.ordinals)...)
 	}
 	if op.Negated {
-		return w.keep(n, in, "CASE WHEN "+where[0]+" THEN "+w.call(hook, taken...)+" ELSE true END")
+		return in.divert(where[0], w.call(hook, taken...))
 	}
-	return w.keep(n, in, unless(where[0], w.call(hook, taken...)))
+	return in.divert(where[0]+" IS NOT TRUE", w.call(hook, taken...))
 }
 
 // replay reads the rows that a filter's twin set aside, whose shape that left in the node's table.
@@ -149,7 +149,7 @@ func (w *writer) group(n *node, op *plan.Group) relation {
 
 func (w *writer) total(n *node, in, out relation, items []string) relation {
 	out.name = w.step(n, "SELECT "+list(items, []string{"count(*) AS counted"})+" FROM "+in.name+" AS g")
-	return w.keep(n, out, "NOT "+w.call(w.newHook(n, Tally), "counted"))
+	return w.countAll(out, w.newHook(n, Tally), "counted")
 }
 
 func (w *writer) window(n *node, op *plan.Window) relation {

@@ -98,7 +98,7 @@ const (
 	Replay                 // the rows that a Divert took
 	Tally                  // only counts
 	Divert                 // keeps rows for a Replay
-	Fail                   // an Assert failed: gets the cause, then the shown columns
+	Fail                   // an Assert failed: gets its Witnesses
 	Unfit                  // a Scan of a Table met a bad record: gets its line, raw text, error and file
 )
 

@@ -14,7 +14,8 @@ import (
 type relation struct {
 	name            string
 	width, ordinals int
-	ties            bool // rows may share their ordinals
+	ties            bool   // rows may share their ordinals
+	tests           string // WHEN clauses that its rows have yet to pass
 }
 
 func (r relation) columns() []string     { return numbered("c", r.width) }
@@ -36,13 +37,13 @@ func (g *graph) statement(root *node) *Statement {
 	case root.result != nil:
 		last, statement.Lead = resultSelect(root.result, w.read(root.inputs[0])), soleLead(root)
 	case root.stored:
-		root.table = w.evaluate(root)
+		root.table = w.settle(root, w.evaluate(root))
 		last = "SELECT " + list(root.table.all()) + " FROM " + root.table.name
 		g.tables++
 		root.table.name = "temp.millrace_" + strconv.Itoa(g.tables)
 		statement.Into = root.table.name
 	default:
-		last = "SELECT count(*) FROM " + w.evaluate(root).name
+		last = "SELECT count(*) FROM " + w.settle(root, w.evaluate(root)).name
 	}
 	if script, ok := root.op.(*plan.SQL); ok {
 		statement.Script = script
@@ -70,7 +71,9 @@ func resultSelect(result *Result, in relation) string {
 }
 
 // read returns a node's rows, from its table or else by evaluating it here.
-func (w *writer) read(n *node) relation {
+func (w *writer) read(n *node) relation { return w.settle(n, w.readUnsettled(n)) }
+
+func (w *writer) readUnsettled(n *node) relation {
 	if n.stored {
 		return n.table
 	}
@@ -93,16 +96,25 @@ func (w *writer) call(hook *Hook, arguments ...string) string {
 	return take(hook.ID, arguments...)
 }
 
-// keep adds a step with the rows for which a condition holds. The condition must call a hook, which pins it.
-func (w *writer) keep(n *node, in relation, condition string) relation {
-	columns := list(in.all())
-	in.name = w.step(n, "SELECT "+columns+" FROM (SELECT "+columns+", "+condition+" AS kept FROM "+in.name+") WHERE kept")
+// divert has a call take the rows for which a condition is true, which go no further. DuckDB evaluates the call
+// for those rows alone. Tests that follow each other share a step, which settle adds.
+func (r relation) divert(condition, call string) relation {
+	r.tests += " WHEN " + condition + " THEN " + call
+	return r
+}
+
+// settle adds the step for a relation's tests. Their volatile calls pin its filter in place.
+func (w *writer) settle(n *node, in relation) relation {
+	if columns := list(in.all()); in.tests != "" {
+		in.name = w.step(n, "SELECT "+columns+" FROM (SELECT "+columns+", CASE"+in.tests+" ELSE true END AS kept FROM "+in.name+") WHERE kept")
+		in.tests = ""
+	}
 	return in
 }
 
-// unless is a condition that is true when the first one is, and evaluates the call only for the other rows.
-func unless(condition, call string) string {
-	return "CASE WHEN " + condition + " THEN true ELSE " + call + " END"
+// countAll has a hook take every row and pass it on.
+func (w *writer) countAll(in relation, hook *Hook, arguments ...string) relation {
+	return in.divert(w.call(hook, arguments...), "false") // the call is never true
 }
 
 // compute spells expressions over a relation, and adds the steps that their shared parts need.
