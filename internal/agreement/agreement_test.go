@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"millrace/internal/eval"
@@ -26,9 +27,11 @@ var (
 )
 
 func TestViewsAgree(t *testing.T) {
-	committed, aborted := map[string]int{}, 0 // tasks that met rows, by kind
+	reach := &reach{committed: map[string]int{}}
+	t.Cleanup(func() { reach.check(t) }) // runs when all the seeds have
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			t.Parallel()
 			p := randomPlan(t, seed)
 			want, err := eval.Run(t.Context(), p, run.World{})
 			if err != nil {
@@ -36,23 +39,39 @@ func TestViewsAgree(t *testing.T) {
 			}
 			compareNet(t, p, want, seed)
 			compareRun(t, p, want)
-			if want.Abort != nil {
-				aborted++
-			}
-			for task, rows := range want.Rows {
-				if slices.Max(slices.Collect(maps.Values(rows))) > 0 {
-					committed[strings.TrimRight(task, "0123456789")]++
-				}
-			}
+			reach.add(want)
 		})
 	}
-	t.Logf("%d aborted; tasks with rows: %v", aborted, committed)
+}
+
+// reach is what the scenarios came to exercise.
+type reach struct {
+	sync.Mutex
+	committed map[string]int // tasks that met rows, by kind
+	aborted   int
+}
+
+func (r *reach) add(result *eval.Result) {
+	r.Lock()
+	defer r.Unlock()
+	if result.Abort != nil {
+		r.aborted++
+	}
+	for task, rows := range result.Rows {
+		if slices.Max(slices.Collect(maps.Values(rows))) > 0 {
+			r.committed[strings.TrimRight(task, "0123456789")]++
+		}
+	}
+}
+
+func (r *reach) check(t *testing.T) {
+	t.Logf("%d aborted; tasks with rows: %v", r.aborted, r.committed)
 	if flag.Lookup("test.run").Value.String() != "" || *seeds < 400 {
 		return
 	}
 	for _, kind := range kinds.All {
-		if committed[kind.Name] < 5 || aborted == 0 {
-			t.Errorf("too thin a test: %d aborts, and %s met rows %d times", aborted, kind.Name, committed[kind.Name])
+		if r.committed[kind.Name] < 5 || r.aborted == 0 {
+			t.Errorf("too thin a test: %d aborts, and %s met rows %d times", r.aborted, kind.Name, r.committed[kind.Name])
 		}
 	}
 }

@@ -177,7 +177,7 @@ func (a *author) compose() {
 	for range pick(a, 1, 1, 2, 3) {
 		a.tasks = append(a.tasks, nil)
 		for range pick(a, 1, 2, 2) {
-			for !a.try("input", "store: "+a.readable()+pick(a, "", "", ", line: place")) {
+			for !a.input(a.readable()) {
 			}
 		}
 		for range 1 + a.IntN(5) {
@@ -190,6 +190,15 @@ func (a *author) compose() {
 			}
 		}
 	}
+}
+
+// input does not number the rows of a target, which were written as a bag.
+func (a *author) input(store string) bool {
+	settings := "store: " + store
+	if a.chance(33) && !a.compile().Plan.Store(store).Target {
+		settings += ", line: place"
+	}
+	return a.try("input", settings)
 }
 
 // readable gives a new source, or a store that is already there, which an earlier process may have written.

@@ -50,7 +50,13 @@ var settingsOf = map[string]func(s stream) string{
 	"union": func(s stream) string {
 		return fmt.Sprintf("from: [%s, %s], distinct: %t", s.from, s.author.stream().from, s.chance(30))
 	},
-	"difference": func(s stream) string { return s.with("with: %s", s.author.stream().from) },
+	"difference": func(s stream) string {
+		other := s.author.stream().from
+		if s.chance(70) && s.try("filter", s.with("where: %q", s.condition())) { // two flows seldom have the same columns by chance
+			other = "filter" + strconv.Itoa(s.serial)
+		}
+		return s.with("with: %s", other)
+	},
 	"aggregate": func(s stream) string {
 		return s.with("by: %s, set: {%s: %q, %s: %q}", s.columns(0, 2), s.id("c"), s.aggregate(), s.id("c"), s.aggregate())
 	},
