@@ -74,3 +74,19 @@ func arc(c Point, radius, from, to float64) []Point {
 	}
 	return points
 }
+
+// IconStrokes returns the polylines of an Icon item in the scene's units, and the width of their pen.
+func (it *Item) IconStrokes() (strokes [][]Point, pen float64) {
+	k := it.Rect.W / IconGrid
+	for _, stroke := range IconStrokes(it.Text) {
+		placed := make([]Point, len(stroke))
+		for i, p := range stroke {
+			placed[i] = it.Rect.Min().Add(p.Mul(k))
+		}
+		if len(placed) == 2 && placed[0] == placed[1] { // some readers drop a stroke of no length
+			placed[1].Y += 0.2 * k
+		}
+		strokes = append(strokes, placed)
+	}
+	return strokes, IconPen * k
+}

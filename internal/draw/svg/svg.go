@@ -72,7 +72,7 @@ func (w *writer) item(it *draw.Item) {
 	r, c := it.Rect, it.Rect.Center()
 	switch it.Shape {
 	case draw.Box:
-		w.printf(`<rect x="%s" y="%s" width="%s" height="%s" rx="%s"%s/>`, num(r.X), num(r.Y), num(r.W), num(r.H), num(min(it.Radius, r.H/2)), w.paint(it))
+		w.printf(`<rect x="%s" y="%s" width="%s" height="%s" rx="%s"%s/>`, num(r.X), num(r.Y), num(r.W), num(r.H), num(min(it.Radius, r.W/2, r.H/2)), w.paint(it))
 	case draw.Ellipse:
 		w.printf(`<ellipse cx="%s" cy="%s" rx="%s" ry="%s"%s/>`, num(c.X), num(c.Y), num(r.W/2), num(r.H/2), w.paint(it))
 	case draw.Diamond:
@@ -115,19 +115,12 @@ func (w *writer) text(it *draw.Item) {
 }
 
 func (w *writer) icon(it *draw.Item) {
-	k := it.Rect.W / draw.IconGrid
+	strokes, pen := it.IconStrokes()
 	var d strings.Builder
-	for _, stroke := range draw.IconStrokes(it.Text) {
-		placed := make([]draw.Point, len(stroke))
-		for i, p := range stroke {
-			placed[i] = it.Rect.Min().Add(p.Mul(k))
-		}
-		if len(placed) == 2 && placed[0] == placed[1] { // some readers drop a stroke of no length
-			placed[1].Y += 0.2 * k
-		}
-		d.WriteString(path(placed))
+	for _, stroke := range strokes {
+		d.WriteString(path(stroke))
 	}
-	w.printf(`<path d="%s"%s/>`, d.String(), w.paint(&draw.Item{Stroke: it.Stroke, Width: draw.IconPen * k, Dim: it.Dim}))
+	w.printf(`<path d="%s"%s/>`, d.String(), w.paint(&draw.Item{Stroke: it.Stroke, Width: pen, Dim: it.Dim}))
 }
 
 func (w *writer) paint(it *draw.Item) string {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"unicode"
 
@@ -93,6 +94,16 @@ func (f fallback) ResolveFace(r rune) *font.Face {
 		}
 	}
 	return f.own
+}
+
+// IsPlain reports whether our own typeface shows the text by setting one letter after another.
+func IsPlain(text string) bool {
+	shaper.Lock()
+	defer shaper.Unlock()
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		_, ok := faces()[false].NominalGlyph(r)
+		return !ok || r > 0xffff || unicode.In(r, unicode.Mark, unicode.C)
+	})
 }
 
 // Shape returns the glyphs of one line. Control characters show as spaces.
