@@ -66,12 +66,12 @@ func (c *converter) alias(y *yaml.Node) Value {
 	target, complete := c.anchored[y.Alias]
 	switch {
 	case !complete:
-		c.report(Error, "alias", y.Line, fmt.Sprintf("*%s is inside the value that it stands for, so it would never end.", y.Value),
+		c.report(Error, "alias", y.Line, fmt.Sprintf("*%s is inside the value that it stands for, so it would never end", y.Value),
 			"Write the value out instead of the alias.")
 	case c.aliased > maxAliased: // reported already
 	case c.aliased+target.size > maxAliased:
 		c.aliased += target.size
-		c.report(Error, "alias", y.Line, fmt.Sprintf("With *%s, the aliases in this file stand for over a million values.", y.Value),
+		c.report(Error, "alias", y.Line, fmt.Sprintf("with *%s, the aliases in this file stand for over a million values", y.Value),
 			"Use fewer aliases within aliases.")
 	default:
 		c.aliased += target.size
@@ -98,7 +98,7 @@ func (c *converter) mapping(y *yaml.Node) Value {
 		first, repeated := seen[name]
 		switch {
 		case !named:
-			c.report(Error, "syntax", key.Line, "A list or a { } stands where a key should be.", "Put it in quotes if it is text.")
+			c.report(Error, "syntax", key.Line, "a list or a { } stands where a key should be", "Put it in quotes if it is text.")
 		case isMerge(key) && mergeAt < 0:
 			mergeAt, inherited = len(entries), c.mergeSources(key, v)
 			seen[name] = key.Line
@@ -122,7 +122,7 @@ func (c *converter) reportDuplicate(name string, first, second int) {
 	if first == second {
 		where = fmt.Sprintf("both on line %d", first)
 	}
-	c.report(Error, "duplicate-key", second, fmt.Sprintf("%q is given twice, %s; only the first is used.", name, where),
+	c.report(Error, "duplicate-key", second, fmt.Sprintf("%q is given twice, %s; only the first is used", name, where),
 		"Rename or remove one of them.")
 }
 
@@ -143,7 +143,7 @@ func (c *converter) mergeSources(key *yaml.Node, v Value) []Value {
 	}
 	for _, source := range sources {
 		if source.Shape() == Scalar || source.Shape() == Sequence {
-			c.report(Error, "alias", key.Line, "<< copies in the keys of another entry, and this value has none.",
+			c.report(Error, "alias", key.Line, "<< copies in the keys of another entry, and this value has none",
 				"Write <<: *name, where &name marks the entry to copy.")
 			break
 		}

@@ -71,7 +71,7 @@ func (d *document) firstDocument(all *lines) int {
 		if isContent(line) {
 			d.problems = append(d.problems, Diagnostic{
 				Severity: Error, Code: "documents", Line: end + 1,
-				Message:    "A second YAML document starts here, and a scenario file holds only one.",
+				Message:    "a second YAML document starts here, and a scenario file holds only one",
 				Suggestion: "Remove the line " + all.line(end)[:3] + ", or move what follows it to a file of its own.",
 			})
 			break

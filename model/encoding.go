@@ -16,7 +16,7 @@ func decode(source []byte) (string, []Diagnostic) {
 	problem := Diagnostic{Severity: Error, Code: "encoding", Line: 1, Suggestion: "Save it as UTF-8 in a text editor."}
 	if order, ok := utf16Order(source); ok {
 		if text, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(source); err == nil {
-			problem.Message = "The file is encoded as UTF-16, and a scenario must be UTF-8."
+			problem.Message = "the file is encoded as UTF-16, and a scenario must be UTF-8"
 			return string(text), []Diagnostic{problem}
 		}
 	}
@@ -29,7 +29,7 @@ func decode(source []byte) (string, []Diagnostic) {
 		if r == utf8.RuneError && size == 1 {
 			r = charmap.Windows1252.DecodeByte(rest[0])
 			if problem.Message == "" {
-				problem.Message = "The file is not encoded as UTF-8: this line has a character in an older encoding, perhaps " + string(r) + "."
+				problem.Message = "the file is not encoded as UTF-8: this line has a character in an older encoding, perhaps " + string(r)
 				problem.Line += strings.Count(text.String(), "\n")
 			}
 		}

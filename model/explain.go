@@ -27,31 +27,31 @@ func explain(entry string, cause error) Diagnostic {
 	anchor := unknownAnchor.FindStringSubmatch(cause.Error())
 	switch {
 	case hasControl(entry):
-		return say("This line holds an invisible control character.", "Type the line again, and check that this is a text file.")
+		return say("this line holds an invisible control character", "Type the line again, and check that this is a text file.")
 	case strings.Contains(first[:indentOf(first)], "\t"):
-		return say("This line is indented with a tab.", "Indent with spaces only.")
+		return say("this line is indented with a tab", "Indent with spaces only.")
 	case conflictMark.MatchString(first):
-		return say("This line marks a merge conflict.", "Keep one side of the conflict and remove the marks.")
+		return say("this line marks a merge conflict", "Keep one side of the conflict and remove the marks.")
 	case anchor != nil:
-		return say(fmt.Sprintf("*%s refers to an anchor &%s, and there is none above it.", anchor[1], anchor[1]),
+		return say(fmt.Sprintf("*%s refers to an anchor &%s, and there is none above it", anchor[1], anchor[1]),
 			"Define the anchor first, or put the value in quotes if it is text.")
 	case alone != nil && isPlain(alone), !strings.ContainsAny(first, ":{}[]\"'") && !strings.HasPrefix(strings.TrimSpace(first), "-"):
-		return say("This line is not of the form key: value.", "Follow the key with a colon and a space.")
+		return say("this line is not of the form key: value", "Follow the key with a colon and a space.")
 	case aloneErr == nil:
-		return say("This line is not indented like the ones around it.",
+		return say("this line is not indented like the ones around it",
 			"Line it up with the other entries at its level, and do not mix keys with list items.")
 	case strings.Contains(aloneErr.Error(), "escape"), strings.Contains(aloneErr.Error(), "hexdecimal"):
-		return say("Inside double quotes a backslash starts an escape, and this one is not known.",
+		return say("inside double quotes a backslash starts an escape, and this one is not known",
 			`Use single quotes, or write each backslash as \\.`)
 	case marks.quote != 0:
-		return say(fmt.Sprintf("A quote (%c) is opened here and never closed.", marks.quote), fmt.Sprintf("Add the closing %c.", marks.quote))
+		return say(fmt.Sprintf("a quote (%c) is opened here and never closed", marks.quote), fmt.Sprintf("Add the closing %c.", marks.quote))
 	case marks.surplus != 0 && marks.open == "":
-		return say(fmt.Sprintf("This %c closes nothing.", marks.surplus), "Remove it, or put the value that holds it in quotes.")
+		return say(fmt.Sprintf("this %c closes nothing", marks.surplus), "Remove it, or put the value that holds it in quotes.")
 	case marks.open != "" && marks.commented && !strings.HasSuffix(strings.TrimSpace(first), ",") && strings.HasSuffix(strings.TrimSpace(first), "}"):
-		return say("A # after a space starts a comment, which here hides the rest of the line.", quoteIt)
+		return say("a # after a space starts a comment, which here hides the rest of the line", quoteIt)
 	case marks.open != "":
 		opener := marks.open[len(marks.open)-1]
-		return say(fmt.Sprintf("A %c is opened here and never closed.", opener), fmt.Sprintf("Add the closing %c.", closerOf(opener)))
+		return say(fmt.Sprintf("a %c is opened here and never closed", opener), fmt.Sprintf("Add the closing %c.", closerOf(opener)))
 	}
 	return say(explainValue(entry, marks))
 }
@@ -59,27 +59,27 @@ func explain(entry string, cause error) Diagnostic {
 // explainValue covers the entries whose quotes and brackets all pair up.
 func explainValue(entry string, marks marks) (message, suggestion string) {
 	if found := reservedStart.FindStringSubmatch(marks.bare); found != nil {
-		return fmt.Sprintf("A value cannot start with %s unless it is in quotes.", found[1]), quoteIt
+		return fmt.Sprintf("a value cannot start with %s unless it is in quotes", found[1]), quoteIt
 	}
 	if found := bareVariable.FindStringSubmatch(marks.bare); found != nil {
-		return fmt.Sprintf("Inside { } or [ ], a value with %s needs quotes.", found[1]), quoteIt
+		return fmt.Sprintf("inside { } or [ ], a value with %s needs quotes", found[1]), quoteIt
 	}
 	if marks.keyAfterValue >= 0 {
 		if found := missingComma.FindStringSubmatch(entry[marks.keyAfterValue:]); found != nil && marks.flow {
-			return fmt.Sprintf("There is no comma before %q, or its colon is part of a value.", found[1]+":"),
+			return fmt.Sprintf("there is no comma before %q, or its colon is part of a value", found[1]+":"),
 				"Add the comma, or put the whole value in double quotes."
 		}
-		return "A value holds a colon and a space, which would start another key.", quoteIt
+		return "a value holds a colon and a space, which would start another key", quoteIt
 	}
 	if marks.textAfterQuote {
-		return "More text follows a closing quote, so the quotes cover only part of the value.",
+		return "more text follows a closing quote, so the quotes cover only part of the value",
 			`Put the whole value in double quotes, and write any double quote inside it as \".`
 	}
 	if marks.flow {
-		return "This entry cannot be read. Inside { } and [ ], the characters , : ? [ ] { } have meanings of their own.",
+		return "this entry cannot be read: inside { } and [ ], the characters , : ? [ ] { } have meanings of their own",
 			"Put a comma between entries, and quotes round any value that holds one of those characters."
 	}
-	return "This entry cannot be read.", "Write it as key: value, with the value in double quotes if it holds punctuation."
+	return "this entry cannot be read", "Write it as key: value, with the value in double quotes if it holds punctuation."
 }
 
 // marks is what a rough reading of an entry's quotes and brackets finds.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"unicode"
 )
 
 // withTask puts a task's text on line 6, between two sound ones.
@@ -58,6 +59,11 @@ func TestASlipIsNamedOnceAndSparesItsNeighbours(t *testing.T) {
 		if len(got) != 1 || got[0].Code != c.code || got[0].Line != c.line || got[0].Suggestion == "" ||
 			!strings.Contains(got[0].Message+got[0].Suggestion, c.says) {
 			t.Errorf("%q: want %s on line %d saying %s, got %+v", c.text, c.code, c.line, c.says, got)
+		}
+		for _, problem := range got {
+			if unicode.IsUpper(rune(problem.Message[0])) || strings.HasSuffix(problem.Message, ".") {
+				t.Errorf("%q is worded unlike the compiler's messages", problem.Message)
+			}
 		}
 		for _, task := range []string{"a", "c", "d"} {
 			if get(s.Root(), keys("processes.p.tasks."+task+".kind")).Shape() != Scalar {

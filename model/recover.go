@@ -36,7 +36,7 @@ func (d *document) parseAroundFaults(all *lines) *yaml.Node {
 		}
 		fault := lineRange{r.nextContent(0), r.count()}
 		problem := Diagnostic{
-			Message:    "A scenario is made of keys such as millrace, stores and processes, and this text is not.",
+			Message:    "a scenario is made of keys such as millrace, stores and processes, and this text is not",
 			Suggestion: "Check that this is a scenario file, and that each key is followed by a colon and a space.",
 		}
 		if err != nil {
@@ -46,7 +46,7 @@ func (d *document) parseAroundFaults(all *lines) *yaml.Node {
 		}
 		if len(d.faults) >= maxFaults || r.budget < 0 {
 			fault.next = r.count()
-			problem.Message += " The rest of the file was not read."
+			problem.Message += "; the rest of the file was not read"
 		}
 		d.record(fault, problem, all)
 		before := r.text

@@ -51,10 +51,10 @@ func (s *Scenario) versionProblems() []Diagnostic {
 	case version.Text() == formatVersion, version.Shape() == Absent && s.origin.versionHidden:
 		return nil
 	case version.Shape() == Scalar:
-		problem.Message = fmt.Sprintf("The file is in format version %q, and this Millrace reads version %s.", version.Text(), formatVersion)
+		problem.Message = fmt.Sprintf("the file is in format version %q, and this Millrace reads version %s", version.Text(), formatVersion)
 		problem.Suggestion = "Write millrace: " + formatVersion + ", or open the file with the newer Millrace that made it."
 	default:
-		problem.Message = "The file does not give its format version."
+		problem.Message = "the file does not give its format version"
 		problem.Suggestion = "Start the file with the line millrace: " + formatVersion
 	}
 	return []Diagnostic{problem}

@@ -43,7 +43,7 @@ func (c *converter) rejoin(y *yaml.Node) {
 			value.Value = whole
 			y.Content = slices.Delete(y.Content, i+1, next+2)
 			c.path = append(c.path, y.Content[i-1].Value)
-			c.report(Error, "split-value", value.Line, "Inside { } a comma ends a value, so "+whole+" is cut in two.",
+			c.report(Error, "split-value", value.Line, "inside { } a comma ends a value, so "+whole+" is cut in two",
 				"Put it in quotes: "+doubleQuoted(whole))
 			c.path = c.path[:len(c.path)-1]
 			break
@@ -63,7 +63,7 @@ func (c *converter) checkStray(y *yaml.Node, i int) bool {
 	}
 	key := y.Content[i]
 	if parts := unspacedColon.FindStringSubmatch(key.Value); parts != nil && isPlain(key) {
-		c.report(Error, "split-value", key.Line, fmt.Sprintf("%q has no space after its colon.", key.Value),
+		c.report(Error, "split-value", key.Line, fmt.Sprintf("%q has no space after its colon", key.Value),
 			"Write "+parts[1]+": "+parts[2])
 		return true
 	}
@@ -74,7 +74,7 @@ func (c *converter) checkStray(y *yaml.Node, i int) bool {
 	if before := y.Content[i-1]; isPlain(before) {
 		suggestion = "Give it a colon and a value, or quote the whole of the value before it: " + doubleQuoted(before.Value+", "+key.Value)
 	}
-	c.report(Error, "split-value", key.Line, fmt.Sprintf("Inside { } a comma ends a value, so %q stands alone.", key.Value), suggestion)
+	c.report(Error, "split-value", key.Line, fmt.Sprintf("inside { } a comma ends a value, so %q stands alone", key.Value), suggestion)
 	return true
 }
 
@@ -85,7 +85,7 @@ func (c *converter) checkCut(y *yaml.Node, comment string) {
 	}
 	whole := strings.TrimSpace(y.Value + " " + comment)
 	if valueLikeComment.MatchString(comment) || (isUnfinished(y.Value) && !isUnfinished(whole)) {
-		c.report(Warning, "cut-value", y.Line, fmt.Sprintf("A # after a space starts a comment, so this value is only %q.", y.Value),
+		c.report(Warning, "cut-value", y.Line, fmt.Sprintf("a # after a space starts a comment, so this value is only %q", y.Value),
 			"If the rest belongs to it, put it in quotes: "+doubleQuoted(whole))
 	}
 }
