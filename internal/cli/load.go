@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -32,7 +33,10 @@ func (f *flags) load(ctx context.Context, path, watch string) (*design, error) {
 		return nil, err
 	}
 	result := compile.Scenario(ctx, scenario, compile.Options{Params: params, Sources: run.World{}, Watch: watch})
-	return &design{result, scenario}, failed(ctx.Err())
+	if ctx.Err() != nil {
+		return nil, failed(errors.New("cancelled"))
+	}
+	return &design{result, scenario}, nil
 }
 
 // loadSound is load for a command that cannot go on with a faulty design. It shows the diagnostics.
@@ -83,9 +87,9 @@ func (d *design) writeDiagnostics(w io.Writer) {
 		if diagnostic.Task != "" {
 			about = diagnostic.Task + ": "
 		}
-		say(w, "%s: %s: %s%s\n", place, diagnostic.Severity, about, diagnostic.Message)
+		say(w, "%s: %s: %s%s\n", place, diagnostic.Severity, printable(about), printable(diagnostic.Message))
 		if diagnostic.Suggestion != "" {
-			say(w, "    %s\n", diagnostic.Suggestion)
+			say(w, "    %s\n", printable(diagnostic.Suggestion))
 		}
 	}
 }

@@ -60,7 +60,7 @@ type compiler struct {
 	connections map[string]*plan.Connection // nil for one with a fault
 	stores      map[string]*storeEntry
 	tasks       map[string]*taskEntry
-	lineOf      map[string]int // of every store and task, by its id in lower case
+	lineOf      map[string]int // of every store and task
 	used        map[string]bool
 }
 

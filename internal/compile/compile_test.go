@@ -52,6 +52,9 @@ func TestEachSlipGivesItsOwnDiagnosticsAndNoOthers(t *testing.T) {
 		{"14 unknown-task some", []string{"from: read", "from: raed"}},
 		{"14 unknown-task some", []string{"from: read", "from: orders"}},
 		{"14 unconnected some", []string{"from: read, ", ""}},
+		{"14 unknown-key some;14 unconnected some", []string{"from: read", "input: read"}},
+		{"14 unknown-key some;14 missing-setting some", []string{"where:", "condition:"}},
+		{"", []string{"total:", "Shops:", "from: total", "from: Shops"}},
 		{"14 cycle some", []string{"from: read", "from: total"}},
 		{"15 unknown-exit place", []string{"from: some", "from: some.rejcted"}},
 		{"15 bad-value place", []string{"{shop: shop}", "[shop]"}},
@@ -59,6 +62,7 @@ func TestEachSlipGivesItsOwnDiagnosticsAndNoOthers(t *testing.T) {
 		{"16 duplicate-id shops", []string{"total:", "shops:"}},
 		{"17 bad-value write", []string{"store: totals}\n  pub", "store: totals, mode: merge}\n  pub"}},
 		{"17 missing-setting write", []string{"store: totals}\n  pub", "store: totals, mode: upsert}\n  pub"}},
+		{"8 unknown-column totals", []string{"table: totals", "table: totals, key: [twon], columns: {town: text, units: int}", "store: totals}\n  pub", "store: totals, mode: upsert}\n  pub"}},
 		{"21 unknown-task out", []string{"from: again", "from: total"}},
 		{"18 no-output ", []string{"      out: {kind: output, from: again, store: copy}\n", ""}},
 		{"6 unknown-name orders", []string{"${year}", "${yaer}"}},
@@ -95,7 +99,7 @@ func TestABrokenTaskStillOffersColumnsDownstream(t *testing.T) {
 
 func TestCompilingIsTotal(t *testing.T) {
 	values := []string{"read", "some.rejected", "[read, place]", "{t: read}", "shops", "totals", "qty", "[qty, shop]", "[qty desc]", "{qty: qty}", "{shop: town}", "{x: sum(qty)}", "{x: lag(qty)}",
-		"{x: nope}", "{qty: text}", "{x: null}", "qty > 0", "sum(qty)", "orders.id", "SELECT * FROM t", "3", "-1", "true", "null", "[]", "{}", "''", "[[a]]", "{a: {b: c}}", "{surrogate: sk, effective: qty, from: a, to: b}"}
+		"{x: nope}", "{qty: text}", "{x: null}", "qty > 0", "sum(qty)", "orders.id", "SELECT * FROM t", "3", "-1", "true", "null", "[]", "['']", ".x", "{}", "''", "[[a]]", "{a: {b: c}}", "{surrogate: sk, effective: qty, from: a, to: b}"}
 	rapid.Check(t, func(r *rapid.T) {
 		var tasks string
 		for i, from := range []string{"read", "t0", "t1"} {
@@ -103,14 +107,14 @@ func TestCompilingIsTotal(t *testing.T) {
 			tasks += fmt.Sprintf("      t%d: {kind: %s", i, kind.Name)
 			for _, setting := range kind.Settings {
 				choices := append(append([]string{}, values...), setting.Choices...)
-				if setting.Key == "from" {
+				if setting.Key == "from" && rapid.IntRange(0, 9).Draw(r, "sound") > 0 {
 					choices = []string{from, from, "[" + from + ", place]", "{t: " + from + "}"}
 				}
 				if setting.Required || rapid.Bool().Draw(r, "set") {
 					tasks += ", " + setting.Key + ": " + rapid.SampledFrom(choices).Draw(r, setting.Key)
 				}
 			}
-			tasks += "}\n"
+			tasks += rapid.SampledFrom([]string{"", "", "", ", zzz: 1"}).Draw(r, "stray") + "}\n"
 		}
 		result := compileText(t, strings.Replace(sound, "  publish:", tasks+"  publish:", 1))
 		for _, task := range result.Plan.Processes[0].Tasks {
@@ -124,4 +128,23 @@ func TestCompilingIsTotal(t *testing.T) {
 			}
 		}
 	})
+}
+
+func BenchmarkFiveHundredTasksOfFiftyColumns(b *testing.B) {
+	var text strings.Builder
+	text.WriteString("millrace: 1\nstores:\n  out: {file: out.csv}\n  wide: {file: in.csv, columns: {")
+	for i := range 50 {
+		fmt.Fprintf(&text, "c%d: int, ", i)
+	}
+	text.WriteString("}}\nprocesses:\n  p:\n    tasks:\n      t0: {kind: input, store: wide}\n")
+	steps := []string{"filter, where: c1 > 0 AND c2 < 9", "derive, set: {c3: c1 * 2 + c4}", "lookup, store: wide, match: {c0: c0}, take: {c5: c6}", "sort, order: [c7]", "select, rename: {c8: c9, c9: c8}"}
+	for i := range 500 {
+		fmt.Fprintf(&text, "      t%d: {from: t%d, kind: %s}\n", i+1, i, steps[i%len(steps)])
+	}
+	scenario := model.Parse("s.etl.yaml", []byte(text.String()+"      write: {kind: output, from: t500, store: out}\n"))
+	for b.Loop() {
+		if result := compile.Scenario(b.Context(), scenario, compile.Options{}); result.Errors() > 0 {
+			b.Fatal(result.Diagnostics)
+		}
+	}
 }

@@ -77,10 +77,27 @@ func (c *compiler) inFlowOrder(process *processEntry) []*taskEntry {
 		}
 		state[task], path, order = placed, path[:len(path)-1], append(order, task)
 	}
-	for _, task := range process.tasks {
+	for _, task := range slices.Concat(c.describers(process), process.tasks) {
 		visit(task)
 	}
 	return order
+}
+
+// describers lists the outputs that give their columns to an undeclared store which the process also reads.
+// Lowered first, they let it be read before it exists, and in the same types on every run.
+func (c *compiler) describers(process *processEntry) []*taskEntry {
+	read := map[*storeEntry]bool{}
+	var outputs []*taskEntry
+	for _, task := range process.tasks {
+		switch store := c.storeOf(task); {
+		case store == nil || store.Declared:
+		case task.isOutput():
+			outputs = append(outputs, task)
+		default:
+			read[store] = true
+		}
+	}
+	return slices.DeleteFunc(outputs, func(task *taskEntry) bool { return !read[c.storeOf(task)] })
 }
 
 func reportCycle(cycle []*taskEntry) {
@@ -107,7 +124,7 @@ func (c *compiler) checkShape(process *processEntry) {
 		process.place.Fail("tasks", model.Value{}, "no-output", "process "+process.Name()+" writes nothing", "Add an output task.")
 	case !slices.ContainsFunc(process.tasks, func(t *taskEntry) bool { return t.Failed() }):
 		for _, task := range process.tasks {
-			if !c.used[task.ID] && task.Kind.Class != plan.DataOutput {
+			if !c.used[task.ID] && !task.isOutput() {
 				task.Warn("", "dead-end", "the rows of this task go nowhere", "Draw an arrow from it, or delete it.")
 			}
 		}

@@ -50,9 +50,15 @@ func (c *compiler) readTask(process *processEntry, entry model.Entry) {
 	for _, arrow := range task.arrows {
 		c.used[arrow.Task], c.used[exitKey(arrow.Task, cmp.Or(arrow.Port, plan.Main))] = true, true
 	}
-	if store := c.stores[entry.Value.Get("store").Text()]; store != nil && task.Kind.Class == plan.DataOutput {
+	if store := c.storeOf(task); store != nil && task.isOutput() {
 		store.Target = true
 	}
+}
+
+func (t *taskEntry) isOutput() bool { return t.Kind != nil && t.Kind.Class == plan.DataOutput }
+
+func (c *compiler) storeOf(task *taskEntry) *storeEntry {
+	return c.stores[task.Settings.Get("store").Text()]
 }
 
 func exitKey(task, port string) string { return task + "." + strings.ToLower(port) }
@@ -75,7 +81,7 @@ func (c *compiler) lower(task *taskEntry) {
 		task.Plan.Exits, task.Plan.Checks, task.Plan.Writes = nil, nil, nil
 	}
 	// The rows that a later task reads are then the flow's, and only those, whatever is on disk now.
-	if store := c.stores[task.Settings.Get("store").Text()]; store != nil && task.Kind.Class == plan.DataOutput {
+	if store := c.storeOf(task); store != nil && task.isOutput() {
 		switch {
 		case task.Plan.Broken && store.Schema == nil:
 			store.learnt, store.learning = true, kinds.ErrReported
@@ -144,7 +150,7 @@ func (c *compiler) exitOf(task *taskEntry, arrow kinds.Arrow) *plan.Exit {
 		return fail("unknown-task", arrow.Task+" belongs to another process, "+feeder.process.ID, "Pass the rows through a store.")
 	case feeder.Kind == nil:
 		return nil
-	case feeder.Kind.Class == plan.DataOutput:
+	case feeder.isOutput():
 		return fail("unknown-exit", arrow.Task+" is an output, and no rows leave it", "Take them from the task before it.")
 	}
 	if at := slices.IndexFunc(feeder.exits, func(e *plan.Exit) bool { return strings.EqualFold(e.Port, port) }); at >= 0 {

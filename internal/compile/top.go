@@ -47,12 +47,11 @@ func (c *compiler) settingsOf(what, id string, entry model.Entry) (*kinds.Place,
 
 // claim checks the id of a store or a task, and reports whether it is the first with it.
 func (c *compiler) claim(place *kinds.Place) bool {
-	folded := strings.ToLower(place.ID)
-	if line, taken := c.lineOf[folded]; taken {
+	if line, taken := c.lineOf[place.ID]; taken {
 		place.Fail("", model.Value{}, "duplicate-id", fmt.Sprintf("the id %s is already in use, on line %d", place.ID, line), "Stores and tasks share their ids over the whole file; rename one.")
 		return false
 	}
-	c.lineOf[folded] = place.Line
+	c.lineOf[place.ID] = place.Line
 	if strings.TrimSpace(place.ID) == "" || strings.Contains(place.ID, ".") {
 		place.Fail("", model.Value{}, "bad-id", fmt.Sprintf("%q cannot be an id", place.ID), "Use letters, digits and _; the label may be any text.")
 	}

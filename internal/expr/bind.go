@@ -58,6 +58,17 @@ type binder struct {
 	*Syntax
 	Scope
 	depth int
+	size  int // the parts so far, a repeated one counted each time
+}
+
+// bindRepeated binds an operand that is written once and used several times, like that of BETWEEN.
+func (b *binder) bindRepeated(node *pg.Node, uses int) (Expr, error) {
+	before := b.size
+	e, err := b.bind(node)
+	if b.size += (b.size - before) * (uses - 1); err == nil && b.size > maxSize {
+		return nil, faultf("the expression repeats too many parts").suggest("Compute what CASE or BETWEEN tests as a column of its own.")
+	}
+	return e, err
 }
 
 func (b *binder) bind(node *pg.Node) (Expr, error) {
@@ -65,6 +76,7 @@ func (b *binder) bind(node *pg.Node) (Expr, error) {
 		return nil, faultf("the expression is nested more than %d deep", maxDepth).suggest("Compute parts of it as columns of their own.")
 	}
 	defer func() { b.depth-- }()
+	b.size++
 	switch n := node.GetNode().(type) {
 	case *pg.Node_ColumnRef:
 		return b.column(n.ColumnRef)
@@ -129,14 +141,11 @@ func apply(name string, args ...Expr) (Expr, error) {
 
 func (b *binder) column(ref *pg.ColumnRef) (Expr, error) {
 	names := Names(ref.Fields)
-	if len(names) != len(ref.Fields) || len(names) > 3 {
+	if len(names) != len(ref.Fields) {
 		return nil, Unsupported("*")
 	}
-	qualifier := ""
-	if len(names) > 1 {
-		qualifier = names[len(names)-2]
-	}
-	return b.Column(qualifier, b.Spelling(names[len(names)-1], ref.Location))
+	last := len(names) - 1
+	return b.Column(strings.Join(names[:last], "."), b.Spelling(names[last], ref.Location))
 }
 
 // Names returns the words of a dotted name.

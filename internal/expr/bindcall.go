@@ -75,7 +75,7 @@ func (b *binder) gathering(n *pg.FuncCall, name string, args []Expr, running boo
 func (b *binder) ordersByArgument(n *pg.FuncCall, args []Expr) bool {
 	by := n.AggOrder[0].GetSortBy()
 	key, err := b.bind(by.Node)
-	return err == nil && len(n.AggOrder) == 1 && len(args) > 0 && by.SortbyDir != pg.SortByDir_SORTBY_DESC && Same(key, args[0])
+	return err == nil && len(n.AggOrder) == 1 && len(args) > 0 && !KeyOf(key, by).Descending && Same(key, args[0])
 }
 
 // Same reports whether two expressions compute the same thing in the same way.

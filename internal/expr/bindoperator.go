@@ -36,15 +36,19 @@ func negatedIf(negate bool) func(Expr, error) (Expr, error) {
 }
 
 func (b *binder) between(n *pg.A_Expr) (Expr, error) {
-	args, err := b.bindAll(append([]*pg.Node{n.Lexpr}, n.Rexpr.GetList().GetItems()...))
+	tested, err := b.bindRepeated(n.Lexpr, 2)
 	if err != nil {
 		return nil, err
 	}
-	from, err := apply(">=", args[0], args[1])
+	bounds, err := b.bindAll(n.Rexpr.GetList().GetItems())
 	if err != nil {
 		return nil, err
 	}
-	to, err := apply("<=", args[0], args[2])
+	from, err := apply(">=", tested, bounds[0])
+	if err != nil {
+		return nil, err
+	}
+	to, err := apply("<=", tested, bounds[1])
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +134,7 @@ func (b *binder) choice(n *pg.CaseExpr) (Expr, error) {
 	var args []Expr
 	var err error
 	if n.Arg != nil {
-		if subject, err = b.bind(n.Arg); err != nil {
+		if subject, err = b.bindRepeated(n.Arg, len(n.Args)); err != nil {
 			return nil, err
 		}
 	}

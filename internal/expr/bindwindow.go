@@ -1,6 +1,10 @@
 package expr
 
-import pg "github.com/pganalyze/pg_query_go/v6"
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+)
 
 // PostgreSQL's frame options.
 const (
@@ -14,13 +18,14 @@ const (
 )
 
 func (b *binder) over(window *pg.WindowDef, call *Call) (*Over, error) {
-	for _, named := range b.Windows {
-		if window.Name != "" && named.GetWindowDef().Name == window.Name {
-			window = named.GetWindowDef()
-			break
+	if name := window.Name; name != "" {
+		at := slices.IndexFunc(b.Windows, func(named *pg.Node) bool { return named.GetWindowDef().Name == name })
+		if at < 0 {
+			return nil, faultf("there is no window %s", name).coded(CodeUnknownName).suggest("Define it as WINDOW " + name + " AS (...).")
 		}
+		window = b.Windows[at].GetWindowDef()
 	}
-	if window.Refname != "" || window.Name != "" && len(b.Windows) == 0 {
+	if window.Refname != "" {
 		return nil, Unsupported("a window that builds on another")
 	}
 	by, err := b.bindAll(window.PartitionClause)
@@ -52,5 +57,6 @@ func (b *binder) over(window *pg.WindowDef, call *Call) (*Over, error) {
 
 // KeyOf gives an expression the direction of an ORDER BY item. NULLs come last unless the item says otherwise.
 func KeyOf(e Expr, by *pg.SortBy) Key {
-	return Key{e, by.SortbyDir == pg.SortByDir_SORTBY_DESC, by.SortbyNulls == pg.SortByNulls_SORTBY_NULLS_FIRST}
+	descending := by.SortbyDir == pg.SortByDir_SORTBY_DESC || slices.Contains(Names(by.UseOp), ">")
+	return Key{e, descending, by.SortbyNulls == pg.SortByNulls_SORTBY_NULLS_FIRST}
 }

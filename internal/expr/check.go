@@ -53,6 +53,9 @@ func (c *Call) want(i int, t Type) error {
 		c.Args[i] = implicitCast(arg, t)
 	case isTextLiteral(arg):
 		literal, err := readLiteral(arg.(*Constant), t)
+		if err == nil && literal.Of != t { // such as '1.5' for an int
+			err = badLiteral(arg.(*Constant), t)
+		}
 		c.Args[i] = literal
 		return err
 	default:

@@ -176,7 +176,7 @@ func TestEveryFunctionAgreesWithDuckDB(t *testing.T) {
 
 var callsOverRows = expand(
 	"count(*)", "count({,DISTINCT} t1)", "{sum,avg}({,DISTINCT} {i1,n1,d1,c1,m1,w1})", "round(avg(d1), 1)", "{min,max}({i1,d1,f1,t1,b1,day1,at1})", "{bool_and,bool_or}(b1)",
-	"{median,variance,stddev}({n1,c1})", "{sum,avg}(CAST(n1 AS float))", "string_agg({,DISTINCT} t1, {'','; '})",
+	"{median,variance,stddev}({n1,c1})", "median({,DISTINCT} {i1,d1,m1})", "{sum,avg,median}(CAST(n1 AS float))", "string_agg({,DISTINCT} t1, {'','; '})",
 	"{row_number,rank,dense_rank}()", "ntile({1,4,100})", "{lag,lead}(t1{,; 2,; 0,; 3; 'none'})", "{first_value,last_value}(d1)",
 )
 

@@ -2,6 +2,8 @@ package expr_test
 
 import (
 	"errors"
+	"fmt"
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -50,8 +52,15 @@ func TestValuesAndFailures(t *testing.T) {
 		"9007199254740993 + 0.0":              "9007199254740993.0",
 		"CAST(1.005e0 AS decimal(4,2))":       "1.01",
 		"CAST(param('since') AS date) + 31":   "1997-02-01",
-		"current_date":                        "2024-04-03",
-		"now()":                               "2024-04-03 10:00:00",
+		"CAST(1234567.5 AS decimal(38,18)) / CAST(2 AS decimal(38,18))": "617283.75000000",
+		"round(9000000000.00 / 2 / 3 / 4 / 5 * (100 / 2 / 5 / 5), 2)":   "150000000.00",
+		"CASE WHEN true THEN 1 WHEN 1 / 0 > 1 THEN 2 ELSE 1 % 0 END":    "1",
+		"CASE WHEN false THEN 1 % 0 WHEN 1 / 0 > 1 THEN 2 END":          "fails: division by zero",
+		"CASE WHEN true THEN 1 % 0 ELSE 2 % 1 END":                      "fails: division by zero",
+		"true OR 1 / 0 > 1":          "true",
+		"NULL OR false OR 1 / 0 > 1": "fails: division by zero",
+		"current_date":               "2024-04-03",
+		"now()":                      "2024-04-03 10:00:00",
 		"CASE WHEN param('blank') <> '' THEN CAST(param('blank') AS date) END": "NULL",
 		"1 / 0":                             "fails: division by zero",
 		"coalesce(div(1, 0), 5)":            "fails: division by zero",
@@ -90,26 +99,29 @@ func TestTypesAndPrinting(t *testing.T) {
 
 func TestFaultsNameTheirCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"QTTY > 0":                          "there is no column QTTY Did you mean QTY?",
-		"Day > 5":                           "cannot compare Day (date) with 5 (int)",
-		"Day > '31.01.2024'":                "'31.01.2024' is not a date",
-		"lenght(user)":                      "Did you mean length?",
-		"length(QTY)":                       "CAST(QTY AS text)",
-		"user + 1":                          "Join text with ||",
-		"QTY == 1":                          "Write = to compare",
-		"QTY >":                             "it ends too early",
-		"(QTY > 1":                          "the brackets do not pair up",
-		"user = 'a":                         "not closed",
-		"end > 1":                           `write "end" in double quotes`,
-		"QTY FROM orders":                   "not one expression",
-		"Full Name":                         "double quotes",
-		"1; DROP TABLE x":                   "exactly one",
-		"sum(QTY)":                          "Use an aggregate",
-		"(SELECT 1)":                        "subquery",
-		"param('sinse')":                    "Did you mean since?",
-		"user ~ '('":                        "the pattern has a fault",
-		"round(Price, QTY)":                 "must be a constant",
-		"to_date(user, '%d/%m')":            "has no year",
+		"QTTY > 0":                 "there is no column QTTY Did you mean QTY?",
+		"Day > 5":                  "cannot compare Day (date) with 5 (int)",
+		"Day > '31.01.2024'":       "'31.01.2024' is not a date",
+		"lenght(user)":             "Did you mean length?",
+		"length(QTY)":              "CAST(QTY AS text)",
+		"user + 1":                 "Join text with ||",
+		"QTY == 1":                 "Write = to compare",
+		"QTY >":                    "it ends too early",
+		"(QTY > 1":                 "the brackets do not pair up",
+		"user = 'a":                "not closed",
+		"end > 1":                  `write "end" in double quotes`,
+		"QTY FROM orders":          "not one expression",
+		"Full Name":                "double quotes",
+		"1; DROP TABLE x":          "exactly one",
+		"sum(QTY)":                 "Use an aggregate",
+		"(SELECT 1)":               "subquery",
+		"param('sinse')":           "Did you mean since?",
+		"user ~ '('":               "the pattern has a fault",
+		"round(Price, QTY)":        "must be a constant",
+		"to_date(user, '%d/%m')":   "has no year",
+		"left(user, '1.5')":        "'1.5' is not a whole number",
+		"Day - '2024-01-01 10:00'": "is not a date",
+		strings.Repeat("CASE ", 20) + "QTY" + strings.Repeat(" WHEN 1 THEN 2 WHEN 2 THEN 1 END", 20): "repeats too many parts",
 		"CAST(Day AS int)":                  "cannot become int",
 		"CAST(QTY AS decimal(50,2))":        "not a possible decimal",
 		"1" + strings.Repeat("+1", 300):     "nested more than 200 deep",
@@ -119,5 +131,17 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		if fault := new(expr.Error); !errors.As(err, &fault) || !strings.Contains(fault.Message+" "+fault.Suggestion, want) {
 			t.Errorf("%.40s: got %#v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestAFailureGrowsGentlyWithItsExpression(t *testing.T) {
+	text := strings.Repeat("((", 20) + "QTY + 1 > 0" + strings.Repeat(") AND QTY * 2 > 1) OR QTY * 3 > 1", 20)
+	w := &expr.SQLWriter{Column: func(int) string { return "qty" }, Prefix: "x"}
+	failure := expr.FailureOf(parse(t, text))
+	if size := len(w.Write(failure) + fmt.Sprint(w.Layers)); size > 200*len(text) {
+		t.Errorf("the SQL has %d bytes for an expression of %d", size, len(text))
+	}
+	if got := failure.Eval([]expr.Value{expr.IntValue(math.MaxInt64)}).Text(); got != "the result is too large for int" {
+		t.Errorf("got %q", got)
 	}
 }

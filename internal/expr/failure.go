@@ -20,7 +20,7 @@ func NamedFailure(names []string, exprs []Expr) Expr {
 			cause = Must("||", textConst(names[i]+": "), cause)
 		}
 		if isStrict(e) { // then a failure shows as NULL, and most rows need no second look
-			cause = when(Must("IS NULL", e), cause, nil)
+			cause = when(Must("IS NULL", e), cause)
 		}
 		failure.Of, causes = append(failure.Of, e), append(causes, cause)
 	}
@@ -40,11 +40,7 @@ func causeOf(e Expr) Expr {
 	}
 	switch call.Func.Name {
 	case "CASE":
-		cause := causeOf(call.Args[len(call.Args)-1])
-		for i := len(call.Args) - 3; i >= 0; i -= 2 {
-			cause = firstOf([]Expr{causeOf(call.Args[i]), when(call.Args[i], causeOf(call.Args[i+1]), cause)})
-		}
-		return cause
+		return causeOfCase(call.Args)
 	case "coalesce":
 		return causeUntil(call.Args, func(arg Expr) Expr { return Must("IS NOT NULL", arg) })
 	case "AND":
@@ -63,7 +59,7 @@ func causeOf(e Expr) Expr {
 				gaveNull = append(gaveNull, Must("IS NOT NULL", arg))
 			}
 		}
-		causes = append(causes, when(And(gaveNull...), own, nil))
+		causes = append(causes, when(And(gaveNull...), own))
 	}
 	return firstOf(causes)
 }
@@ -75,21 +71,42 @@ func (c *Call) ownCause() Expr {
 	return c.Func.fails(c)
 }
 
+// step is one turn of a call that goes from left to right: the cause of its test, which is computed first;
+// the condition on which the call stops here; and the cause of the value that it then gives.
+type step struct{ ofTest, stops, ofValue Expr }
+
+func causeOfCase(args []Expr) Expr {
+	var steps []step
+	for ; len(args) > 1; args = args[2:] {
+		steps = append(steps, step{causeOf(args[0]), args[0], causeOf(args[1])})
+	}
+	return firstCause(append(steps, step{ofTest: causeOf(args[0])}))
+}
+
 // causeUntil gives the first failure among args, up to and including the first that settles the result.
 func causeUntil(args []Expr, settles func(Expr) Expr) Expr {
-	var branches []Expr
-	needed := 0
-	for _, arg := range args {
-		if cause := causeOf(arg); cause != nil {
-			branches = append(branches, Must("IS NOT NULL", cause), cause)
-			needed = len(branches)
+	steps := make([]step, len(args))
+	for i, arg := range args {
+		steps[i] = step{ofTest: causeOf(arg), stops: settles(arg)}
+	}
+	return firstCause(steps)
+}
+
+// firstCause holds each cause once and halves the steps, so that neither nesting nor length makes it huge or deep.
+func firstCause(steps []step) Expr {
+	if len(steps) == 1 {
+		return firstOf([]Expr{steps[0].ofTest, when(steps[0].stops, steps[0].ofValue)})
+	}
+	early := steps[:len(steps)/2]
+	later := firstCause(steps[len(early):])
+	if later != nil {
+		stops := make([]Expr, len(early))
+		for i, s := range early {
+			stops[i] = s.stops
 		}
-		branches = append(branches, settles(arg), NullOf(TextType))
+		later = Must("CASE", Or(stops...), NullOf(TextType), later)
 	}
-	if needed == 0 {
-		return nil
-	}
-	return Must("CASE", append(branches[:needed-2], branches[needed-1])...)
+	return firstOf([]Expr{firstCause(early), later})
 }
 
 func isStrict(e Expr) bool {
@@ -97,16 +114,11 @@ func isStrict(e Expr) bool {
 	return !ok || call.Func.lazy == nil && !call.Func.takesNulls && !slices.ContainsFunc(call.Args, func(arg Expr) bool { return !isStrict(arg) })
 }
 
-func when(condition, yes, no Expr) Expr {
-	switch {
-	case yes == nil && no == nil:
+func when(condition, cause Expr) Expr {
+	if cause == nil {
 		return nil
-	case yes == nil:
-		yes = NullOf(TextType)
-	case no == nil:
-		no = NullOf(TextType)
 	}
-	return Must("CASE", condition, yes, no)
+	return Must("CASE", condition, cause, NullOf(TextType))
 }
 
 func firstOf(causes []Expr) Expr { return connect("coalesce", causes) }

@@ -54,8 +54,8 @@ func aggregates() []*Function {
 		picking("bool_and", []string{"every"}, "Whether all values are true.", takes(BoolType, 0, BoolType), -1),
 		picking("bool_or", nil, "Whether any value is true.", takes(BoolType, 0, BoolType), 1),
 		{
-			Name: "median", Usage: "median(x)", Doc: "The middle value, or the mean of the two in the middle, as a float.",
-			check: takes(FloatType, 0, FloatType), sql: simple("median"), aggregate: collecting(median),
+			Name: "median", Usage: "median(x)", Doc: "The middle value, or the mean of the two in the middle. Of ints and decimals it is exact, with one more place.",
+			check: then(oneNumber, checkMedian), sql: medianSQL, aggregate: collecting(median),
 		},
 		spread("variance", "var_samp", "The sample variance, as a float; NULL for fewer than two values.", func(v float64) float64 { return v }),
 		spread("stddev", "stddev_samp", "The sample standard deviation.", math.Sqrt),
@@ -110,7 +110,7 @@ func sumSQL(c *Call) string {
 
 func checkAverage(c *Call) error {
 	if c.Of.Kind != Float {
-		c.Of = quotientType(c.Of.wholeDigits(), c.Of.Scale)
+		c.Of = quotientType(c.Of, IntType)
 	}
 	return nil
 }
@@ -236,9 +236,35 @@ func (c *collector) Result() (Value, error) {
 	return c.finish(c.call, c.values)
 }
 
-func median(_ *Call, sorted []Value) (Value, error) {
-	low, high := sorted[(len(sorted)-1)/2].Float(), sorted[len(sorted)/2].Float()
-	return FloatValue(low/2 + high/2), nil
+// checkMedian leaves two digits spare: one for the sum of the middle values, and one for the half.
+func checkMedian(c *Call) error {
+	if c.Of.Kind == Float {
+		return nil
+	}
+	const most = MaxPrecision - 2
+	t := DecimalType(min(c.Of.wholeDigits()+int(c.Of.Scale), most), min(int(c.Of.Scale), most))
+	c.Args[0], c.Of = implicitCast(c.Args[0], t), DecimalType(int(t.Precision)+2, int(t.Scale)+1)
+	return nil
+}
+
+func median(c *Call, sorted []Value) (Value, error) {
+	low, high := sorted[(len(sorted)-1)/2], sorted[len(sorted)/2]
+	if c.Of.Kind == Float {
+		return FloatValue(low.Float()/2 + high.Float()/2), nil
+	}
+	sum := new(big.Int).Add(low.Unscaled(), high.Unscaled())
+	return exactValue(sum.Mul(sum, big.NewInt(5)), c.Of), nil
+}
+
+// medianSQL finds the two middle values itself, because DuckDB cuts the mean of decimals to their places.
+func medianSQL(c *Call) string {
+	if c.Of.Kind == Float {
+		return c.over("median", "$1")
+	}
+	middle := func(x string) string {
+		return sqlCast(c.over("quantile_disc", x+", 0.5"), DecimalType(int(c.Of.Precision), int(c.Of.Scale)-1))
+	}
+	return sqlCast("("+middle("$1")+" - "+middle("-$1")+") * 0.5", c.Of)
 }
 
 func variance(values []Value, finish func(float64) float64) (Value, error) {

@@ -24,7 +24,7 @@ func arithmetic() []*Function {
 			Example: "1.10 * 2.5", Result: "2.750", check: checkProduct, eval: evalProduct, fails: overflows, sql: productSQL,
 		},
 		{
-			Name: "/", Usage: "a / b", Doc: "True division. Ints and decimals give a decimal with four more places than a, and at least six. `round(a / b, n)` rounds the exact quotient, once.",
+			Name: "/", Usage: "a / b", Doc: "True division. Ints and decimals give a decimal of at least six places: four more than a has, up to 12, and fewer where b has very many. `round(a / b, n)` rounds the exact quotient, once.",
 			Example: "7 / 2", Result: "3.500000", check: checkQuotient, eval: evalQuotient, fails: dividesByZero, sql: quotientSQL,
 		},
 		{
@@ -86,6 +86,8 @@ func overflows(c *Call) Expr {
 		return nil
 	case c.Of.Kind == Date:
 		return textConst(outsideCalendar)
+	case c.Of.Scale > mostPlaces:
+		return textConst("the result is too large for " + c.Of.String() + "; round its parts to fewer places first")
 	}
 	return textConst("the result is too large for " + c.Of.String())
 }
@@ -193,14 +195,19 @@ func checkQuotient(c *Call) error {
 		return nil
 	}
 	a, b := asDecimal(c.Args[0]), asDecimal(c.Args[1])
-	c.Of = quotientType(a.wholeDigits()+int(b.Scale), a.Scale)
+	c.Of = quotientType(a, b)
 	return nil
 }
 
-func quotientType(wholeDigits int, dividendPlaces uint8) Type {
-	const mostGained = 18 // beyond this a quotient gains no places, so that whole digits remain
-	places := max(quotientPlaces, min(int(dividendPlaces)+4, mostGained), int(dividendPlaces))
-	return DecimalType(wholeDigits+places, places)
+// quotientType gives the quotient more places than its dividend, as far as that leaves room for large amounts.
+func quotientType(dividend, divisor Type) Type {
+	const (
+		mostGained = 12 // so that the product of two quotients keeps 14 whole digits
+		mostScaled = 26 // the places of the dividend while it is divided
+	)
+	places := max(min(int(dividend.Scale)+4, mostGained), int(dividend.Scale))
+	places = max(min(places, mostScaled-int(divisor.Scale)), quotientPlaces)
+	return DecimalType(dividend.wholeDigits()+int(divisor.Scale)+places, places)
 }
 
 func evalQuotient(c *Call, v []Value) Value {

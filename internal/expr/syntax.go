@@ -16,6 +16,7 @@ const (
 	MaxLength    = 200_000
 	maxOperators = 4000
 	maxDepth     = 200
+	maxSize      = 100_000
 )
 
 // Syntax is a parsed SELECT or expression, with the text that its positions point into.

@@ -193,12 +193,18 @@ func Moved(e expr.Expr, to func(int) int) expr.Expr {
 func (f Flow) Scope(env expr.Env) expr.Scope {
 	schema := f.Schema()
 	return expr.Scope{Env: env, Column: func(qualifier, name string) (expr.Expr, error) {
-		if qualifier != "" {
-			name = qualifier + "." + name
-		}
+		name = Dotted(qualifier, name)
 		if at := schema.Index(name); at >= 0 {
 			return schema.Ref(at), nil
 		}
 		return nil, expr.UnknownColumn(name, schema.Names())
 	}}
+}
+
+// Dotted is the column that a qualified name means where there are no tables: one with a dot in its name.
+func Dotted(qualifier, name string) string {
+	if qualifier == "" {
+		return name
+	}
+	return qualifier + "." + name
 }

@@ -10,7 +10,7 @@ var convert = &Kind{
 	Settings: []Setting{
 		fromSetting,
 		{Key: "to", Label: "Convert", Type: ColumnTypes, Required: true, Help: "A column and its new type."},
-		{Key: "format", Label: "Format", Type: Words, Help: "The strftime format of dates that are read from text or written as text, such as %d/%m/%Y."},
+		{Key: "format", Label: "Format", Type: Words, Help: "The strftime format of dates that are read from or written as text or ints, such as %d/%m/%Y or %Y%m%d."},
 	},
 	Exits:   []Exit{mainExit, errorExit},
 	Example: `{kind: convert, from: read, to: {ordered_on: date}, format: "%d/%m/%Y"}`,
@@ -42,10 +42,12 @@ func conversion(column expr.Expr, typeName, format string) (expr.Expr, error) {
 	switch from := column.Type(); {
 	case err != nil:
 		return nil, err
-	case format != "" && from.Kind == expr.Text && to.IsTime():
-		return expr.Apply("to_"+to.String(), column, text(format))
-	case format != "" && from.IsTime() && to.Kind == expr.Text:
-		return expr.Apply("to_char", column, text(format))
+	case format != "" && to.IsTime() && (from.Kind == expr.Text || from.Kind == expr.Int):
+		return expr.Apply("to_"+to.String(), fit(column, expr.TextType), text(format))
+	case format != "" && from.IsTime() && (to.Kind == expr.Text || to.Kind == expr.Int):
+		if column, err = expr.Apply("to_char", column, text(format)); err != nil {
+			return nil, err
+		}
 	}
 	return expr.Convert(column, to)
 }

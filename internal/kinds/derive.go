@@ -22,7 +22,7 @@ var derive = &Kind{
 func lowerDerive(t *Task) {
 	d := newDerivation(t.in("from"))
 	for _, entry := range t.Settings.Get("set").Entries() {
-		if t.Faulty("set") && !IsSet(entry.Value) {
+		if t.Faulty("set") && entry.Value.Text() == "" {
 			d.set(entry.Key, unknown(entry.Key))
 			continue
 		}
@@ -48,14 +48,24 @@ func newDerivation(in flow.Flow) *derivation {
 
 func (d *derivation) scope(env expr.Env) expr.Scope {
 	return expr.Scope{Env: env, Column: func(qualifier, name string) (expr.Expr, error) {
-		if at := flow.IndexOf(d.result, name); at >= 0 && qualifier == "" {
+		name = flow.Dotted(qualifier, name)
+		if at := flow.IndexOf(d.result, name); at >= 0 {
 			return d.result[at].Expr, nil
 		}
-		return flow.Of(plan.NewProject(d.work.Op, d.result)).Scope(env).Column(qualifier, name)
+		names := make([]string, len(d.result))
+		for i, column := range d.result {
+			names[i] = column.Name
+		}
+		return nil, expr.UnknownColumn(name, names)
 	}}
 }
 
 func (d *derivation) set(name string, e expr.Expr) {
+	if _, bare := e.(*expr.Constant); bare && e.Type().Kind == expr.Untyped {
+		if at := flow.IndexOf(d.result, name); at >= 0 { // a column that is emptied keeps its type
+			e = expr.NullOf(d.result[at].Expr.Type())
+		}
+	}
 	e = expr.Settle(e)
 	if slices.ContainsFunc(expr.Columns(e), func(at int) bool { return at >= len(d.work.Schema()) }) {
 		d.flush()

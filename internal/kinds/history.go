@@ -84,7 +84,9 @@ func readDimension(t *Task, in flow.Flow, store *plan.Store, offered []plan.Outp
 			d.tracked = append(d.tracked, i)
 		}
 	}
-	warnUnfilled(t, d.target, []int{d.surrogate, d.from, d.to})
+	if store.Declared {
+		warnUnfilled(t, d.target, []int{d.surrogate, d.from, d.to})
+	}
 	return d, fitColumn(t, effective, store, store.Schema[d.from])
 }
 
@@ -151,6 +153,7 @@ func (d dimension) write(t *Task, changes flow.Flow, open flow.Paired, versions 
 		inKeyOrder = append(inKeyOrder, plan.SortKey{Column: at})
 	}
 	numbered := changes.Number(nil, append(inKeyOrder, byDate...))
+	numbered.Order = []plan.SortKey{{Column: numbered.Last().Index}} // for a file
 	numbered, surrogate := numberAfter(numbered, numbered.Last(), versions.Fold("max", d.date+2), 1)
 	values := append(changes.Outputs()[:d.date], named(d.from, date), named(d.to, next), named(d.surrogate, surrogate))
 	writeRows(t, numbered, target{d.store, append(slices.Clip(d.columns), d.from, d.to, d.surrogate), values}, plan.Append, nil)

@@ -42,7 +42,7 @@ func lowerLookup(t *Task) {
 		order = t.order(reference)
 	}
 	if store != nil {
-		reference, order = m.scanUsed(store, order)
+		reference, order = m.scanUsed(store, order, t.choice("duplicates") == "first")
 	}
 	reference = m.filterReference(reference)
 
@@ -97,20 +97,25 @@ func lookupReference(t *Task) (flow.Flow, *plan.Store, string) {
 }
 
 // scanUsed reads only the columns of the store that the lookup names, and renumbers them.
-func (m *matching) scanUsed(store *plan.Store, order []plan.SortKey) (flow.Flow, []plan.SortKey) {
+// Where ties are to be broken, the columns before a taken one have a say too.
+func (m *matching) scanUsed(store *plan.Store, order []plan.SortKey, breaksTies bool) (flow.Flow, []plan.SortKey) {
 	var mentions []*int
+	var used []int
 	for i := range m.keys {
 		mentions = append(mentions, &m.keys[i].Right)
 	}
 	for i := range m.takes {
-		if m.takes[i].column >= 0 {
-			mentions = append(mentions, &m.takes[i].column)
+		if m.takes[i].column < 0 {
+			continue
+		}
+		mentions = append(mentions, &m.takes[i].column)
+		if breaksTies {
+			used = append(used, firstPositions(m.takes[i].column)...)
 		}
 	}
 	for i := range order {
 		mentions = append(mentions, &order[i].Column)
 	}
-	var used []int
 	for _, mention := range mentions {
 		used = append(used, *mention)
 	}

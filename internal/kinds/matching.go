@@ -62,6 +62,9 @@ func (m *matching) resolver(leftName, rightName string) func(qualifier, name str
 			l = -1
 		case strings.EqualFold(qualifier, leftName):
 			r = -1
+		case both.Index(flow.Dotted(qualifier, name)) >= 0:
+			name = flow.Dotted(qualifier, name)
+			l, r = m.left.Index(name), m.right.Index(name)
 		default:
 			return nil, &expr.Error{Code: expr.CodeUnknownName, Message: qualifier + " is neither side of this task", Suggestion: "Write " + leftName + " or " + rightName + "."}
 		}

@@ -48,7 +48,9 @@ func lowerOutput(t *Task) {
 	adoptColumns(t, store, offered, !isPlain)
 	to := pairColumns(t, store, offered)
 	if isPlain {
-		warnUnfilled(t, to, nil)
+		if store.Declared || mode == string(plan.Replace) {
+			warnUnfilled(t, to, nil)
+		}
 		writeRows(t, in, to, plan.WriteMode(mode), nil)
 		return
 	}
@@ -151,7 +153,7 @@ func fitColumn(t *Task, value expr.Expr, store *plan.Store, column plan.Column) 
 
 func warnUnfilled(t *Task, to target, filledOtherwise []int) {
 	for i, column := range to.store.Schema {
-		if to.store.Declared && !t.Failed() && !slices.Contains(to.columns, i) && !slices.Contains(filledOtherwise, i) {
+		if !t.Failed() && !slices.Contains(to.columns, i) && !slices.Contains(filledOtherwise, i) {
 			t.Warn("store", "unfilled-column", "nothing fills "+to.store.ID+"."+column.Name+", so it is NULL", "Pair it with a column of the flow under map.")
 		}
 	}
@@ -160,7 +162,8 @@ func warnUnfilled(t *Task, to target, filledOtherwise []int) {
 // key returns the positions among the written columns of the output's key, or else the store's.
 func (to target) key(t *Task) []int {
 	names := Items(t.get("key"))
-	if len(names) == 0 {
+	isStoresKey := len(names) == 0
+	if isStoresKey {
 		names = t.Around.KeyOf(to.store)
 	}
 	if len(names) == 0 && !t.Failed() {
@@ -171,6 +174,8 @@ func (to target) key(t *Task) []int {
 		switch at := flow.IndexOf(to.values, name.Text()); {
 		case at >= 0:
 			key = append(key, at)
+		case isStoresKey && to.store.Declared && to.store.Schema.Index(name.Text()) < 0: // reported at the store
+			t.faulty = append(t.faulty, "key")
 		case t.column("key", name, name.Text(), to.store.Schema) >= 0:
 			t.refuse("key", "the flow has no column for the key "+name.Text(), "Add it to the flow, or pair it under map.")
 		}

@@ -49,8 +49,8 @@ func largestKey(t *Task) (largest flow.Flow, ok bool) {
 		t.refuse("after", "after names a store and its column", "Write it as STORE.COLUMN.")
 		return largest, false
 	}
-	store := t.source("after", id)
-	if store == nil {
+	store := t.store("after", id)
+	if store == nil || t.isUnmade(store) || t.source("after", id) == nil {
 		return largest, false
 	}
 	at := t.column("after", t.get("after"), name, store.Schema)

@@ -42,6 +42,11 @@ func (t *Task) source(key, id string) *plan.Store {
 	return t.accept(key, store, err)
 }
 
+// isUnmade reports whether a store is a target that has no columns yet, and so no rows.
+func (t *Task) isUnmade(store *plan.Store) bool {
+	return store.Target && t.Around.Learn(store) == nil && store.Schema == nil
+}
+
 func whereIs(store *plan.Store) string {
 	if store.File != nil {
 		return store.File.Shown

@@ -147,7 +147,7 @@ func unknown(name string) expr.Expr { return &expr.Column{Index: -1, Name: name}
 // formula reads an expression. about, if not empty, is the column or exit that it belongs to.
 func (t *Task) formula(key string, at model.Value, about string, scope expr.Scope) expr.Expr {
 	if at.Shape() == model.Null {
-		return expr.NullOf(expr.TextType)
+		return expr.NullOf(expr.Type{})
 	}
 	e, err := expr.Parse(at.Text(), scope)
 	if err != nil {

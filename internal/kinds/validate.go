@@ -79,17 +79,18 @@ func (p *Place) validate(what string, settings model.Value, declared []Setting, 
 		if !slices.Contains(known, entry.Key) {
 			at := Place{ID: p.ID, Line: entry.Line, Report: p.Report}
 			at.Fail(field(entry.Key), model.Value{}, "unknown-key", fmt.Sprintf("%s has no setting %s", what, entry.Key), words.Suggest(entry.Key, known))
-			meant = append(meant, words.Nearest(entry.Key, known))
-			p.faulty = append(p.faulty, field(meant[len(meant)-1]))
+			nearest := words.Nearest(entry.Key, known)
+			meant, p.faulty = append(meant, nearest), append(p.faulty, field(nearest))
 		}
 	}
 	for _, setting := range declared {
 		value, key := settings.Get(setting.Key), field(setting.Key)
-		switch applies := p.Faulty(setting.When.Key) || setting.Applies(declared, settings); {
-		case !IsSet(value) && setting.Required && applies && !slices.Contains(meant, setting.Key) && !p.Faulty(setting.When.Key):
+		undecided := setting.When.Key != "" && p.Faulty(setting.When.Key)
+		switch applies := setting.Applies(declared, settings); {
+		case !IsSet(value) && setting.Required && applies && !undecided && !slices.Contains(meant, setting.Key):
 			p.failMissing(what, key, setting, value)
 		case !IsSet(value):
-		case !applies:
+		case !applies && !undecided:
 			p.say(model.Warning, key, value, "unused-setting", fmt.Sprintf("%s has no effect unless %s is %s", setting.Key, setting.When.Key, words.List(setting.When.Values, "or")), "Remove it.")
 		default:
 			p.validateShape(key, setting, value)
@@ -135,6 +136,9 @@ func (p *Place) validateShape(key string, setting Setting, value model.Value) {
 		if _, err := strconv.ParseInt(value.Text(), 10, 64); err != nil {
 			bad(value, "a whole number")
 		}
+	}
+	if setting.IsArrow() && !p.Faulty(key) && slices.ContainsFunc(setting.arrows(value), func(a Arrow) bool { return a.Task == "" }) {
+		bad(value, "TASK or TASK.EXIT")
 	}
 }
 

@@ -49,22 +49,26 @@ type Arrow struct {
 // Arrows lists the flows into a task with these settings.
 func (k *Kind) Arrows(settings model.Value) []Arrow {
 	var arrows []Arrow
-	add := func(key, name string, v model.Value) {
-		if task, port, _ := strings.Cut(v.Text(), "."); task != "" {
-			arrows = append(arrows, Arrow{key, name, task, port, v.Line()})
+	for _, setting := range k.Settings {
+		if setting.IsArrow() {
+			arrows = append(arrows, setting.arrows(settings.Get(setting.Key))...)
 		}
 	}
-	for _, setting := range k.Settings {
-		if !setting.IsArrow() {
-			continue
-		}
-		value := settings.Get(setting.Key)
-		for _, entry := range value.Entries() {
-			add(setting.Key, entry.Key, entry.Value)
-		}
-		for _, item := range Items(value) {
-			add(setting.Key, "", item)
-		}
+	return slices.DeleteFunc(arrows, func(a Arrow) bool { return a.Task == "" })
+}
+
+// arrows lists what one setting holds, also the entries that name no task.
+func (s Setting) arrows(value model.Value) []Arrow {
+	var arrows []Arrow
+	add := func(name string, v model.Value) {
+		task, port, _ := strings.Cut(v.Text(), ".")
+		arrows = append(arrows, Arrow{s.Key, name, task, port, v.Line()})
+	}
+	for _, entry := range value.Entries() {
+		add(entry.Key, entry.Value)
+	}
+	for _, item := range Items(value) {
+		add("", item)
 	}
 	return arrows
 }
