@@ -14,8 +14,9 @@ import (
 const BarHeight = 40
 
 // Bar returns the strip above a view: its controls in a row, over a hairline.
+// In half of a split window the row may not fit, and then it scrolls.
 func Bar(controls ...fyne.CanvasObject) fyne.CanvasObject {
-	return Column(0, Sized(0, BarHeight-1, Pad(10, 3, Row(6, controls...))), Rule())
+	return Column(0, container.NewHScroll(Sized(0, BarHeight-1, Pad(10, 3, Row(6, controls...)))), Rule())
 }
 
 // Stage returns a diagram with zoom buttons in its corner. It takes over the diagram's OnCamera.

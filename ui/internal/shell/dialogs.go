@@ -109,6 +109,9 @@ func (s *Shell) PickTarget(title, verb, name string, picked func(path string)) {
 	form := look.Column(0, files.content, look.Column(4, look.Heading("Name"), look.Field(file)))
 	dialog := s.Ask(title, form, Answer{Label: "Cancel"}, Answer{Label: verb, Do: func() {
 		path := cmp.Or(strings.TrimSpace(file.Text), name)
+		if filepath.Ext(path) == "" {
+			path += endingOf(name)
+		}
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(strings.TrimSpace(files.path.Text), path)
 		}
@@ -123,6 +126,16 @@ func (s *Shell) PickTarget(title, verb, name string, picked func(path string)) {
 	file.onEscape, files.path.onEscape = dialog.Close, dialog.Close
 	s.Window.Canvas().Focus(file)
 	file.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
+// ScenarioEnding ends the name of a scenario's file.
+const ScenarioEnding = ".etl.yaml"
+
+func endingOf(name string) string {
+	if strings.HasSuffix(name, ScenarioEnding) {
+		return ScenarioEnding
+	}
+	return filepath.Ext(name)
 }
 
 // SaveFile asks where to put a file, offering a name. It then calls write in the background,

@@ -26,7 +26,7 @@ func (e *editing) Stored() *model.Scenario { return e.stored }
 func (e *editing) Opening() int { return e.opening }
 
 // Modified reports whether there is unsaved work.
-func (e *editing) Modified() bool { return e.history.Modified() }
+func (e *editing) Modified() bool { return !e.Scenario().Root().Equal(e.stored.Root()) }
 
 // CanUndo reports whether Undo would do anything.
 func (e *editing) CanUndo() bool { return e.history.CanUndo() }
@@ -75,6 +75,29 @@ func (e *editing) MarkSaved(saved *model.Scenario) {
 	e.history.MarkSaved(saved)
 	e.stored = saved
 	e.changed("")
+}
+
+// SetStored records that the file now holds another scenario, and leaves the one being edited alone.
+func (e *editing) SetStored(stored *model.Scenario) {
+	e.stored = stored
+	e.changed("")
+}
+
+// MarkMoved is MarkSaved for a save in another folder. Every undo step goes through move, so that
+// none of them brings back a path that led to the data only from the old folder.
+func (e *editing) MarkMoved(saved *model.Scenario, move func(*model.Scenario) *model.Scenario) {
+	old, back := e.history, 0
+	for ; old.CanUndo(); old.Undo() {
+		back--
+	}
+	e.history = model.NewHistory(move(old.Current()))
+	for ; old.CanRedo(); back++ {
+		e.history.Push(move(old.Redo()))
+	}
+	for range back {
+		e.history.Undo()
+	}
+	e.MarkSaved(saved)
 }
 
 // Load starts editing another scenario, with the given process on show.

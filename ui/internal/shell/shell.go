@@ -91,8 +91,13 @@ type Command struct {
 	Submenu     string // the title of the submenu that holds it, if any
 	Gap         bool   // a line goes above it
 	Shortcut    fyne.Shortcut
+	Keys        string // shown in place of a Shortcut, for a plain key that a view handles, such as "F2"
 	Run         func()
 }
+
+// Scratch marks a text field whose text is not in the scenario yet, such as a search box.
+// While it has the focus, Undo and Redo are its own. Cut, Copy, Paste and Select all reach any text field.
+type Scratch interface{ KeepsOwnUndo() }
 
 // Key returns the shortcut of a key with Ctrl, or Cmd on macOS, and any further modifiers.
 func Key(key fyne.KeyName, also fyne.KeyModifier) fyne.Shortcut {
@@ -123,6 +128,8 @@ type Shell struct {
 	Commands []*Command
 	// Tools are the toolbar's buttons before and after the tabs of the views.
 	LeftTools, RightTools []fyne.CanvasObject
+	// Open opens a scenario file in this window, once no unsaved work would be lost.
+	Open func(path string)
 	// The panes beside the views.
 	Palette, Outline, Inspector fyne.CanvasObject
 
