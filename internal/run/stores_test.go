@@ -26,6 +26,27 @@ func TestAnExistingTableKeepsItsShape(t *testing.T) {
 	f.aborts(f.compile("source: {columns: {amounts: int}, rows: []}\ntarget: {connection: dw, table: t}", copyTasks), "has no column amounts", "Did you mean AMOUNT?")
 }
 
+func TestAnUpdateSeesAChangeOfCase(t *testing.T) {
+	f := newFolder(t)
+	f.sql("out/dw.duckdb", "CREATE TABLE t (id INTEGER PRIMARY KEY, name VARCHAR COLLATE nocase, tag UUID)", "INSERT INTO t VALUES (1, 'ann', NULL), (2, 'bo', NULL)")
+	const tag = "00000000-0000-0000-0000-000000000001"
+	f.commits(f.compile("source: {columns: {id: int, name: text, tag: text}, rows: [[1, Ann, null], [2, bo, "+tag+"]]}\ntarget: {connection: dw, table: t, key: [id]}",
+		"read: {kind: input, store: source}\nwrite: {kind: output, from: read, store: target, mode: upsert}"))
+	f.equal(f.sql("out/dw.duckdb", "SELECT name, tag::VARCHAR FROM t ORDER BY id"), "Ann,NULL bo,"+tag)
+}
+
+func TestForeignKeysKeepWritesInOrder(t *testing.T) {
+	f := newFolder(t)
+	f.sql("out/dw.duckdb", "CREATE TABLE parent (id BIGINT PRIMARY KEY)", "CREATE TABLE child (id BIGINT REFERENCES parent (id))")
+	f.commits(f.compile("source: {columns: {id: int}, rows: [[1], [-1]]}\nparent: {connection: dw, table: parent}\nchild: {connection: dw, table: child}",
+		`read: {kind: input, store: source}
+		some: {kind: filter, from: read, where: id > 0}
+		flipped: {kind: derive, from: some.rejected, set: {id: -id}}
+		w1: {kind: output, from: flipped, store: parent}
+		w2: {kind: output, from: some, store: child}`))
+	f.equal(f.sql("out/dw.duckdb", "SELECT id FROM child"), "1")
+}
+
 func TestTablesAreReadStrictly(t *testing.T) {
 	f := newFolder(t)
 	f.sql("out/dw.duckdb", `CREATE TABLE t (n DOUBLE, r FLOAT, day TIMESTAMP, zoned TIMESTAMPTZ, word VARCHAR COLLATE nocase, big HUGEINT)`,

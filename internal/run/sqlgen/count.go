@@ -6,8 +6,15 @@ import (
 	"millrace/internal/plan"
 )
 
-// count works a node's rows out from those before it where it can, and else gives the node a tally.
 func (g *graph) count(n *node) Count {
+	if n.count == nil {
+		n.count = g.deriveCount(n)
+	}
+	return n.count
+}
+
+// deriveCount works a node's rows out from those before it where it can, and else gives the node a tally.
+func (g *graph) deriveCount(n *node) Count {
 	switch op := n.op.(type) {
 	case *plan.Project, *plan.Assert, *plan.Window:
 		return g.count(n.inputs[0])
@@ -37,9 +44,7 @@ func (g *graph) count(n *node) Count {
 			return g.count(n.inputs[0])
 		}
 	}
-	if n.tally == nil {
-		n.tally = g.newHook(n, Tally)
-	}
+	n.tally = g.newHook(n, Tally)
 	return Count{n.tally: 1}
 }
 

@@ -31,6 +31,7 @@ type node struct {
 
 	hook  *Hook // its feed, or the rows that it drops
 	tally *Hook // counts its rows, when they cannot be worked out
+	count Count
 }
 
 type graph struct {

@@ -47,7 +47,7 @@ func IsKeyed(w *plan.Write) bool { return w.Mode != plan.Append && w.Mode != pla
 // They raise for a value that its column cannot hold exactly.
 func Apply(w *plan.Write, rows, table string, found []Found, place string) ([]string, error) {
 	written := w.Store.Schema.Pick(w.Columns)
-	names, values := make([]string, len(written)), make([]string, len(written))
+	names, values, held := make([]string, len(written)), make([]string, len(written)), make([]string, len(written))
 	for i, c := range written {
 		if values[i] = column(i); w.Mode == plan.Delete && !slices.Contains(w.Key, i) {
 			continue
@@ -60,20 +60,24 @@ func Apply(w *plan.Write, rows, table string, found []Found, place string) ([]st
 		if names[i], values[i] = Name(f.Name), f.fit(column(i), c.Type); values[i] == "" {
 			return nil, fmt.Errorf("the column %s of %s is %s, which cannot take a value of type %s", f.Name, place, f.Natural(), c.Type)
 		}
+		if held[i] = "t." + names[i]; f.Natural().Kind == expr.Text {
+			held[i], _ = f.natural(held[i])
+		}
 	}
 	columns := numbered("c", len(written))
 	source := "(SELECT " + list(renamed(values, columns)) + " FROM (" + rows + ")) AS s"
 	insert := "INSERT INTO " + table + " (" + list(names) + ") SELECT " + list(qualified("s", columns)) + " FROM " + source
-	var same, sets, statements []string
+	var same, sets, differs, statements []string
 	for _, i := range w.Key {
 		same = append(same, "t."+names[i]+" IS NOT DISTINCT FROM s."+column(i))
 	}
 	for _, i := range w.Sets() {
-		sets = append(sets, names[i]+" = s."+column(i))
+		sets, differs = append(sets, names[i]+" = s."+column(i)), append(differs, held[i]+" IS DISTINCT FROM s."+column(i))
 	}
 	matches := strings.Join(same, " AND ")
 	if len(sets) > 0 && (w.Mode == plan.Update || w.Mode == plan.Upsert) {
-		statements = append(statements, "UPDATE "+table+" AS t SET "+list(sets)+" FROM "+source+" WHERE "+matches)
+		// DuckDB keeps each updated value in memory until the commit, so rows that would not change are left alone.
+		statements = append(statements, "UPDATE "+table+" AS t SET "+list(sets)+" FROM "+source+" WHERE "+matches+" AND ("+strings.Join(differs, " OR ")+")")
 	}
 	switch w.Mode {
 	case plan.Append:
