@@ -140,8 +140,17 @@ func freshID(name string, taken func(id string) bool) (id, suffix string) {
 	return id, suffix
 }
 
-// SameMeaning reports whether two scenarios differ at most in where shapes are drawn.
+// SameMeaning reports whether two scenarios differ at most in where shapes are drawn and in what notes say.
 func SameMeaning(a, b *model.Scenario) bool {
-	meaning := func(s *model.Scenario) model.Value { return s.Root().With("layout", model.Value{}) }
+	meaning := func(s *model.Scenario) model.Value {
+		for _, process := range Keys(Get(s, "processes")) {
+			for _, note := range Notes(s, process).Entries() {
+				if note.Value.Shape() == model.Scalar { // any other is a fault, for the compiler to report
+					s = setRemark(s, process, "notes", note.Key, model.Value{})
+				}
+			}
+		}
+		return s.Root().With("layout", model.Value{})
+	}
 	return a == b || meaning(a).Equal(meaning(b)) && slices.Equal(a.Problems(), b.Problems())
 }

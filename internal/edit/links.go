@@ -1,9 +1,7 @@
 package edit
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"millrace/internal/kinds"
@@ -92,57 +90,43 @@ func Disconnect(s *model.Scenario, process string, link Link) *model.Scenario {
 }
 
 // Connect draws an arrow into a task's first free inlet. A task with a single inlet gives up
-// its old arrow. The error says why the arrow cannot be, so a drag can ask before it drops.
+// its old arrow. The error says why the arrow cannot be.
 func Connect(s *model.Scenario, process string, from Source, to string) (*model.Scenario, error) {
 	tasks := Tasks(s, process)
-	task := tasks.Get(to)
-	name, ins := Label(to, task), inlets(task)
-	switch {
-	case !present(task) || !present(tasks.Get(from.Task)):
-		return s, errors.New("an arrow joins two tasks of one process")
-	case from.Task == to:
-		return s, errors.New("a task cannot feed itself")
-	case len(ins) == 0:
-		return s, fmt.Errorf("%s reads a store and takes no arrow", name)
-	case Feeds(tasks, to, from.Task):
-		return s, fmt.Errorf("that would make a loop: %s already feeds this task", name)
+	in, err := Targets(tasks, from.Task)(to)
+	if err != nil {
+		return s, err
 	}
-	source := model.Text(from.String())
-	// A store takes the place of an optional second flow.
-	ins = slices.DeleteFunc(ins, func(in kinds.Setting) bool { return !in.Required && present(task.Get("store")) })
-	for _, in := range ins {
-		v := task.Get(in.Key)
-		switch {
-		case in.Type == kinds.Flows:
-			source = TextList(append(Texts(v), from.String()))
-		case in.Type == kinds.NamedFlows:
-			table, _ := freshID(from.Task, func(id string) bool { return present(v.Get(id)) })
-			source = v.With(table, source)
-		case v.Text() != "" && len(ins) > 1:
-			continue
-		}
-		return s.Set(task.With(in.Key, source), TaskPath(process, to)...), nil
+	task, source := tasks.Get(to), model.Text(from.String())
+	switch v := task.Get(in.Key); in.Type {
+	case kinds.Flows:
+		source = TextList(append(Texts(v), from.String()))
+	case kinds.NamedFlows:
+		table, _ := freshID(from.Task, func(id string) bool { return present(v.Get(id)) })
+		source = v.With(table, source)
 	}
-	return s, fmt.Errorf("%s has both its arrows; delete one first", name)
+	return s.Set(task.With(in.Key, source), TaskPath(process, to)...), nil
 }
 
-// Feeds reports whether rows of one task reach another.
-func Feeds(tasks model.Value, from, to string) bool {
-	seen, pending := map[string]bool{}, []string{to}
-	for len(pending) > 0 {
-		id := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		for _, link := range Links(id, tasks.Get(id)) {
-			if link.From.Task == from {
-				return true
-			}
-			if !seen[link.From.Task] {
-				seen[link.From.Task] = true
-				pending = append(pending, link.From.Task)
-			}
-		}
+// Redirect makes an arrow end at another task.
+func Redirect(s *model.Scenario, process string, link Link, to string) (*model.Scenario, error) {
+	if to == link.To {
+		return s, nil
 	}
-	return false
+	next, err := Connect(Disconnect(s, process, link), process, link.From, to)
+	if err != nil {
+		return s, err
+	}
+	return next, nil
+}
+
+// Refeed makes an arrow start at another exit. It keeps its place among its task's inlets.
+func Refeed(s *model.Scenario, process string, link Link, from Source) (*model.Scenario, error) {
+	if err := Feeders(Tasks(s, process), link.To)(from.Task); err != nil {
+		return s, err
+	}
+	path := TaskPath(process, link.To)
+	return s.Set(relink(Get(s, path...), link, model.Text(from.String())), path...), nil
 }
 
 // Insert puts a task that has no arrows yet into the middle of an arrow.
@@ -152,12 +136,14 @@ func Insert(s *model.Scenario, process, id string, link Link) (*model.Scenario, 
 	if len(exits) == 0 {
 		return s, fmt.Errorf("no rows leave %s, so it cannot go on an arrow", Label(id, task))
 	}
-	s, err := Connect(s, process, link.From, id)
+	next, err := Connect(s, process, link.From, id)
+	if err == nil {
+		next, err = Refeed(next, process, link, Source{id, exits[0].Port})
+	}
 	if err != nil {
 		return s, err
 	}
-	path := TaskPath(process, link.To)
-	return s.Set(relink(Get(s, path...), link, model.Text(Source{id, exits[0].Port}.String())), path...), nil
+	return next, nil
 }
 
 // RenameExit makes the arrows that leave one exit leave another, after a case has been renamed.

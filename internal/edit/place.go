@@ -55,9 +55,20 @@ func without(mapping model.Value, gone map[string]bool) model.Value {
 }
 
 func unplace(s *model.Scenario, gone map[string]bool) *model.Scenario {
-	rest := without(Get(s, "layout"), gone)
-	if len(rest.Entries()) == 0 {
-		rest = model.Value{}
+	return s.Set(unlessEmpty(without(Get(s, "layout"), gone)), "layout")
+}
+
+func unlessEmpty(mapping model.Value) model.Value {
+	if len(mapping.Entries()) == 0 {
+		return model.Value{}
 	}
-	return s.Set(rest, "layout")
+	return mapping
+}
+
+func setOf(ids []string) map[string]bool {
+	set := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
 }

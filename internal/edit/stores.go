@@ -23,7 +23,7 @@ func addSection(s *model.Scenario, section, id string, value model.Value) *model
 }
 
 func addStore(s *model.Scenario, name string, settings func(id string) []model.Entry) (*model.Scenario, string) {
-	id, suffix := freshID(name, func(id string) bool { return Exists(s, id) })
+	id, suffix := freshID(name, func(id string) bool { return inUse(s, id) })
 	return addSection(s, "stores", id, model.Map(append([]model.Entry{entry("label", name+suffix)}, settings(id)...)...)), id
 }
 

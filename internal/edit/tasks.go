@@ -11,17 +11,14 @@ func entry(key, text string) model.Entry { return model.Entry{Key: key, Value: O
 
 // AddTask adds a task of a kind, with no settings yet, and returns its id.
 func AddTask(s *model.Scenario, process string, kind *kinds.Kind) (*model.Scenario, string) {
-	id, suffix := freshID(kind.Name, func(id string) bool { return Exists(s, id) })
+	id, suffix := freshID(kind.Name, func(id string) bool { return inUse(s, id) })
 	return s.Set(model.Map(entry("kind", kind.Name), entry("label", kind.Title+suffix)), TaskPath(process, id)...), id
 }
 
 // DeleteTasks removes tasks. An arrow from the first exit of one heals: it comes from what fed
 // that task. Other arrows from them go.
 func DeleteTasks(s *model.Scenario, process string, ids ...string) *model.Scenario {
-	tasks, gone := Tasks(s, process), map[string]bool{}
-	for _, id := range ids {
-		gone[id] = true
-	}
+	tasks, gone := Tasks(s, process), setOf(ids)
 	heal := func(source Source) model.Value {
 		for range len(gone) + 1 { // bounded, since a broken file may hold a loop
 			if !gone[source.Task] {
@@ -43,7 +40,7 @@ func DeleteTasks(s *model.Scenario, process string, ids ...string) *model.Scenar
 			}
 		}
 	}
-	return unplace(setTasks(s, process, model.Map(rest...)), gone)
+	return unplace(Ungroup(setTasks(s, process, model.Map(rest...)), process, ids...), gone)
 }
 
 // AddProcess adds an empty process and returns its id.
@@ -54,6 +51,7 @@ func AddProcess(s *model.Scenario) (*model.Scenario, string) {
 
 // DeleteProcess removes a process and its tasks.
 func DeleteProcess(s *model.Scenario, process string) *model.Scenario {
+	s = DeleteNotes(s, process, Keys(Notes(s, process))...)
 	return DeleteTasks(s, process, Keys(Tasks(s, process))...).Set(model.Value{}, "processes", process)
 }
 

@@ -118,6 +118,8 @@ type Frame interface {
 type Shell struct {
 	Frame
 	Window fyne.Window
+	// Drawing is set once the Design view is installed.
+	Drawing Drawing
 
 	// Install functions append to these; the window arranges them afterwards.
 	Views   []View
