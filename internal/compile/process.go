@@ -25,10 +25,11 @@ func (c *compiler) readProcesses(top *kinds.Place) []*processEntry {
 		if !ok {
 			continue
 		}
-		place.Validate("process "+entry.Key, kinds.Common, "tasks")
+		place.Validate("process "+entry.Key, kinds.Common, "tasks", "notes", "groups")
 		for _, task := range section(place, "tasks") {
 			c.readTask(process, task)
 		}
+		c.checkRemarks(place)
 		processes = append(processes, process)
 	}
 	if len(c.Plan.Processes) == 0 && !top.Failed() {
@@ -38,6 +39,20 @@ func (c *compiler) readProcesses(top *kinds.Place) []*processEntry {
 		c.used[exitKey(task, port)] = true
 	}
 	return processes
+}
+
+// checkRemarks checks the shape of a process's notes and groups, which are only drawn.
+func (c *compiler) checkRemarks(process *kinds.Place) {
+	for _, note := range section(process, "notes") {
+		if shape := note.Value.Shape(); shape == model.Mapping || shape == model.Sequence {
+			process.Fail("notes", note.Value, "bad-value", "note "+note.Key+" must be text", "Put it in quotes.")
+		}
+	}
+	for _, group := range section(process, "groups") {
+		if place, ok := c.settingsOf("group", "", group); ok {
+			place.Validate("group "+group.Key, kinds.Common, "tasks")
+		}
+	}
 }
 
 func (c *compiler) compileProcess(process *processEntry) {
@@ -77,15 +92,15 @@ func (c *compiler) inFlowOrder(process *processEntry) []*taskEntry {
 		}
 		state[task], path, order = placed, path[:len(path)-1], append(order, task)
 	}
-	for _, task := range slices.Concat(c.describers(process), process.tasks) {
+	for _, task := range slices.Concat(c.definingOutputs(process), process.tasks) {
 		visit(task)
 	}
 	return order
 }
 
-// describers lists the outputs that give their columns to an undeclared store which the process also reads.
+// definingOutputs lists the outputs that give their columns to an undeclared store which the process also reads.
 // Lowered first, they let it be read before it exists, and in the same types on every run.
-func (c *compiler) describers(process *processEntry) []*taskEntry {
+func (c *compiler) definingOutputs(process *processEntry) []*taskEntry {
 	read := map[*storeEntry]bool{}
 	var outputs []*taskEntry
 	for _, task := range process.tasks {

@@ -1,8 +1,10 @@
 package expr
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -23,6 +25,7 @@ const (
 type Syntax struct {
 	Select *pg.SelectStmt
 	source string
+	tokens []*pg.ScanToken // scanned when first needed
 }
 
 // ErrNotOneSelect is the fault of SQL that parses, but as something else.
@@ -40,7 +43,7 @@ func ParseSelect(text string) (*Syntax, error) {
 	if len(tree.Stmts) != 1 || tree.Stmts[0].Stmt.GetSelectStmt() == nil {
 		return nil, ErrNotOneSelect
 	}
-	return &Syntax{tree.Stmts[0].Stmt.GetSelectStmt(), text}, nil
+	return &Syntax{Select: tree.Stmts[0].Stmt.GetSelectStmt(), source: text}, nil
 }
 
 func parseExpression(text string) (*Syntax, *pg.Node, error) {
@@ -120,10 +123,29 @@ func (s *Syntax) Spelling(name string, from int32) string {
 var nameToken = regexp.MustCompile(`'(?:[^']|'')*'|"(?:[^"]|"")+"|[A-Za-z_\x{80}-\x{10FFFF}][\w$\x{80}-\x{10FFFF}]*`)
 
 // Alias restores the spelling of the name that a select list gives to the target at a position.
+// It is the target's last word, and the same word may come before it, as in CAST(x AS date) AS Date.
 func (s *Syntax) Alias(name string, target int32) string {
-	afterAs := regexp.MustCompile(`(?i)\bas\s+"?` + regexp.QuoteMeta(name)).FindStringIndex(s.source[target:])
-	if afterAs != nil {
-		return s.Spelling(name, target+int32(afterAs[0])+2)
+	if s.tokens == nil {
+		scanned, _ := pg.Scan(s.source) // it has been parsed, so it scans
+		s.tokens = scanned.GetTokens()
 	}
-	return s.Spelling(name, target)
+	first, _ := slices.BinarySearchFunc(s.tokens, target, func(token *pg.ScanToken, at int32) int { return cmp.Compare(token.Start, at) })
+	last, depth := target, 0
+	for _, token := range s.tokens[first:] {
+		word := strings.ToLower(s.source[token.Start:token.End])
+		switch {
+		case word == "(" || word == "[":
+			depth++
+		case depth > 0 && (word == ")" || word == "]"):
+			depth--
+		case depth > 0 || token.Token == pg.Token_SQL_COMMENT || token.Token == pg.Token_C_COMMENT:
+		case slices.Contains(afterTarget, word):
+			return s.Spelling(name, last)
+		default:
+			last = token.Start
+		}
+	}
+	return s.Spelling(name, last)
 }
+
+var afterTarget = strings.Fields(", ) ; from where union except intersect order limit")

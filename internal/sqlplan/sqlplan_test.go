@@ -93,6 +93,13 @@ func askDuckDB(t *testing.T, db *sql.DB, text string) (rows []string) {
 }
 
 var lowerable = []string{
+	"SELECT id, (SELECT count(*) FROM c WHERE c.code = o.code) AS k, n IN (SELECT grade FROM c WHERE c.code = o.code) AS has FROM o",
+	"SELECT id FROM o WHERE code IN (SELECT code FROM c WHERE grade IN (SELECT n FROM o)) AND n NOT IN (SELECT grade + 1 FROM c WHERE grade > 1)",
+	"SELECT id, (SELECT coalesce(max(grade), -1) + count(*) FROM c WHERE c.code = o.code AND grade > 1) AS k FROM o",
+	"SELECT code, sum(sum(n)) OVER (ORDER BY code) AS k, rank() OVER (ORDER BY count(*) DESC) AS r FROM o GROUP BY code",
+	"SELECT id, k FROM o LEFT JOIN (SELECT code, 1 AS k FROM c) x USING (code)", "SELECT median(amount), median(id) AS k FROM o WHERE id < 5",
+	"SELECT code, a.id, grade, b.n FROM o a FULL JOIN c USING (code) RIGHT JOIN o b USING (code)",
+	"SELECT id FROM o a WHERE amount = (SELECT max(amount) FROM o WHERE code = a.code)",
 	"SELECT * FROM o", "SELECT 1 AS one, NULL AS nothing", "SELECT DISTINCT code FROM o", "SELECT DISTINCT code, n FROM o ORDER BY n DESC, code",
 	"SELECT o.*, c.country FROM o JOIN c ON c.code = o.code", "SELECT id, country FROM o, c WHERE o.code = c.code AND grade >= n",
 	"SELECT id, country FROM o LEFT JOIN c ON o.code = c.code AND grade > 1", "SELECT id, grade FROM o RIGHT JOIN c ON o.n = c.grade + 0 AND id > 1",
@@ -154,8 +161,9 @@ func TestSQLThatDoesNotLowerStillRuns(t *testing.T) {
 }
 
 func TestNamesKeepTheirSpelling(t *testing.T) {
-	result := compileScript(t, `SELECT ID, o.amount AS Amount, n + 1 NextOne, code AS "Two Words", max(n) OVER (), 1 FROM o`)
-	want := []string{"Id", "Amount", "NextOne", "Two Words", "max", "column6"}
+	result := compileScript(t, `SELECT ID, o.amount AS Amount, n + 1 NextOne, code AS "Two Words", max(n) OVER (), 1, CAST(now() AS date) AS Date, n + amount - n AS N -- last
+		FROM o`)
+	want := []string{"Id", "Amount", "NextOne", "Two Words", "max", "column6", "Date", "N"}
 	if got := result.Plan.Store("result").Schema.Names(); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
