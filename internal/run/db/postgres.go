@@ -128,6 +128,9 @@ func diagnosePostgres(err error) (trouble, string) {
 	if failure.Detail != "" {
 		said += " (" + words.Clip(strings.TrimSuffix(failure.Detail, "."), 300) + ")"
 	}
+	if failure.Hint != "" {
+		said += ". " + words.Clip(strings.TrimSuffix(failure.Hint, "."), 300)
+	}
 	if failure.Routine == "exec_parse_message" { // its one complaint is of a second statement
 		return notReading, said
 	}

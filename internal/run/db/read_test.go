@@ -99,6 +99,10 @@ func TestWhatIsMissing(t *testing.T) {
 		expectError(t, err, "the table sales has no column amont. Did you mean amount?")
 		_, err = read(t, queryOf(d, "SELECT nothing_here FROM sales"))
 		expectError(t, err, "cannot read the query of s on the connection dw", "nothing_here")
+		if d.Connection.Driver == plan.Postgres {
+			_, err = read(t, queryOf(d, "SELECT amont FROM sales"))
+			expectError(t, err, `"sales.amount"`)
+		}
 		_, err = read(t, queryOf(d, "SELECT amount, amount FROM sales"))
 		expectError(t, err, "more than one column called amount")
 	})

@@ -59,6 +59,9 @@ func (s *sink) start() error {
 		return err
 	}
 	positions, err := match(s.flow.Names(), found, placeOf(s.write.Store))
+	if err != nil && !s.write.Store.Declared {
+		return faultf("%s To leave a column out, drop it with a select task or declare the store's columns.", err)
+	}
 	if err != nil {
 		return err
 	}

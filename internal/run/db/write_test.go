@@ -157,6 +157,9 @@ func TestRollbackLeavesNothing(t *testing.T) {
 		must(t, put(t, tx, storeOf(t, d, "fresh", "n int"), plan.Upsert, []int{0}, "4"))
 		must(t, tx.Mark(t.Context(), "x"))
 		expectError(t, put(t, tx, storeOf(t, d, "old", "m int"), plan.Append, nil, "5"), "the table old has no column m")
+		undeclared := storeOf(t, d, "old", "n int; m int")
+		undeclared.Declared = false
+		expectError(t, put(t, tx, undeclared, plan.Append, nil, "5|6"), "has no column m", "drop it with a select task")
 		must(t, tx.Rollback())
 		d.Expect("SELECT n FROM old", "1")
 		expectTables(t, d, "old")

@@ -99,6 +99,9 @@ func (c *Column) moment(text string, form Form) (expr.Value, string) {
 		}
 	}
 	s, ok := scanStamp(text)
+	if s.tooFine {
+		return expr.Null, "is finer than a microsecond; read it as text, and cut it with left() before converting it"
+	}
 	if !ok {
 		return expr.Null, expr.Misfit(c.Type) + " in a known spelling; if it is one, give the column a format"
 	}

@@ -26,6 +26,8 @@ type stamp struct {
 	yearFirst, nameFirst, unpadded           bool
 	compact, hasClock, joinedByT, zoned, bad bool
 
+	tooFine bool // its seconds have more than six places
+
 	rest string // what is still to be scanned
 }
 
@@ -157,7 +159,7 @@ func (s *stamp) fraction() int {
 	digits := strings.TrimRight(s.rest[:count], "0")
 	s.rest = s.rest[count:]
 	if count == 0 || len(digits) > 6 {
-		s.bad = true
+		s.bad, s.tooFine = true, count > 0
 		return 0
 	}
 	return atoi(digits) * int(powersOfTen[6-len(digits)])

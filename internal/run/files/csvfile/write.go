@@ -3,7 +3,9 @@ package csvfile
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,6 +38,9 @@ func newWriter(out *textfile.Writer, s syntax, columns []cell.Column, slots []in
 
 // Create writes the header of a new file.
 func (Format) Create(request table.Request, staged string) (stream.Sink, error) {
+	if err := checkEnding(request.File); err != nil {
+		return nil, err
+	}
 	s := syntax{separator: usualSeparator(request.File), lineEnd: '\n'}
 	if err := checkSeparator(s.separator); err != nil {
 		return nil, err
@@ -52,6 +57,20 @@ func (Format) Create(request table.Request, staged string) (stream.Sink, error) 
 		w.slots = append(w.slots, i)
 	}
 	return table.Started(w, w.endLine())
+}
+
+// checkEnding refuses to write text under a name that promises something else, unless a separator shows that text is meant.
+func checkEnding(file *plan.File) error {
+	if file.Separator != "" {
+		return nil
+	}
+	switch ending := strings.ToLower(filepath.Ext(file.Path)); ending {
+	case ".xls", ".xlsb", ".ods", ".zip", ".pdf", ".avro", ".orc":
+		return fmt.Errorf("%s files cannot be made; end its name in .csv, .xlsx, .json, .xml or .parquet", ending)
+	case ".db", ".sqlite", ".sqlite3", ".duckdb":
+		return errors.New("its name is that of a database; write to a table through a connection")
+	}
+	return nil
 }
 
 // Extend copies a file and keeps its dialect for the rows to come.

@@ -75,10 +75,8 @@ func (r *Reader) start(encodingName string) error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	for _, magic := range []string{"PK\x03\x04", "\xd0\xcf\x11\xe0", "PAR1\x15", "%PDF-", "SQLite format 3\x00"} {
-		if bytes.HasPrefix(head, []byte(magic)) {
-			return errors.New("it is not a text file; if it is a workbook or Parquet, its name must end in .xlsx or .parquet")
-		}
+	if err := refuseBinary(head); err != nil {
+		return err
 	}
 	r.in = in
 	found, ok := evident(head)

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
 
@@ -39,6 +40,9 @@ type fresh struct {
 func (Format) Create(request table.Request, staged string) (stream.Sink, error) {
 	if request.File.Gzip {
 		return nil, errors.New("a workbook is compressed already; leave out the .gz")
+	}
+	if err := checkSheetName(request.File.Sheet); err != nil {
+		return nil, err
 	}
 	w := &fresh{book: book{staged: staged, columns: request.Columns, row: request.Skip() + 1}}
 	if err := w.load(request); err != nil {
@@ -75,8 +79,27 @@ func (w *fresh) load(request table.Request) error {
 	if w.file, err = excelize.OpenFile(request.Path); err != nil {
 		return errNoWorkbook
 	}
-	_, err = w.file.NewSheet(w.sheet)
-	return err
+	if _, err = w.file.NewSheet(w.sheet); err != nil {
+		return err
+	}
+	return cmp.Or(w.dropCalculationOrder(), w.recalculateOnOpening())
+}
+
+// dropCalculationOrder removes the list of formula cells, which a spreadsheet makes anew. It reports a workbook as
+// damaged when the list names a formula of the replaced sheet.
+func (w *fresh) dropCalculationOrder() error {
+	if w.file.CalcChain == nil || len(w.file.CalcChain.C) == 0 {
+		return nil
+	}
+	w.file.CalcChain.C = nil
+	return w.file.SetCellFormula(w.sheet, "A1", "") // excelize then finds the list empty, and takes it out of the archive
+}
+
+func checkSheetName(name string) error {
+	if len(utf16.Encode([]rune(name))) > excelize.MaxSheetNameLength || strings.ContainsAny(name, `:\/?*[]`) || strings.Trim(name, "'") != name {
+		return fmt.Errorf(`a sheet cannot be called %s; its name has at most %d characters, none of : \ / ? * [ ] and no ' at either end`, name, excelize.MaxSheetNameLength)
+	}
+	return nil
 }
 
 // withHeader returns the workbook with nothing on the sheet but its header.

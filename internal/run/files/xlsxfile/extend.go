@@ -35,7 +35,7 @@ func (Format) Extend(request table.Request, staged string, edit table.Edit) (str
 	if w.file, err = excelize.OpenFile(request.Path); err != nil {
 		return nil, errNoWorkbook
 	}
-	if err = w.makeStyles(); err == nil {
+	if err = cmp.Or(w.makeStyles(), w.recalculateOnOpening()); err == nil {
 		err = w.edit(r, edit)
 	}
 	if err != nil {

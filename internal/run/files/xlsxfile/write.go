@@ -51,6 +51,12 @@ func (b *book) makeStyles() (err error) {
 	return err
 }
 
+// recalculateOnOpening keeps a spreadsheet from showing what its formulas gave for the old rows.
+func (b *book) recalculateOnOpening() error {
+	always := true
+	return b.file.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &always})
+}
+
 // content is a cell as the file stores it.
 type content struct {
 	kind  byte // 0 for an empty cell
