@@ -12,7 +12,8 @@ const (
 	stub        = 16.0 // the straight run out of and into a port
 	lane        = 8.0  // between parallel paths
 	bendCost    = 40.0
-	overlapCost = 4.0 // for each unit run along another net's path
+	overlapCost = 12.0 // for each unit run along a stranger's path
+	squeezeCost = 4.0  // for each unit run within a box's clearance
 	crossCost   = 25.0
 )
 
@@ -39,35 +40,72 @@ type Router struct {
 	boxes    draw.Index
 	segments draw.Index
 	ends     [][2]draw.Point // of the path that each segment belongs to
+
+	under *Router // of a draft
+	gone  func(draw.Rect) bool
 }
 
-// Avoid adds a box that later paths go round.
-func (r *Router) Avoid(box draw.Rect) { r.boxes.Add(box.Grow(clearance - 0.5)) }
+// Draft returns a router for one frame of a drag, which sees what r holds and never changes it. It ignores
+// the boxes for which gone is true, and the paths for which it is true of an end. Its searches give up sooner.
+func (r *Router) Draft(gone func(draw.Rect) bool) *Router { return &Router{under: r, gone: gone} }
 
-// Free reports whether an area is clear of all boxes, without their clearance.
+// Avoid adds a box that later paths go round.
+func (r *Router) Avoid(box draw.Rect) { r.boxes.Add(box) }
+
+// Keep adds a path found earlier, which later paths keep off.
+func (r *Router) Keep(path []draw.Point) {
+	for i := 1; i < len(path); i++ {
+		r.segments.Add(draw.Enclose(path[i-1], path[i]))
+		r.ends = append(r.ends, [2]draw.Point{path[0], path[len(path)-1]})
+	}
+}
+
+func (r *Router) eachBox(area draw.Rect, f func(draw.Rect)) {
+	r.boxes.Visit(area, func(i int) { f(r.boxes.Rect(i)) })
+	if r.under != nil {
+		r.under.eachBox(area, func(box draw.Rect) {
+			if !r.gone(box) {
+				f(box)
+			}
+		})
+	}
+}
+
+func (r *Router) eachSegment(area draw.Rect, f func(segment draw.Rect, ends [2]draw.Point)) {
+	r.segments.Visit(area, func(i int) { f(r.segments.Rect(i), r.ends[i]) })
+	if r.under != nil {
+		r.under.eachSegment(area, func(segment draw.Rect, ends [2]draw.Point) {
+			if !r.gone(draw.Enclose(ends[0])) && !r.gone(draw.Enclose(ends[1])) {
+				f(segment, ends)
+			}
+		})
+	}
+}
+
+// Free reports whether an area is clear of all boxes.
 func (r *Router) Free(area draw.Rect) bool {
 	free := true
-	r.boxes.Visit(area, func(i int) { free = free && !r.boxes.Rect(i).Grow(-clearance).Overlaps(area) })
+	r.eachBox(area.Grow(-0.5), func(draw.Rect) { free = false })
 	return free
 }
 
-// Route returns the corners of a path between two ports, and remembers it. Paths that share
+// Clear reports whether an area is clear of all boxes and all paths.
+func (r *Router) Clear(area draw.Rect) bool {
+	free := r.Free(area)
+	r.eachSegment(area, func(draw.Rect, [2]draw.Point) { free = false })
+	return free
+}
+
+// Route returns the corners of a path between two ports, and keeps it. Paths that share
 // a port may run together. Where there is no way round, the path goes through.
 func (r *Router) Route(from, to Port) []draw.Point {
-	ends := [2]draw.Point{from.At, to.At}
 	path := Direct(from, to)
-	if r.pathCost(path, ends) > 0 {
-		for _, margin := range [...]float64{60, 240} {
-			if found := r.search(from, to, margin); found != nil {
-				path = found
-				break
-			}
+	if r.pathCost(path, [2]draw.Point{from.At, to.At}) > 0 {
+		if found := r.detour(from, to); found != nil {
+			path = found
 		}
 	}
-	for i := 1; i < len(path); i++ {
-		r.segments.Add(draw.Enclose(path[i-1], path[i]))
-		r.ends = append(r.ends, ends)
-	}
+	r.Keep(path)
 	return path
 }
 
@@ -119,23 +157,32 @@ func (r *Router) pathCost(path []draw.Point, ends [2]draw.Point) float64 {
 // cost is the penalty of one straight run: infinite through a box.
 func (r *Router) cost(a, b draw.Point, ends [2]draw.Point) float64 {
 	run, total := draw.Enclose(a, b), 0.0
-	r.boxes.Visit(run, func(int) { total = math.Inf(1) })
-	if total > 0 {
+	r.eachBox(run.Grow(clearance-0.5), func(box draw.Rect) {
+		if total += squeezeCost * shared(run, box.Grow(clearance)); run.Overlaps(box.Grow(2)) {
+			total = math.Inf(1)
+		}
+	})
+	if math.IsInf(total, 1) {
 		return total
 	}
-	r.segments.Visit(run.Grow(lane/2), func(i int) {
-		other := r.segments.Rect(i)
+	r.eachSegment(run.Grow(lane-1), func(other draw.Rect, its [2]draw.Point) {
 		switch {
-		case r.ends[i][0] == ends[0] || r.ends[i][1] == ends[1]:
-		case run.H == 0 && other.H == 0:
-			total += overlapCost * max(0, lane+min(run.Right(), other.Right())-max(run.X, other.X))
-		case run.W == 0 && other.W == 0:
-			total += overlapCost * max(0, lane+min(run.Bottom(), other.Bottom())-max(run.Y, other.Y))
+		case its[0] == ends[0] || its[1] == ends[1]:
+		case (run.H == 0) == (other.H == 0):
+			total += overlapCost * shared(run, other.Grow(lane-1))
 		case run.Overlaps(other):
 			total += crossCost
 		}
 	})
 	return total
+}
+
+// shared is the length of a straight run that lies beside or within an area.
+func shared(run, area draw.Rect) float64 {
+	if run.H == 0 {
+		return max(0, min(run.Right(), area.Right())-max(run.X, area.X))
+	}
+	return max(0, min(run.Bottom(), area.Bottom())-max(run.Y, area.Y))
 }
 
 // simplify drops repeated points and those in the middle of a straight run.
