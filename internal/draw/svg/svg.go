@@ -104,12 +104,15 @@ func (w *writer) line(it *draw.Item) {
 
 // text states its length, so that it fits its box even where the reader lacks our typeface.
 func (w *writer) text(it *draw.Item) {
-	width, weight := typeset.Width(it.Text, it.Font), ""
+	width, style := typeset.Width(it.Text, it.Font), ""
 	if it.Font.Bold {
-		weight = ` font-weight="600"`
+		style = ` font-weight="600"`
+	}
+	if typeset.Shape(it.Text, it.Font.Bold).RightToLeft {
+		style += ` direction="rtl" text-anchor="end"`
 	}
 	w.printf(`<text x="%s" y="%s" font-size="%s" textLength="%s" lengthAdjust="spacingAndGlyphs" fill="%s"%s>`,
-		num(it.Rect.X+(it.Rect.W-width)*float64(it.Align)/2), num(it.Baseline()), num(it.Font.Size), num(width), w.color(it.Fill, it.Dim), weight)
+		num(it.Rect.X+(it.Rect.W-width)*float64(it.Align)/2), num(it.Baseline()), num(it.Font.Size), num(width), w.color(it.Fill, it.Dim), style)
 	_ = xml.EscapeText(w, []byte(it.Text)) // a buffer takes every write
 	w.printf("</text>")
 }

@@ -7,13 +7,13 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"github.com/go-text/typesetting/di"
 	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/fontscan"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
@@ -26,6 +26,9 @@ const (
 	maxCached = 250_000 // enough for a drawing of 20,000 tasks
 )
 
+// asTyped keeps our typeface from turning -> into an arrow and 3x4 into a product.
+var asTyped = []shaping.FontFeature{{Tag: opentype.MustNewTag("calt")}}
+
 // Glyph is a letter placed on a line. Lengths are in ems.
 type Glyph struct {
 	Face *font.Face
@@ -37,6 +40,8 @@ type Glyph struct {
 type Run struct {
 	Glyphs []Glyph
 	Width  float64 // in ems
+	// RightToLeft is set if the line as a whole reads that way, as its first letter says.
+	RightToLeft bool
 }
 
 type key struct {
@@ -78,17 +83,24 @@ var systemFonts = sync.OnceValue(func() *fontscan.FontMap {
 	if fonts.UseSystemFonts(filepath.Join(dir, "millrace")) != nil {
 		return nil
 	}
-	fonts.SetQuery(fontscan.Query{Families: []string{fontscan.SansSerif}})
 	return fonts
 })
 
-type fallback struct{ own *font.Face }
+type fallback struct {
+	own  *font.Face
+	bold bool
+}
 
 func (f fallback) ResolveFace(r rune) *font.Face {
 	if _, ok := f.own.NominalGlyph(r); ok {
 		return f.own
 	}
 	if fonts := systemFonts(); fonts != nil {
+		query := fontscan.Query{Families: []string{fontscan.SansSerif}}
+		if f.bold {
+			query.Aspect.Weight = font.WeightBold
+		}
+		fonts.SetQuery(query)
 		if face := fonts.ResolveFace(r); face != nil {
 			return face
 		}
@@ -138,10 +150,14 @@ func shape(text string, bold bool) *Run {
 	shaper.Lock()
 	defer shaper.Unlock()
 	own := faces()[bold]
-	whole := shaping.Input{Text: runes, RunEnd: len(runes), Direction: di.DirectionLTR, Face: own, Size: fixed.I(em)}
+	whole := shaping.Input{Text: runes, RunEnd: len(runes), Direction: di.DirectionLTR, Face: own, Size: fixed.I(em), FontFeatures: asTyped}
+	run.RightToLeft = startsRightToLeft(runes)
 	ems := func(v fixed.Int26_6) float32 { return float32(v) / (64 * em) }
 	var x float32
-	for _, part := range visualOrder(shaper.segmenter.Split(whole, fallback{own})) {
+	for _, part := range visualOrder(shaper.segmenter.Split(whole, fallback{own, bold}), run.RightToLeft) {
+		if part.Face != own {
+			part.FontFeatures = nil // other scripts need their contextual forms
+		}
 		for _, g := range shaper.harfbuzz.Shape(part).Glyphs {
 			run.Glyphs = append(run.Glyphs, Glyph{part.Face, g.GlyphID, x + ems(g.XOffset), -ems(g.YOffset)})
 			x += ems(g.Advance)
@@ -149,19 +165,6 @@ func shape(text string, bold bool) *Run {
 	}
 	run.Width = float64(x)
 	return run
-}
-
-// visualOrder reverses each stretch of right-to-left parts.
-func visualOrder(parts []shaping.Input) []shaping.Input {
-	for start := 0; start < len(parts); start++ {
-		end := start
-		for end < len(parts) && parts[end].Direction == di.DirectionRTL {
-			end++
-		}
-		slices.Reverse(parts[start:end])
-		start = end
-	}
-	return parts
 }
 
 // Outline returns a glyph's contours and the number of their units in an em.
