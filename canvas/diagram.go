@@ -33,6 +33,7 @@ type Diagram struct {
 	camera         draw.Camera
 	fitted         bool // it follows the scene and the size until the user takes over
 	input          *input
+	minimap        *minimap
 
 	raster  *fynecanvas.Raster
 	painter raster.Painter
@@ -51,7 +52,7 @@ func New(palette func() *draw.Palette) *Diagram {
 	d := &Diagram{palette: palette, camera: draw.Camera{Zoom: 1}, fitted: true}
 	d.raster = fynecanvas.NewRaster(d.paint)
 	d.raster.ScaleMode = fynecanvas.ImageScalePixels
-	d.input = newInput(d)
+	d.input, d.minimap = newInput(d), newMinimap(d)
 	d.ExtendBaseWidget(d)
 	return d
 }
@@ -68,7 +69,7 @@ func (d *Diagram) SetScene(scene *draw.Scene, hide ...func(id string) bool) {
 	if d.fitted {
 		d.Fit()
 	}
-	d.raster.Refresh()
+	d.Refresh()
 }
 
 // SetOverlay shows a small scene on top, such as a selection or a moving token. Its items
@@ -101,10 +102,13 @@ func (d *Diagram) Zoom(factor float64) { d.SetCamera(d.camera.ZoomAt(d.size().Mu
 
 // Reveal pans to an area of the scene unless it is already in view.
 func (d *Diagram) Reveal(area draw.Rect) {
-	seen := d.camera.Sees(d.size())
-	if area != (draw.Rect{}) && (!seen.Contains(area.Min()) || !seen.Contains(draw.Pt(area.Right(), area.Bottom()))) {
-		d.SetCamera(draw.Camera{Origin: d.camera.Origin.Add(area.Center().Sub(seen.Center())), Zoom: d.camera.Zoom})
+	if area != (draw.Rect{}) && !d.camera.Sees(d.size()).Holds(area) {
+		d.centre(area.Center())
 	}
+}
+
+func (d *Diagram) centre(on draw.Point) {
+	d.SetCamera(draw.Camera{Origin: on.Sub(d.size().Mul(0.5 / d.camera.Zoom)), Zoom: d.camera.Zoom})
 }
 
 // PointerAt describes a position in the window, and reports whether it is over the diagram.
@@ -114,7 +118,7 @@ func (d *Diagram) PointerAt(absolute fyne.Position) (gesture.Pointer, bool) {
 }
 
 func (d *Diagram) pointer(at fyne.Position) gesture.Pointer {
-	view := draw.Pt(float64(at.X), float64(at.Y))
+	view := point(at)
 	p := gesture.Pointer{At: d.camera.ToScene(view), View: view}
 	slack := 5 / d.camera.Zoom
 	if p.Hit = d.overlay.Hit(p.At, slack); p.Hit == "" {
@@ -123,13 +127,17 @@ func (d *Diagram) pointer(at fyne.Position) gesture.Pointer {
 	return p
 }
 
-func (d *Diagram) size() draw.Point {
-	return draw.Pt(float64(d.Size().Width), float64(d.Size().Height))
+func (d *Diagram) size() draw.Point { return sizeOf(d) }
+
+func sizeOf(o fyne.CanvasObject) draw.Point {
+	return draw.Pt(float64(o.Size().Width), float64(o.Size().Height))
 }
+
+func point(at fyne.Position) draw.Point { return draw.Pt(float64(at.X), float64(at.Y)) }
 
 func (d *Diagram) look(camera draw.Camera) {
 	d.camera = camera
-	d.raster.Refresh()
+	d.Refresh()
 	if d.OnCamera != nil {
 		d.OnCamera()
 	}
@@ -159,11 +167,17 @@ type renderer struct{ d *Diagram }
 func (r renderer) Destroy()                     {}
 func (r renderer) MinSize() fyne.Size           { return fyne.NewSize(120, 80) }
 func (r renderer) Objects() []fyne.CanvasObject { return []fyne.CanvasObject{r.d.raster, r.d.input} }
-func (r renderer) Refresh()                     { r.d.raster.Refresh() }
+
+func (r renderer) Refresh() {
+	r.d.raster.Refresh()
+	r.d.minimap.follow()
+}
+
 func (r renderer) Layout(size fyne.Size) {
 	r.d.raster.Resize(size)
 	r.d.input.Resize(size)
 	if r.d.fitted {
 		r.d.Fit()
 	}
+	r.d.minimap.follow()
 }

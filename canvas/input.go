@@ -99,14 +99,20 @@ func (in *input) Cursor() desktop.Cursor {
 	return desktop.DefaultCursor
 }
 
-// Scrolled zooms about the pointer; a sideways scroll, or one with Shift, pans.
+// Scrolled pans, sideways with Shift. With Ctrl or Cmd it zooms about the pointer.
 func (in *input) Scrolled(e *fyne.ScrollEvent) {
-	d, by := in.diagram, draw.Pt(float64(e.Scrolled.DX), float64(e.Scrolled.DY))
-	if math.Abs(by.X) > math.Abs(by.Y) || held(fyne.KeyModifierShift) {
-		d.SetCamera(d.camera.Pan(by.Mul(2)))
-		return
+	const panRate, zoomRate, mostPan, mostZoom = 2, 1.0 / 180, 400, 0.4
+	limit := func(v, most float64) float64 { return max(-most, min(most, v)) } // Fyne multiplies a quick flick by 125
+	d, by := in.diagram, draw.Pt(limit(float64(e.Scrolled.DX)*panRate, mostPan), limit(float64(e.Scrolled.DY)*panRate, mostPan))
+	switch {
+	case held(fyne.KeyModifierControl | fyne.KeyModifierSuper):
+		d.SetCamera(d.camera.ZoomAt(point(e.Position), math.Exp(limit(float64(e.Scrolled.DY)*zoomRate, mostZoom))))
+	case held(fyne.KeyModifierShift) && by.X == 0:
+		d.SetCamera(d.camera.Pan(draw.Pt(by.Y, 0)))
+	default:
+		d.SetCamera(d.camera.Pan(by))
 	}
-	d.SetCamera(d.camera.ZoomAt(d.pointer(e.Position).View, math.Exp(max(-0.4, min(0.4, by.Y/180)))))
+	in.machine.Move(in.pointer(e.Position)) // something else is under the pointer now
 }
 
 func (in *input) FocusGained()   {}

@@ -84,6 +84,11 @@ func (r Rect) Contains(p Point) bool {
 	return p.X >= r.X && p.X <= r.Right() && p.Y >= r.Y && p.Y <= r.Bottom()
 }
 
+// Holds reports whether all of o is inside.
+func (r Rect) Holds(o Rect) bool {
+	return r.Contains(o.Min()) && r.Contains(Point{o.Right(), o.Bottom()})
+}
+
 // Overlaps reports whether the rectangles share a point.
 func (r Rect) Overlaps(o Rect) bool {
 	return r.X <= o.Right() && o.X <= r.Right() && r.Y <= o.Bottom() && o.Y <= r.Bottom()

@@ -171,6 +171,9 @@ func (it *Item) touches(p Point, slack float64) bool {
 	case Diamond:
 		return dx+dy <= 1
 	default:
+		if it.Shape == Box && r.W < 2*slack { // from far away a box is a few pixels, and would be too hard to catch
+			r = Around(r.Center(), max(r.W, slack), max(r.H, slack))
+		}
 		return r.Contains(p)
 	}
 }

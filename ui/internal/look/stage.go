@@ -19,7 +19,7 @@ func Bar(controls ...fyne.CanvasObject) fyne.CanvasObject {
 	return Column(0, container.NewHScroll(Sized(0, BarHeight-1, Pad(10, 3, Row(6, controls...)))), Rule())
 }
 
-// Stage returns a diagram with zoom buttons in its corner. It takes over the diagram's OnCamera.
+// Stage returns a diagram with zoom buttons and a minimap in its corner. It takes over the diagram's OnCamera.
 func Stage(d *canvas.Diagram) fyne.CanvasObject {
 	const step = 1.25
 	percent := NewText("100%", Small, draw.Muted, Natural)
@@ -27,6 +27,26 @@ func Stage(d *canvas.Diagram) fyne.CanvasObject {
 	d.OnCamera = func() { percent.Set(fmt.Sprintf("%.0f%%", d.Camera().Zoom*100), draw.Muted) }
 	zoom := Card(Pad(2, 2, Row(0,
 		Tool("minus", "Zoom out", func() { d.Zoom(1 / step) }), Sized(36, 0, percent),
-		Tool("plus", "Zoom in", func() { d.Zoom(step) }), Tool("fit", "Fit to the window", d.Fit))))
-	return container.NewStack(d, Pad(10, 10, Column(0, Grow(), Row(0, Grow(), zoom))))
+		Tool("plus", "Zoom in", func() { d.Zoom(step) }), Tool("fit", "Fit to the window", d.Fit), minimapSwitch(d))))
+	return container.NewStack(d, Pad(10, 10, Column(6, Grow(), Row(0, Grow(), d.Minimap()), Row(0, Grow(), zoom))))
+}
+
+const minimapPreference = "minimap"
+
+func minimapEnabled() bool {
+	return fyne.CurrentApp().Preferences().BoolWithFallback(minimapPreference, true)
+}
+
+// ToggleMinimap hides or shows the minimap of every view.
+func ToggleMinimap() { fyne.CurrentApp().Preferences().SetBool(minimapPreference, !minimapEnabled()) }
+
+func minimapSwitch(d *canvas.Diagram) fyne.CanvasObject {
+	button := Tool("minimap", "Show or hide the minimap", ToggleMinimap)
+	follow := func() {
+		button.SetActive(minimapEnabled())
+		d.EnableMinimap(button.Active)
+	}
+	follow()
+	fyne.CurrentApp().Preferences().AddChangeListener(func() { fyne.Do(follow) })
+	return button
 }
