@@ -34,7 +34,7 @@ var settingsOf = map[string]func(s stream) string{
 		return s.with("column: %s, order: %s, %s", s.id("c"), s.columns(0, 2, " desc"), pick(s.author, "start: 1", "start: 10", "after: "+s.readable()+".k"))
 	},
 	"lookup": func(s stream) string {
-		other, reference := s.author.stream(), ""
+		other, reference := s.another(), ""
 		if reference = "with: " + other.from; s.chance(60) {
 			store := s.readable()
 			other.schema, reference = s.compile().Plan.Store(store).Schema, "store: "+store
@@ -43,15 +43,15 @@ var settingsOf = map[string]func(s stream) string{
 			pick(s.author, "fail", "all", "first", "first, order: "+other.columns(1, 2, " desc")), pick(s.author, "fail", "keep", "keep", "drop", "drop"))
 	},
 	"join": func(s stream) string {
-		other := s.author.stream()
+		other := s.another()
 		kind := pick(s.author, "inner", "left", "right", "full", "semi", "anti")
 		return s.with("with: %s, take: {%s: %s}, type: %s", other.from, s.id("c"), other.column(), pick(s.author, "cross", kind+", "+s.matching(other), kind+", "+s.matching(other), kind+", "+s.matching(other)))
 	},
 	"union": func(s stream) string {
-		return fmt.Sprintf("from: [%s, %s], distinct: %t", s.from, s.author.stream().from, s.chance(30))
+		return fmt.Sprintf("from: [%s, %s], distinct: %t", s.from, s.another().from, s.chance(30))
 	},
 	"difference": func(s stream) string {
-		other := s.author.stream().from
+		other := s.another().from
 		if s.chance(70) && s.try("filter", s.with("where: %q", s.condition())) { // two flows seldom have the same columns by chance
 			other = "filter" + strconv.Itoa(s.serial)
 		}
@@ -73,7 +73,7 @@ var settingsOf = map[string]func(s stream) string{
 		return s.with("columns: [%s, %s], name: %s, value: %s", s.exact(), s.exact(), s.id("c"), s.id("c"))
 	},
 	"script": func(s stream) string {
-		other := s.author.stream()
+		other := s.another()
 		l, r := "a."+s.exact(), "b."+other.exact()
 		return fmt.Sprintf("from: {a: %s, b: %s}, sql: %s", s.from, other.from, strconv.Quote(pick(s.author,
 			"SELECT a.*, "+r+" AS "+s.id("c")+" FROM a LEFT JOIN b ON "+l+" = "+r+" AND "+l+" > 0",
@@ -99,3 +99,6 @@ func (s stream) matching(other stream) string {
 	where := fmt.Sprintf("where: %q", pick(s.author, other.condition(), s.exact()+" >= "+other.exact(), s.condition()))
 	return pick(s.author, match, match, match+", "+where, where)
 }
+
+// another picks a second exit, which may be the same one.
+func (s stream) another() stream { return s.stream() }

@@ -35,8 +35,8 @@ func (t *transaction) commit() error {
 			return fmt.Errorf("cannot commit to the connection %s: %w", d.connection.ID, err)
 		}
 		if err != nil {
-			partly = fmt.Errorf("cannot commit to the connection %s: %w. The connection %s had committed already; give each database a process of its own",
-				d.connection.ID, err, t.databases[i-1].connection.ID)
+			partly = fmt.Errorf("cannot commit to the connection %s: %w; %w, since the connection %s had committed already",
+				d.connection.ID, err, journal.ErrPartly, t.databases[i-1].connection.ID)
 			break
 		}
 		d.changed = true

@@ -49,4 +49,6 @@ type ProcessReport struct {
 	Status   Status
 	Err      error
 	Duration time.Duration
+	// Partly is set when the process aborted after its point of no return, so that some targets have changed. Err says which.
+	Partly bool
 }

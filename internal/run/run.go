@@ -9,6 +9,7 @@ import (
 
 	"millrace/internal/plan"
 	"millrace/internal/run/duck"
+	"millrace/internal/run/journal"
 )
 
 // Run runs the processes in order until one does not commit.
@@ -40,7 +41,7 @@ func Processes(ctx context.Context, processes []*plan.Process, options Options) 
 		default:
 			report.Status, report.Err = Aborted, err
 		}
-		report.Processes = append(report.Processes, ProcessReport{process.ID, report.Status, report.Err, time.Since(start)})
+		report.Processes = append(report.Processes, ProcessReport{process.ID, report.Status, report.Err, time.Since(start), errors.Is(err, journal.ErrPartly)})
 		if err != nil {
 			break
 		}

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"os"
@@ -166,6 +167,21 @@ func TestAFailedFirstRunLeavesNothing(t *testing.T) {
 		w4: {kind: output, from: d, store: last}`)
 	f.aborts(p, "task d", "id = 0")
 	f.equal(f.listing(), "in.csv")
+}
+
+func TestAFailureBetweenTwoDatabasesIsOwnedUp(t *testing.T) {
+	f := newFolder(t)
+	f.must(os.MkdirAll(f.path("out"), 0o777))
+	lite, err := sql.Open("sqlite", f.path("out/lite.sqlite"))
+	f.must(err)
+	_, err = lite.Exec("CREATE TABLE parent (id INTEGER PRIMARY KEY); CREATE TABLE t (id INTEGER REFERENCES parent DEFERRABLE INITIALLY DEFERRED)")
+	f.must(errors.Join(err, lite.Close()))
+	const stores = "source: {columns: {id: int}, rows: [[1]]}\ntarget: {connection: lite, table: t}\nfirst: {connection: dw, table: t}"
+	for partly, tasks := range map[bool]string{false: copyTasks, true: "r: {kind: input, store: source}\nearly: {kind: output, from: r, store: first}\n" + copyTasks} {
+		report := Run(t.Context(), f.compile(stores, tasks), Options{})
+		f.says(report.Err, "cannot commit to the connection lite")
+		f.equal(fmt.Sprint(report.Processes[0].Partly), fmt.Sprint(partly))
+	}
 }
 
 func TestACancelledRunChangesNothing(t *testing.T) {

@@ -24,6 +24,7 @@ var (
 type File struct {
 	*Instance
 	path     string
+	identity os.FileInfo
 	writable bool
 	users    int
 }
@@ -47,6 +48,10 @@ func OpenFile(ctx context.Context, path string, writable bool, limit int64) (*Fi
 func share(path string, writable bool, limit int64) (*File, error) {
 	sharing.Lock()
 	defer sharing.Unlock()
+	identity, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
 	file := shared[path]
 	switch {
 	case file == nil:
@@ -57,9 +62,9 @@ func share(path string, writable bool, limit int64) (*File, error) {
 		if err != nil {
 			return nil, explainOpen(err)
 		}
-		file = &File{Instance: instance, path: path, writable: writable}
+		file = &File{Instance: instance, path: path, identity: identity, writable: writable}
 		shared[path] = file
-	case writable && !file.writable:
+	case writable && !file.writable, !os.SameFile(identity, file.identity): // the file may have been replaced meanwhile
 		return nil, &journal.Held{By: "a preview or a simulation in this program"}
 	}
 	file.users++

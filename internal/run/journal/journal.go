@@ -19,6 +19,9 @@ import (
 	"millrace/internal/atomicfile"
 )
 
+// ErrPartly is in the error of a commit that failed after its point of no return.
+var ErrPartly = errors.New("some targets have changed")
+
 // Tx is the files of one process.
 type Tx struct {
 	judge   Judge
@@ -108,11 +111,17 @@ func (t *Tx) Stage(target string, write func(staged, current string) error) erro
 		current = target
 	}
 	staged := t.Scratch(target)
+	old, missing := os.Stat(current)
+	if missing == nil { // so that a private file's rows are never open to others
+		if err := os.WriteFile(staged, nil, old.Mode().Perm()|0o200); err != nil {
+			return atomicfile.Explain("write", target, err)
+		}
+	}
 	if err := write(staged, current); err != nil {
 		return err
 	}
-	if old, err := os.Stat(current); err == nil {
-		_ = os.Chmod(staged, old.Mode().Perm()) // some file systems have no modes
+	if missing == nil {
+		_ = os.Chmod(staged, old.Mode().Perm()) // undoes the umask; some file systems have no modes
 	}
 	if t.staged[target] = staged; again {
 		return os.Remove(current)
@@ -144,7 +153,7 @@ func (t *Tx) Commit() error {
 			if i == 0 && t.entry.Database == nil {
 				return err
 			}
-			return fmt.Errorf("%w. The process's other targets have changed, and the next run will finish this one", err)
+			return fmt.Errorf("%w; %w, and the next run will finish this one", err, ErrPartly)
 		}
 	}
 	t.entry.remove()

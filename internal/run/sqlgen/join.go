@@ -110,7 +110,8 @@ func (p pairing) rightKeys() []string {
 
 // sift is a semi or an anti join.
 func (w *writer) sift(p pairing) relation {
-	out, matches := p.left, p.right.name
+	var out relation
+	matches := p.right.name
 	if p.right.width = 0; !streams(p.Join) {
 		out = w.pair(p, p.left.name+" AS l "+strings.ToUpper(string(p.Type))+" JOIN "+matches+" AS r")
 	} else {
