@@ -33,7 +33,7 @@ func Tables(ctx context.Context, connection *plan.Connection) ([]string, error) 
 		return nil, nil
 	}
 	return askDuck(ctx, connection, `SELECT CASE table_schema WHEN 'main' THEN '' ELSE table_schema || '.' END || table_name AS name
-		FROM information_schema.tables WHERE table_catalog = current_database() AND NOT contains(name, 'millrace_commit') ORDER BY lower(name)`)
+		FROM information_schema.tables WHERE table_catalog = current_database() AND table_name <> '`+markerTable+`' ORDER BY lower(name)`)
 }
 
 func askDuck(ctx context.Context, connection *plan.Connection, query string) (texts []string, err error) {
