@@ -44,7 +44,12 @@ func previewCommand() *cobra.Command {
 		if f.format == "json" {
 			return emitJSON(f, jsonOf(table))
 		}
-		return f.emit(func(w io.Writer) error { writeTable(w, jsonOf(table)); return nil })
+		return f.emit(func(w io.Writer) error {
+			if writeTable(w, jsonOf(table)); *limit > 0 && len(table.Rows) == int(*limit) {
+				say(w, "There may be more beyond the limit.\n")
+			}
+			return nil
+		})
 	}
 	return command
 }

@@ -88,6 +88,7 @@ func Scenario(ctx context.Context, scenario *model.Scenario, options Options) *R
 		c.compileProcess(process)
 	}
 	c.resolveKeys()
+	c.checkTargets(scenario.Path())
 	slices.SortStableFunc(c.Diagnostics, func(a, b model.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
 	return &c.Result
 }

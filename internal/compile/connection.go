@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"millrace/internal/kinds"
 	"millrace/internal/plan"
@@ -14,7 +15,7 @@ var writtenPassword = regexp.MustCompile(`(?i)^(\w+://[^/:@]*:[^@]+@|[^/:@]*:[^/
 
 // HasPassword reports whether a connection's url spells out a password instead of naming a variable.
 func HasPassword(url string) bool {
-	return writtenPassword.MatchString(reference.ReplaceAllString(url, ""))
+	return writtenPassword.MatchString(strings.TrimPrefix(reference.ReplaceAllString(url, ""), "jdbc:"))
 }
 
 func (c *compiler) readConnections(top *kinds.Place) {

@@ -24,7 +24,17 @@ type storeEntry struct {
 	learning error
 }
 
-var fileKeys = []string{"format", "separator", "encoding", "decimal", "skip", "sheet", "record", "nulls"}
+var fileKeys = []string{"format", "separator", "encoding", "decimal", "skip", "header", "sheet", "record", "nulls"}
+
+// keysOf lists the file keys, beside format, that a format heeds.
+var keysOf = map[plan.FileFormat][]string{
+	plan.CSV:        {"separator", "encoding", "decimal", "skip", "header", "nulls"},
+	plan.FixedWidth: {"encoding", "decimal", "skip", "nulls"},
+	plan.Workbook:   {"decimal", "skip", "sheet", "nulls"},
+	plan.XML:        {"encoding", "decimal", "record", "nulls"},
+	plan.JSON:       {"encoding", "decimal", "record", "nulls"},
+	plan.JSONLines:  {"encoding", "decimal", "record", "nulls"},
+}
 
 func (c *compiler) readStores(top *kinds.Place) {
 	declared := slices.Concat(kinds.StoreSettings, kinds.Common)
@@ -103,7 +113,13 @@ func (c *compiler) readFile(store *plan.Store, place *kinds.Place) {
 	for _, word := range kinds.Items(place.Settings.Get("nulls")) {
 		file.Nulls = append(file.Nulls, word.Text())
 	}
+	file.Headerless = strings.EqualFold(text("header"), "false")
 	store.File = file
+	for _, key := range fileKeys {
+		if key != "format" && kinds.IsSet(place.Settings.Get(key)) && !slices.Contains(keysOf[file.Format], key) && !place.Faulty("format") {
+			place.Warn(key, "unused-setting", key+" has no effect in the format "+string(file.Format), "Remove it, or set the store's format.")
+		}
+	}
 	refuse := func(key, message, suggestion string) {
 		place.Fail(key, place.Settings.Get(key), "bad-value", message, suggestion)
 	}

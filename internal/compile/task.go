@@ -36,7 +36,7 @@ func (c *compiler) readTask(process *processEntry, entry model.Entry) {
 		if ok && name.Text() == "" {
 			place.Fail("kind", name, "missing-setting", "the task has no kind", words.Suggest("", kinds.Names()))
 		} else if ok {
-			place.Fail("kind", name, "unknown-kind", "there is no kind of task "+name.Text(), words.Suggest(name.Text(), kinds.Names()))
+			place.Fail("kind", name, "unknown-kind", "there is no kind of task "+name.Text(), kinds.Suggest(name.Text(), kinds.Names()))
 		}
 		return
 	}

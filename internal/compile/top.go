@@ -31,7 +31,11 @@ func (c *compiler) readTop(root model.Value) *kinds.Place {
 func section(owner *kinds.Place, key string) []model.Entry {
 	value := owner.Settings.Get(key)
 	if shape := value.Shape(); shape == model.Scalar || shape == model.Sequence {
-		owner.Fail(key, value, "bad-value", key+" must be names, each with a colon and its settings", "Write each as `name: ...` on a line of its own, without a dash.")
+		message, suggestion := key+" must be names, each with a colon and its settings", "Write each as `name: ...` on a line of its own, without a dash."
+		if key == "columns" {
+			message, suggestion = "columns must be names, each with its type", "Write them as {id: int, name: text}."
+		}
+		owner.Fail(key, value, "bad-value", message, suggestion)
 	}
 	return value.Entries()
 }

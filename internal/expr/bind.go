@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -32,6 +33,9 @@ type Scope struct {
 
 // Parse reads and checks an expression. A fault is an *Error.
 func Parse(text string, scope Scope) (Expr, error) {
+	if text = strings.TrimSpace(text); dateSpelling.MatchString(text) {
+		return nil, faultf("%s is a subtraction, not a date", text).suggest("Write DATE '" + text + "'.")
+	}
 	syntax, node, err := parseExpression(text)
 	if err != nil {
 		return nil, err
@@ -47,6 +51,15 @@ func (s *Syntax) Bind(node *pg.Node, scope Scope) (Expr, error) {
 // UnknownColumn is the fault of a name that is not among the columns.
 func UnknownColumn(name string, columns []string) error {
 	return faultf("there is no column %s", name).coded(CodeUnknownColumn).suggest(words.Suggest(name, columns))
+}
+
+// mayBeText adds to the fault of a name that is like no column that it may be text without its quotes.
+func mayBeText(err error, name string) error {
+	if fault := new(Error); errors.As(err, &fault) && fault.Code == CodeUnknownColumn && !strings.HasPrefix(fault.Suggestion, "Did you mean") {
+		literal := TextValue(name).Literal()
+		fault.Suggestion = strings.TrimSpace(fault.Suggestion + " For text write " + literal + `, or "` + literal + `" when it is a whole value in the file.`)
+	}
+	return err
 }
 
 // Unsupported is the fault of valid SQL that has no meaning here.
@@ -102,6 +115,8 @@ func (b *binder) bind(node *pg.Node) (Expr, error) {
 		return b.apply(strings.ToLower(strings.TrimPrefix(n.MinMaxExpr.Op.String(), "IS_")), n.MinMaxExpr.Args...)
 	case *pg.Node_SqlvalueFunction:
 		return b.keywordValue(n.SqlvalueFunction)
+	case *pg.Node_GroupingSet:
+		return nil, Unsupported("ROLLUP, CUBE or GROUPING SETS")
 	case *pg.Node_SubLink:
 		if b.Subquery == nil {
 			return nil, faultf("an expression cannot hold a subquery").suggest("Use a lookup, a join or a script task.").coded(CodeUnsupported)
@@ -145,7 +160,12 @@ func (b *binder) column(ref *pg.ColumnRef) (Expr, error) {
 		return nil, Unsupported("*")
 	}
 	last := len(names) - 1
-	return b.Column(strings.Join(names[:last], "."), b.Spelling(names[last], ref.Location))
+	name := b.Spelling(names[last], ref.Location)
+	column, err := b.Column(strings.Join(names[:last], "."), name)
+	if err != nil && last == 0 {
+		return nil, mayBeText(err, name)
+	}
+	return column, err
 }
 
 // Names returns the words of a dotted name.

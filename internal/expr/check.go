@@ -186,6 +186,9 @@ func (c *Call) mismatch(a, b Expr) error {
 	if b.Type().Kind == Text {
 		a, b = b, a
 	}
+	if literal, ok := b.(*Constant); ok && a.Type().Kind == Text {
+		return fault.suggest("Write " + TextValue(literal.Value.String()).Literal() + ", in quotes.")
+	}
 	return fault.suggest("Give them one type, as in CAST(" + quote(a) + " AS " + b.Type().String() + ").")
 }
 

@@ -23,22 +23,22 @@ type formatPiece struct {
 }
 
 const (
-	readDirectives    = "YymdHIMSfpbB"
-	writtenDirectives = readDirectives + "aAj"
-	numberDirectives  = "YymdHIMSf"
+	readDirectives     = "YymdHIMSfpbB"
+	writtenDirectives  = readDirectives + "aAj"
+	unpaddedDirectives = "mdHIMSj"
+	numberDirectives   = "YymdHIMSf"
 )
 
-var (
-	shorthands     = strings.NewReplacer("%%", "%%", "%F", "%Y-%m-%d", "%T", "%H:%M:%S")
-	postgresFormat = strings.NewReplacer("YYYY", "%Y", "yyyy", "%Y", "YY", "%y", "Month", "%B", "Mon", "%b", "MM", "%m",
-		"DDD", "%j", "DD", "%d", "dd", "%d", "Day", "%A", "Dy", "%a", "HH24", "%H", "HH12", "%I", "MI", "%M", "SS", "%S", "AM", "%p")
-)
+var shorthands = strings.NewReplacer("%%", "%%", "%F", "%Y-%m-%d", "%T", "%H:%M:%S")
 
 // ParseDateFormat checks a strftime format. One without any % is read as PostgreSQL's YYYY-MM-DD HH24:MI:SS.
 func ParseDateFormat(format string) (*DateFormat, error) {
 	rest := shorthands.Replace(format)
 	if !strings.Contains(format, "%") {
-		rest = postgresFormat.Replace(format)
+		var err error
+		if rest, err = fromPostgres(format); err != nil {
+			return nil, err
+		}
 	}
 	if !strings.Contains(rest, "%") {
 		return nil, faultf("the format %q names no part of a date", format).suggest("Write it as %d/%m/%Y, for example.")
@@ -56,7 +56,7 @@ func ParseDateFormat(format string) (*DateFormat, error) {
 		switch letter, _ := utf8.DecodeRuneInString(after); {
 		case letter == '%':
 			f.pieces = append(f.pieces, formatPiece{text: "%"})
-		case strings.ContainsRune(writtenDirectives, letter) && (!unpadded || strings.ContainsRune("mdHIMSj", letter)):
+		case strings.ContainsRune(writtenDirectives, letter) && (!unpadded || strings.ContainsRune(unpaddedDirectives, letter)):
 			f.pieces = append(f.pieces, formatPiece{directive: after[0], unpadded: unpadded})
 		default:
 			return nil, faultf("the format %q has a %% that is not understood", format).

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -84,6 +85,12 @@ func init() {
 // Functions lists the table in the order of the reference page.
 func Functions() []*Function { return slices.Clone(table) }
 
+// counterparts holds what other dialects' functions are called here.
+var counterparts = map[string]string{
+	"len": "length", "nvl": "coalesce", "isnull": "coalesce", "if": "CASE", "iif": "CASE", "decode": "CASE", "getdate": "now", "sysdate": "now",
+	"charindex": "strpos", "strptime": "to_timestamp", "to_number": "CAST", "group_concat": "string_agg", "listagg": "string_agg",
+}
+
 func unknownFunction(name string) error {
 	names := []string{"param"}
 	for _, f := range table {
@@ -92,7 +99,7 @@ func unknownFunction(name string) error {
 		}
 	}
 	fault := faultf("there is no function %s", name).coded(CodeUnsupported)
-	if nearest := words.Nearest(name, names); nearest != "" {
+	if nearest := cmp.Or(counterparts[name], words.Nearest(name, names)); nearest != "" {
 		return fault.suggest("Did you mean " + nearest + "?")
 	}
 	return fault.suggest("The reference page on functions lists them all.")

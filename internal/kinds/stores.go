@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"millrace/internal/expr"
@@ -34,10 +35,11 @@ func (t *Task) source(key, id string) *plan.Store {
 	}
 	err := t.Around.Learn(store)
 	if err == nil && store.Schema == nil {
-		err = &expr.Error{
-			Code: "unknown-schema", Message: "the columns of " + store.ID + " are not known, because " + whereIs(store) + " does not exist",
-			Suggestion: "Correct its name, or declare the store's columns.",
+		suggestion := fmt.Sprintf("Correct its name, on line %d.", store.Line)
+		if store.Target {
+			suggestion = "Declare the store's columns, so that it can be read before it is first written."
 		}
+		err = &expr.Error{Code: "unknown-schema", Message: "the columns of " + store.ID + " are not known, because " + whereIs(store) + " does not exist", Suggestion: suggestion}
 	}
 	return t.accept(key, store, err)
 }
@@ -80,6 +82,7 @@ var StoreSettings = []Setting{
 	{Key: "encoding", Label: "Encoding", Type: Words, Help: "Such as utf-8, utf-16 or windows-1252."},
 	{Key: "decimal", Label: "Decimal mark", Type: Words, Help: "A point or a comma."},
 	{Key: "skip", Label: "Title rows", Type: Integer, Help: "The number of lines above the header."},
+	{Key: "header", Label: "Header row", Type: Choice, Choices: []string{"true", "false"}, Help: "False for a CSV file in which no row holds the names; its columns then go by position."},
 	{Key: "sheet", Label: "Sheet", Type: Words, Help: "The sheet of a workbook."},
 	{Key: "record", Label: "Record", Type: Words, Help: "The XPath of an XML file's records, or the dotted path of a JSON file's list."},
 	{Key: "nulls", Label: "Words for NULL", Type: WordList, Help: "Cells that mean NULL, such as NA."},

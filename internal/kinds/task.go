@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -154,7 +155,22 @@ func (t *Task) formula(key string, at model.Value, about string, scope expr.Scop
 		t.FailWith(key, at, about, err)
 		return unknown(about)
 	}
+	// A column whose own expression has a fault counts as NULL too, so the text must say it.
+	if found := flow.Calls(comparesWithNull, e); len(found) > 0 && equalsNull.MatchString(at.Text()) {
+		t.Warn(key, "null-comparison", found[0].String()+" is never true", "Write IS NULL or IS NOT NULL.")
+	}
 	return e
+}
+
+var equalsNull = regexp.MustCompile(`(?i)[=>]\s*null\b`)
+
+func comparesWithNull(e expr.Expr) bool {
+	call, ok := e.(*expr.Call)
+	if !ok || call.Func.Name != "=" && call.Func.Name != "<>" {
+		return false
+	}
+	literal, ok := call.Args[1].(*expr.Constant)
+	return ok && literal.Value.IsNull()
 }
 
 // condition reads a condition, and gives true in place of one that is faulty or absent.

@@ -78,8 +78,8 @@ func (p *Place) validate(what string, settings model.Value, declared []Setting, 
 	for _, entry := range settings.Entries() {
 		if !slices.Contains(known, entry.Key) {
 			at := Place{ID: p.ID, Line: entry.Line, Report: p.Report}
-			at.Fail(field(entry.Key), model.Value{}, "unknown-key", fmt.Sprintf("%s has no setting %s", what, entry.Key), words.Suggest(entry.Key, known))
-			nearest := words.Nearest(entry.Key, known)
+			at.Fail(field(entry.Key), model.Value{}, "unknown-key", fmt.Sprintf("%s has no setting %s", what, entry.Key), Suggest(entry.Key, known))
+			nearest := words.Nearest(inOurWords(entry.Key, known), known)
 			meant, p.faulty = append(meant, nearest), append(p.faulty, field(nearest))
 		}
 	}
@@ -129,7 +129,7 @@ func (p *Place) validateShape(key string, setting Setting, value model.Value) {
 	case value.Shape() != model.Scalar:
 		bad(value, "a single value; put it in quotes if it starts with a bracket or holds a colon")
 	case setting.Type == Choice && !slices.Contains(setting.Choices, strings.ToLower(value.Text())):
-		p.Fail(key, value, "bad-value", fmt.Sprintf("%s cannot be %s", setting.Key, value.Text()), words.Suggest(value.Text(), setting.Choices))
+		p.Fail(key, value, "bad-value", fmt.Sprintf("%s cannot be %s", setting.Key, value.Text()), Suggest(value.Text(), setting.Choices))
 	case setting.Type == Flag && !IsOn(value) && !slices.Contains(no, strings.ToLower(value.Text())):
 		bad(value, "true or false")
 	case setting.Type == Integer:

@@ -64,6 +64,8 @@ type File struct {
 	Sheet     string
 	Record    string // the XPath of an XML record, or the dotted path of a JSON list
 	Nulls     []string
+
+	Headerless bool // CSV: no row holds the names, so columns go by position
 }
 
 // Driver is a kind of database.
