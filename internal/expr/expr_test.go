@@ -103,7 +103,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"QTTY > 0":                 "there is no column QTTY Did you mean QTY?",
 		"Day > 5":                  "cannot compare Day (date) with 5 (int)",
 		"Day > '31.01.2024'":       "'31.01.2024' is not a date",
-		"lenght(user)":             "Did you mean length?",
+		"lengthh(user)":            "Did you mean length?",
 		"length(QTY)":              "CAST(QTY AS text)",
 		"user + 1":                 "Join text with ||",
 		"QTY == 1":                 "Write = to compare",

@@ -155,6 +155,6 @@ func (d dimension) write(t *Task, changes flow.Flow, open flow.Paired, versions 
 	numbered := changes.Number(nil, append(inKeyOrder, byDate...))
 	numbered.Order = []plan.SortKey{{Column: numbered.Last().Index}} // for a file
 	numbered, surrogate := numberAfter(numbered, numbered.Last(), versions.Fold("max", d.date+2), 1)
-	values := append(changes.Outputs()[:d.date], named(d.from, date), named(d.to, next), named(d.surrogate, surrogate))
+	values := slices.Concat(changes.Outputs()[:d.date], []plan.Output{named(d.from, date), named(d.to, next), named(d.surrogate, surrogate)})
 	writeRows(t, numbered, target{d.store, append(slices.Clip(d.columns), d.from, d.to, d.surrogate), values}, plan.Append, nil)
 }

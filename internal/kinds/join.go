@@ -46,7 +46,7 @@ func lowerJoin(t *Task) {
 	}
 	outputs := left.Outputs()
 	var paired flow.Paired
-	rightRef := func(i int) *expr.Column { return paired.Right(i) }
+	var rightRef func(int) *expr.Column
 	switch joinType {
 	case "right":
 		paired = flow.Pair(right, left, m.pairing(plan.Left).Swapped(len(m.left), len(m.right)))
@@ -56,8 +56,10 @@ func lowerJoin(t *Task) {
 		}
 	case "cross":
 		paired = flow.Pair(left, right, m.pairing(plan.Inner))
+		rightRef = paired.Right
 	default:
 		paired = flow.Pair(left, right, m.pairing(plan.JoinType(joinType)))
+		rightRef = paired.Right
 	}
 	if joinType == "right" || joinType == "full" {
 		for _, key := range m.keys {
