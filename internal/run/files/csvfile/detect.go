@@ -123,15 +123,22 @@ func read(request table.Request, text string, s syntax) *reading {
 	}
 	wanted := request.ColumnNames()
 	at := slices.IndexFunc(rows, func(row []string) bool { return table.Header(row).Named() > 0 })
-	if request.File.Skip == nil {
+	if request.File.Skip == nil && !request.File.Headerless {
 		at = table.FindHeader(rows, wanted)
 	}
-	if at < 0 {
+	var r *reading
+	switch {
+	case request.File.Headerless && len(wanted) > 0:
+		r = &reading{syntax: s, header: wanted, below: rows}
+	case at < 0:
 		return nil
+	case request.File.Headerless:
+		r = &reading{syntax: s, header: make(table.Header, len(rows[at])).Names(), below: rows}
+	default:
+		r = &reading{syntax: s, header: rows[at], problem: problems[at], below: rows[at+1:], start: starts[at], end: starts[at+1]}
 	}
-	r := &reading{syntax: s, header: rows[at], problem: problems[at], below: rows[at+1:], start: starts[at], end: starts[at+1]}
 	r.matches = r.header.Matches(wanted)
-	for i := at; i < len(rows) && len(r.header) > 1; i++ {
+	for i := max(at, 0); i < len(rows) && len(r.header) > 1; i++ {
 		if len(rows[i]) == len(r.header) && problems[i] == "" {
 			r.regular++
 		}

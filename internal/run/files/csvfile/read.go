@@ -23,6 +23,8 @@ type reader struct {
 	slots    []int  // for each cell of a record, its column or -1
 	fewest   int    // cells that a record must have: nameless ones at the end may be left out
 	estimate int64
+
+	headerless bool
 }
 
 // Names lists the header's names.
@@ -61,9 +63,12 @@ func open(request table.Request) (*reader, error) {
 	if !all {
 		text = text[:blocks.WholeLines(text)]
 	}
-	r := &reader{blocks: blocks}
+	r := &reader{blocks: blocks, headerless: request.File.Headerless}
 	if r.reading, err = detect(request, text, blocks.LineEnd[0]); err == nil {
 		r.slots, err = r.header.Slots(request.Columns)
+		if err != nil && r.matches == 0 && len(r.header) == len(request.Columns) {
+			err = fmt.Errorf("%w; if it has no header, set header: false", err)
+		}
 	}
 	if err != nil {
 		blocks.Close()
@@ -202,7 +207,11 @@ func (b *batch) readAny(record *table.Record) {
 	b.line += int64(strings.Count(text, b.blocks.LineEnd))
 	record.Text = textfile.TrimReturns(strings.TrimSuffix(text, b.blocks.LineEnd))
 	if record.Error == "" && (len(b.cells) < b.fewest || len(b.cells) > len(b.slots)) {
-		record.Error = fmt.Sprintf("the record has %s where the header has %d", words.Count(len(b.cells), "cell"), len(b.slots))
+		measure := "the header"
+		if b.headerless {
+			measure = "the store"
+		}
+		record.Error = fmt.Sprintf("the record has %s where %s has %d", words.Count(len(b.cells), "cell"), measure, len(b.slots))
 	}
 	for i, slot := range b.slots {
 		if slot >= 0 {

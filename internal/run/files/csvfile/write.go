@@ -50,11 +50,17 @@ func (Format) Create(request table.Request, staged string) (stream.Sink, error) 
 		return nil, err
 	}
 	w := newWriter(out, s, request.Columns, nil, "\n")
-	w.line = append(w.line, strings.Repeat("\n", request.Skip())...)
+	for i := range request.Columns {
+		w.slots = append(w.slots, i)
+	}
+	above := strings.Repeat("\n", request.Skip())
+	if request.File.Headerless {
+		return table.Started(w, out.PutString(above))
+	}
+	w.line = append(w.line, above...)
 	for i, name := range request.ColumnNames() {
 		w.separate(i)
 		w.putText(name, strings.ContainsAny(name, ",;\t|")) // so that no other separator is detected
-		w.slots = append(w.slots, i)
 	}
 	return table.Started(w, w.endLine())
 }
