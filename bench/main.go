@@ -17,6 +17,8 @@ var benchmarks = []struct {
 	run  func(*setup) (broken []string, err error)
 }{
 	{"loads", loads},
+	{"window", window},
+	{"edits", edits},
 }
 
 // setup is what every benchmark gets.
