@@ -18,4 +18,10 @@ type Diagnostic struct {
 	Field      string   `json:"field,omitempty"`      // the key of the setting concerned, if any
 	Suggestion string   `json:"suggestion,omitempty"` // what to do about it
 	Line       int      `json:"line"`                 // from 1; 0 when the place has not been saved yet
+
+	Connection string `json:"connection,omitempty"` // the id of the connection concerned, if any
+	Entry      string `json:"entry,omitempty"`      // the key of the pair concerned, in a setting that holds pairs
+	// Wrong is a name that is not known, and Meant the one that it is most likely a slip for, if any.
+	Wrong string `json:"wrong,omitempty"`
+	Meant string `json:"meant,omitempty"`
 }

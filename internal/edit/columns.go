@@ -69,7 +69,9 @@ func FitRows(s *model.Scenario, id string, old model.Value) *model.Scenario {
 
 // AddTable adds a store for a table of a connection, and returns its id.
 func AddTable(s *model.Scenario, connection, table string) (*model.Scenario, string) {
-	return addStore(s, table, func(string) []model.Entry { return []model.Entry{entry("connection", connection), entry("table", table)} })
+	return addStore(s, table, func(string) []model.Entry {
+		return []model.Entry{entry("connection", connection), entry("table", table)}
+	})
 }
 
 // AddParameter adds a parameter with no value yet, and returns its name.

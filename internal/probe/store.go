@@ -9,11 +9,10 @@ import (
 
 	"millrace/internal/compile"
 	"millrace/internal/edit"
-	"millrace/internal/expr"
 	"millrace/internal/plan"
-	"millrace/internal/run"
 	"millrace/internal/run/files"
 	"millrace/internal/run/files/cell"
+	"millrace/internal/run/files/jsonfile"
 	"millrace/internal/run/files/table"
 	"millrace/internal/run/files/textfile"
 	"millrace/internal/run/files/xlsxfile"
@@ -47,10 +46,11 @@ func Connection(s *model.Scenario, id string) (*plan.Connection, error) {
 
 // Outline is what a file offers to choose from.
 type Outline struct {
-	Sheets []string
-	Levels []xmlfile.Level
-	Values []xmlfile.Reach // of the level that the store reads
-	Lines  []string        // the first of a fixed-width file
+	Sheets  []string
+	Levels  []xmlfile.Level
+	Values  []xmlfile.Reach // of the level that the store reads
+	Members []string        // the dotted paths in JSON records
+	Lines   []string        // the first of a fixed-width file
 }
 
 // Explore looks at the start of a file. One that cannot be read offers nothing; its preview says why.
@@ -70,6 +70,8 @@ func Explore(file *plan.File) (o Outline) {
 		if at := slices.IndexFunc(o.Levels, func(l xmlfile.Level) bool { return strings.HasSuffix(l.Path, record) }); at >= 0 {
 			o.Values = o.Levels[at].Values
 		}
+	case plan.JSON, plan.JSONLines:
+		o.Members, _ = jsonfile.Format{}.Names(table.Request{File: file, Path: paths[0]})
 	case plan.FixedWidth:
 		const shown = 3
 		if reader, err := textfile.Open(paths[0], file.Encoding); err == nil {
@@ -94,7 +96,7 @@ func Detect(ctx context.Context, sources compile.Sources, store *plan.Store) ([]
 	if store.File != nil && store.File.Format == plan.XML {
 		for _, reach := range Explore(store.File).Values {
 			if !reach.Outer {
-				columns = append(columns, model.Entry{Key: edit.FreeName(reach.Name, columns), Value: PathColumn(ctx, store, reach.Path)})
+				columns = append(columns, model.Entry{Key: edit.FreeName(reach.Name, columns), Value: PathColumn(reach)})
 			}
 		}
 		if columns != nil {
@@ -111,18 +113,14 @@ func Detect(ctx context.Context, sources compile.Sources, store *plan.Store) ([]
 	return columns, err
 }
 
-// PathColumn declares a column for a path of an XML store, with the type that its first values suggest.
-func PathColumn(ctx context.Context, store *plan.Store, path string) model.Value {
-	const judged = 2000
-	asText := *store
-	asText.Schema, asText.Formats, asText.Declared = plan.Schema{{Name: "value", Type: expr.TextType}}, []plan.ColumnFormat{{Path: path}}, true
-	records, _ := run.World{}.ReadFirst(ctx, &asText, []int{0}, judged) // with none, it is text
-	guesser := cell.NewGuesser([]cell.Column{{Name: "value", Guessed: true}}, cell.Points)
-	for _, record := range records {
-		if value := record.Values[0]; !value.IsNull() && value.Text() != "" {
-			guesser.See([]cell.Cell{{Text: value.Text(), Form: cell.Bare}})
+// PathColumn declares a column for a value of an XML record, with the type that its examples suggest.
+func PathColumn(reach xmlfile.Reach) model.Value {
+	guesser := cell.NewGuesser([]cell.Column{{Name: reach.Name, Guessed: true}}, cell.Points)
+	for _, example := range reach.Examples {
+		if example != "" {
+			guesser.See([]cell.Cell{{Text: example, Form: cell.Bare}})
 		}
 	}
 	guessed := cell.CommonTypes([]*cell.Guesser{guesser})[0]
-	return model.Value{}.With("type", model.Text(guessed.String())).With("path", model.Text(path))
+	return model.Value{}.With("type", model.Text(guessed.String())).With("path", model.Text(reach.Path))
 }

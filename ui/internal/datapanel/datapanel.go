@@ -1,51 +1,77 @@
-// Package datapanel is the panel that shows the rows of the chosen task, arrow or store.
+// Package datapanel is the panel that shows the rows of the chosen task, arrow or store, and their profile.
 package datapanel
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"millrace/internal/draw"
 	"millrace/internal/edit"
+	"millrace/internal/kinds"
 	"millrace/internal/plan"
-	"millrace/internal/run"
+	"millrace/internal/probe"
 	"millrace/internal/words"
+	"millrace/model"
 	"millrace/ui/internal/look"
+	"millrace/ui/internal/newstore"
 	"millrace/ui/internal/shell"
 )
 
-const mostRows = 1000
+const title = "Data"
 
 type panel struct {
-	shell   *shell.Shell
-	worker  shell.Worker
-	shown   bool
-	subject subject // of the rows on show
-	grid    *look.Grid
-	caption *look.Text
-	notice  *fyne.Container
-	table   *fyne.Container
+	shell    *shell.Shell
+	worker   shell.Worker
+	shown    bool
+	profiled bool
+	subject  subject
+	picked   edit.Source // an exit chosen here, until the selection changes
+	preview  *probe.Preview
+
+	grid                 *look.Grid
+	caption, fault       *look.Text
+	exits, all           *look.Button
+	views                *look.Choice
+	bar, notice, content *fyne.Container
 }
 
-// subject is what to preview: a store or an exit.
+// subject is what to preview: a store or an exit of a design.
 type subject struct {
-	name  string
-	store *plan.Store
-	exit  *plan.Exit
+	design *shell.Design
+	store  *plan.Store
+	exit   edit.Source
 }
 
-// Install adds the panel.
+// Install adds the panel and its commands.
 func Install(s *shell.Shell) {
-	p := &panel{shell: s, grid: look.NewGrid(), caption: look.NewText("", look.Small, draw.Muted, look.Elided), notice: container.NewStack()}
+	p := &panel{shell: s, grid: look.NewGrid(), notice: container.NewStack(),
+		caption: look.NewText("", look.Small, draw.Muted, look.Elided), fault: look.NewText("", look.Small, draw.Danger, look.Elided)}
+	p.views = look.NewChoice([]string{"Rows", "Profile"}, func(i int) { p.view(i == 1) })
+	p.exits = look.NewButton("down", "Exit", p.chooseExit)
+	p.exits.Tip = "See the rows of another exit, even an unused one"
+	p.all = look.NewButton("", "Read all", func() { p.read(true) }).As(look.Outlined)
+	p.all.Tip = "Read the sources to their ends, however long it takes"
 	p.caption.Align = draw.Right
-	p.table = look.Pad(8, 0, look.Dense(p.grid.Table))
-	s.Panels = append(s.Panels, shell.Panel{Title: "Data", Content: container.NewStack(p.table, p.notice), Caption: p.caption,
+	p.bar = look.Row(8, look.Grow(p.caption), container.NewCenter(p.all), container.NewCenter(p.exits), container.NewCenter(look.Row(0, p.views.Buttons[0], p.views.Buttons[1])))
+	p.content = look.Column(2, p.fault, look.Grow(look.Dense(p.grid.Table)))
+	s.Panels = append(s.Panels, shell.Panel{Title: title, Content: container.NewStack(look.Pad(8, 0, p.content), p.notice), Caption: p.bar,
 		Shown: func(shown bool) { p.shown = shown; p.reload() }})
+	s.Commands = append(s.Commands,
+		&shell.Command{Menu: "Run", Title: "Preview the rows", Gap: true, Run: func() { p.view(false); s.ShowPanel(title); p.reload() }},
+		&shell.Command{Menu: "Run", Title: "Profile the columns", Run: func() { p.view(true); s.ShowPanel(title) }})
 	s.OnDesign(p.update)
-	s.OnSelect(p.update)
+	s.OnSelect(func() {
+		p.picked = edit.Source{}
+		if s.Selection().Reader != "" {
+			s.ShowPanel(title)
+		}
+		p.update()
+	})
 	s.OnCounts(p.reload)
 }
 
@@ -54,34 +80,70 @@ func (p *panel) reload() {
 	p.update()
 }
 
-func (p *panel) say(icon, message string) {
+func (p *panel) say(icon, message string, actions ...fyne.CanvasObject) {
+	p.preview = nil
 	p.caption.Set("", draw.Muted)
-	p.table.Hide()
-	p.notice.Objects = []fyne.CanvasObject{look.Empty(icon, message)}
+	p.content.Hide()
+	p.notice.Objects = []fyne.CanvasObject{look.Column(0, look.Grow(look.Empty(icon, message)), container.NewCenter(look.Pad(0, 6, look.Row(8, actions...))))}
 	p.notice.Refresh()
+	p.arrangeBar()
+}
+
+func (p *panel) task(id string) model.Value {
+	s := p.shell.Design().Scenario
+	return edit.Tasks(s, edit.ProcessOf(s, id)).Get(id)
+}
+
+func exitName(exit kinds.Exit) string { return cmp.Or(exit.Label, "Main") }
+
+func (p *panel) arrangeBar() {
+	var exits []kinds.Exit
+	if p.subject.exit.Task != "" {
+		exits = edit.Exits(p.task(p.subject.exit.Task))
+	}
+	if at := slices.IndexFunc(exits, func(e kinds.Exit) bool { return e.Port == p.subject.exit.Port }); at >= 0 {
+		p.exits.Label = words.Clip(exitName(exits[at]), 16)
+	}
+	p.bar.Objects[1].(*fyne.Container).Hidden = p.preview == nil || p.preview.Extent != probe.FromStarts
+	p.bar.Objects[2].(*fyne.Container).Hidden = len(exits) < 2
+	p.bar.Objects[3].(*fyne.Container).Hidden = p.preview == nil
+	p.bar.Refresh()
+}
+
+func (p *panel) chooseExit() {
+	var items []*fyne.MenuItem
+	for _, exit := range edit.Exits(p.task(p.subject.exit.Task)) {
+		items = append(items, fyne.NewMenuItem(exitName(exit), func() {
+			p.picked = edit.Source{Task: p.subject.exit.Task, Port: exit.Port}
+			p.update()
+		}))
+	}
+	look.MenuUnder(p.exits, items)
 }
 
 // chosen returns what the selection asks for, or advice if it has no rows.
 func (p *panel) chosen() (subject, string) {
 	design, selection := p.shell.Design(), p.shell.Selection()
 	if store := design.Plan.Store(selection.ID); store != nil {
-		return subject{name: store.Name(), store: store}, ""
+		if at := slices.IndexFunc(design.Diagnostics, func(d model.Diagnostic) bool { return d.Task == store.ID && d.Severity == model.Error }); at >= 0 {
+			return subject{}, look.Explain(design.Diagnostics[at])
+		}
+		return subject{design: design, store: store}, ""
 	}
-	task, process := design.Plan.Task(selection.ID)
+	task, _ := design.Plan.Task(selection.ID)
 	switch {
 	case selection.ID == "":
 		return subject{}, "Choose a task, an arrow or a store to see its rows."
+	case task == nil && !p.shell.IsCurrent(design):
+		return subject{}, "Reading…"
+	case task != nil && task.Broken && len(task.Inlets) > 0 && !task.Inlets[0].From.Task.Broken: // what comes in helps to set it up
+		return subject{design: design, exit: edit.Source{Task: task.Inlets[0].From.Task.ID, Port: task.Inlets[0].From.Port}}, ""
 	case task == nil || task.Broken || len(task.Exits)+len(task.Writes) == 0:
 		return subject{}, "Rows show here once this and what feeds it have no problems."
 	case len(task.Exits) == 0:
-		return subject{name: task.Writes[0].Store.Name(), store: task.Writes[0].Store}, ""
+		return subject{design: design, store: task.Writes[0].Store}, ""
 	}
-	exit := task.Exit(selection.Port)
-	if exit == nil {
-		exit = task.Exits[0]
-	}
-	name := edit.SourceName(edit.Tasks(design.Scenario, process.ID), edit.Source{Task: task.ID, Port: exit.Port})
-	return subject{name: name, exit: exit}, ""
+	return subject{design: design, exit: edit.Source{Task: task.ID, Port: cmp.Or(selection.Port, task.Exits[0].Port)}}, ""
 }
 
 func (p *panel) update() {
@@ -90,6 +152,9 @@ func (p *panel) update() {
 		return
 	}
 	next, advice := p.chosen()
+	if p.picked.Task != "" && p.picked.Task == next.exit.Task {
+		next.exit = p.picked
+	}
 	if advice == "" && next == p.subject {
 		return
 	}
@@ -98,53 +163,74 @@ func (p *panel) update() {
 		p.say("table", advice)
 		return
 	}
-	if !p.table.Visible() {
+	p.read(false)
+}
+
+func (s subject) name() string {
+	if s.store != nil {
+		return s.store.Name()
+	}
+	return edit.Name(s.design.Scenario, s.exit.Task)
+}
+
+func (p *panel) read(patient bool) {
+	of, sources := p.subject, p.shell.Sources
+	if p.preview == nil {
 		p.say("table", "Reading…")
 	}
-	p.caption.Set("Reading "+next.name+"…", draw.Muted)
-	design := p.shell.Design()
+	p.caption.Set("Reading "+of.name()+"…", draw.Muted)
 	p.worker.Start(func(ctx context.Context) func() {
-		table, err := next.preview(ctx, design.Plan)
-		if err != nil {
-			return func() { p.say("error", design.Explain(err)) }
-		}
-		return func() { p.show(next, table) }
-	})
-}
-
-func (s subject) preview(ctx context.Context, p *plan.Plan) (*plan.Table, error) {
-	if s.store != nil {
-		return run.PreviewStore(ctx, s.store, mostRows+1)
-	}
-	return run.PreviewExit(ctx, p, s.exit, mostRows+1)
-}
-
-func (p *panel) show(of subject, table *plan.Table) {
-	if len(table.Rows) == 0 {
-		if of.store != nil && of.store.Target {
-			p.say("table", of.name+" has no rows yet. Press Run to fill it.")
+		var preview *probe.Preview
+		var err error
+		if of.store != nil {
+			preview, err = sources.Store(ctx, of.store)
 		} else {
-			p.say("table", "There are no rows in "+of.name+".")
+			preview, err = sources.Exit(ctx, of.design.Scenario, of.exit, patient)
 		}
-		return
-	}
-	visible := table.Schema.Visible()
-	columns := make([]look.GridColumn, len(visible))
-	for i, at := range visible {
-		c := table.Schema[at]
-		columns[i] = look.GridColumn{Name: c.Name, Detail: c.Type.String(), Numeric: c.Type.IsNumber()}
-	}
-	count := words.Count(len(table.Rows), "row")
-	if len(table.Rows) > mostRows {
-		count = "the first " + words.Count(mostRows, "row")
-	}
-	p.caption.Set(fmt.Sprintf("%s · %s", of.name, count), draw.Muted)
-	p.notice.RemoveAll()
-	p.table.Show()
-	p.grid.Set(columns, min(mostRows, len(table.Rows)), func(row, column int) look.Cell {
-		if v := table.Rows[row][visible[column]]; !v.IsNull() {
-			return look.Cell{Text: v.String()}
-		}
-		return look.Cell{Text: "NULL", Faint: true}
+		return func() { p.show(preview, err) }
 	})
+}
+
+func (p *panel) show(preview *probe.Preview, err error) {
+	of := p.subject
+	server, needsLeave := errors.AsType[probe.NotConnected](err)
+	switch {
+	case needsLeave:
+		p.say("connection", look.Sentence(err.Error()), look.NewButton("", "Connect", func() {
+			newstore.Connect(p.shell, server.Connection)
+			p.reload()
+		}).As(look.Outlined))
+	case err != nil:
+		p.say("error", of.design.Explain(err))
+	case len(preview.Rows)+preview.Unread > 0:
+		p.preview = preview
+		p.caption.Set(of.name()+" · "+preview.Scope(), draw.Muted)
+		p.fault.Text, p.fault.Hidden = words.Count(preview.Unread, "record")+" cannot be read; the first is "+preview.Why+".", preview.Unread == 0
+		p.notice.RemoveAll()
+		p.content.Show()
+		p.content.Refresh()
+		p.view(p.profiled)
+		p.arrangeBar()
+	case preview.Extent == probe.FromStarts:
+		p.say("table", "No rows come here from the start of each source.", look.NewButton("", "Read all", func() { p.read(true) }).As(look.Outlined))
+	case of.store == nil:
+		p.say("table", "No rows leave "+of.name()+" this way.")
+	case of.store.Target:
+		p.say("table", of.name()+" has no rows yet. Press Run to fill it.")
+	default:
+		p.say("table", "There are no rows in "+of.name()+".")
+	}
+}
+
+func (p *panel) view(profiled bool) {
+	if p.profiled = profiled; profiled {
+		p.views.Choose(1)
+	} else {
+		p.views.Choose(0)
+	}
+	if p.preview != nil && profiled {
+		showProfile(p.grid, p.preview)
+	} else if p.preview != nil {
+		showRows(p.grid, p.preview)
+	}
 }

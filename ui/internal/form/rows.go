@@ -22,14 +22,17 @@ type rows struct {
 	control func(e *model.Entry, changed func(typing bool)) fyne.CanvasObject
 	commit  func(entries []model.Entry, typing bool)
 	gap     float32
+	all     bool // the menu of options can add them all
 }
 
-func (r *rows) changed(typing bool) {
+func (r *rows) changed(typing bool) { r.commit(r.values(), typing) }
+
+func (r *rows) values() []model.Entry {
 	entries := make([]model.Entry, len(r.entries))
 	for i, e := range r.entries {
 		entries[i] = *e
 	}
-	r.commit(entries, typing)
+	return entries
 }
 
 // build makes the control. With options, adding starts by picking one, which fresh turns into an entry.
@@ -40,6 +43,7 @@ func (r *rows) build(add string, options Options, fresh func(string) model.Entry
 			var row *fyne.Container
 			remove := look.Tool("close", "Remove", func() {
 				r.entries = slices.DeleteFunc(r.entries, func(other *model.Entry) bool { return other == e })
+				e.Key = "" // so that its note claims no problem
 				column.Remove(row)
 				r.changed(false)
 			})
@@ -52,22 +56,43 @@ func (r *rows) build(add string, options Options, fresh func(string) model.Entry
 		more.Refresh()
 	}
 	more.OnTap = func() { showUpTo(len(column.Objects) + rowsAtOnce) }
-	appendRow := func(picked string) {
-		e := fresh(picked)
-		r.entries = append(r.entries, &e)
+	appendRows := func(picked ...Option) {
+		var e *model.Entry
+		for _, option := range picked {
+			e = new(fresh(option.Value))
+			r.entries = append(r.entries, e)
+		}
+		if len(picked) > 1 {
+			showUpTo(max(rowsAtOnce, len(column.Objects)))
+			r.changed(false)
+			return
+		}
 		showUpTo(len(r.entries))
 		r.changed(false)
-		if picked == "" {
-			Focus(column.Objects[len(column.Objects)-1])
+		if row := column.Objects[len(column.Objects)-1]; picked[0].Value != "" {
+			focusEmpty(row)
+		} else {
+			Focus(row)
+			if entry, ok := fyne.CurrentApp().Driver().AllWindows()[0].Canvas().Focused().(*Entry); ok {
+				entry.TypedShortcut(&fyne.ShortcutSelectAll{}) // typing replaces a stand-in name
+			}
 		}
 	}
 	button := look.NewButton("plus", add, nil)
 	button.OnTap = func() {
-		if options == nil || len(options()) == 0 {
-			appendRow("")
-		} else {
-			look.MenuUnder(button, menuItems(options, func(o Option) { appendRow(o.Value) }))
+		var offered []Option
+		if options != nil {
+			offered = options()
 		}
+		if len(offered) == 0 {
+			appendRows(Option{})
+			return
+		}
+		items := menuItems(func() []Option { return offered }, func(o Option) { appendRows(o) })
+		if r.all && len(offered) > 1 {
+			items = append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem("All of these", func() { appendRows(offered...) }))
+		}
+		look.MenuUnder(button, items)
 	}
 	showUpTo(rowsAtOnce)
 	return look.Column(2, column, look.Row(4, button, more))
@@ -76,7 +101,7 @@ func (r *rows) build(add string, options Options, fresh func(string) model.Entry
 // List edits a sequence. If options is given, a new item starts as one of them.
 func List(add string, item Editor, options Options) Editor {
 	return func(v model.Value, change Change) fyne.CanvasObject {
-		r := &rows{gap: 4}
+		r := &rows{gap: 4, all: true}
 		items := v.Items()
 		if v.Shape() == model.Scalar {
 			items = []model.Value{v}
@@ -117,19 +142,33 @@ type Pairs struct {
 	// Options, if given, are offered by the button, and Fresh makes the new pair from the one picked.
 	Options Options
 	Fresh   func(picked string) (key, value string)
+	All     bool // the button can add all the options at once
+	// Note, if given, makes the line under a pair.
+	Note Note
+
+	long bool // some pair needs two lines, so all take two
 }
+
+// Note makes the place for what the compiler says of one entry of a mapping, whose key may change.
+type Note func(key func() string, control fyne.CanvasObject) fyne.CanvasObject
 
 // Edit is the Editor.
 func (p Pairs) Edit(v model.Value, change Change) fyne.CanvasObject {
-	r := &rows{gap: 4, control: p.control}
+	p.long = p.ValueWidth == 0 && slices.ContainsFunc(v.Entries(), isLong)
+	r := &rows{gap: 4, all: p.All, control: p.noted}
 	for _, e := range v.Entries() {
 		r.entries = append(r.entries, &e)
 	}
-	if p.Stacked || p.ValueWidth == 0 && slices.ContainsFunc(v.Entries(), isLong) {
+	if p.Stacked || p.long {
 		r.gap = 10
 	}
 	r.commit = func(entries []model.Entry, typing bool) {
-		entries = slices.DeleteFunc(entries, func(e model.Entry) bool { return e.Key == "" })
+		taken := map[string]bool{"": true} // a name being typed may pass through another's
+		entries = slices.DeleteFunc(entries, func(e model.Entry) bool {
+			repeated := taken[e.Key]
+			taken[e.Key] = true
+			return repeated
+		})
 		for i := range entries {
 			if entries[i].Value.Shape() == model.Absent { // keep the key, so that the gap is reported
 				entries[i].Value = model.Text("")
@@ -156,20 +195,28 @@ func isLong(e model.Entry) bool {
 	return max(typeset.Width(e.Key, look.Body), typeset.Width(e.Value.Text(), look.Body)) > room
 }
 
-func (p Pairs) control(e *model.Entry, changed func(bool)) fyne.CanvasObject {
+func (p Pairs) noted(e *model.Entry, changed func(bool)) fyne.CanvasObject {
+	pair, value := p.control(e, changed)
+	if p.Note == nil {
+		return pair
+	}
+	return look.Column(3, pair, p.Note(func() string { return e.Key }, value))
+}
+
+func (p Pairs) control(e *model.Entry, changed func(bool)) (pair, value fyne.CanvasObject) {
 	key := p.Key(model.Text(e.Key), func(v model.Value, typing bool) { e.Key = v.Text(); changed(typing) })
-	value := p.Value(e.Value, func(v model.Value, typing bool) { e.Value = v; changed(typing) })
+	value = p.Value(e.Value, func(v model.Value, typing bool) { e.Value = v; changed(typing) })
 	sign := container.NewCenter(look.NewText(p.Between, look.Body, draw.Muted, look.Natural))
 	if p.ValueWidth > 0 {
-		return look.Row(3, look.Grow(key), sign, look.Sized(p.ValueWidth, 0, value))
+		return look.Row(3, look.Grow(key), sign, look.Sized(p.ValueWidth, 0, value)), value
 	}
 	if p.Stacked {
-		return look.Column(4, look.Row(6, look.Grow(key), sign), value)
+		return look.Column(4, look.Row(6, look.Grow(key), sign), value), value
 	}
-	if isLong(*e) {
-		return look.Column(4, key, look.Row(6, look.Sized(14, 0, sign), look.Grow(value)))
+	if p.long || isLong(*e) {
+		return look.Column(4, key, look.Row(6, look.Sized(14, 0, sign), look.Grow(value))), value
 	}
-	return look.Row(3, look.Grow(key), sign, look.Grow(value))
+	return look.Row(3, look.Grow(key), sign, look.Grow(value)), value
 }
 
 // Part is one key of a Group.
@@ -189,27 +236,21 @@ func Group(parts ...Part) Editor {
 				}
 				change(v, typing)
 			})
-			column.Add(look.Row(6, look.Sized(84, 0, look.NewText(part.Label, look.Small, draw.Muted, look.Elided)), look.Grow(control)))
+			column.Add(Labelled(part.Label, control))
 		}
 		return column
 	}
 }
 
-// Cells edits one row of a table, a field for each column. An emptied field is NULL.
-func Cells(columns Options) Editor {
-	return func(v model.Value, change Change) fyne.CanvasObject {
-		values, grid := v.Items(), container.NewGridWithColumns(min(3, max(1, len(columns()))))
-		for i, column := range columns() {
-			if i >= len(values) {
-				values = append(values, model.NullValue())
-			}
-			grid.Add(Text(column.Value)(values[i], func(value model.Value, typing bool) {
-				if values[i] = value; value.Shape() == model.Absent {
-					values[i] = model.NullValue()
-				}
-				change(model.List(values...), typing)
-			}))
-		}
-		return grid
-	}
+// Labelled puts a small label before a control.
+func Labelled(label string, control fyne.CanvasObject) *fyne.Container {
+	return look.Row(6, look.Sized(84, 0, Caption(label)), look.Grow(control))
+}
+
+// Caption returns a line of small print.
+func Caption(text string) *look.Text { return look.NewText(text, look.Small, draw.Muted, look.Elided) }
+
+// Remark returns a paragraph of small print.
+func Remark(text string, color draw.Color) *look.Text {
+	return look.NewText(text, look.Small, color, look.Wrapped)
 }

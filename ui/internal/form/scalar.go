@@ -3,16 +3,17 @@ package form
 
 import (
 	"cmp"
-	"slices"
+	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"millrace/internal/assist"
 	"millrace/internal/draw"
 	"millrace/internal/edit"
-	"millrace/internal/expr"
+	"millrace/internal/kinds"
 	"millrace/model"
 	"millrace/ui/internal/look"
 )
@@ -23,8 +24,8 @@ type Change func(v model.Value, typing bool)
 // Editor makes the control for a value.
 type Editor func(v model.Value, change Change) fyne.CanvasObject
 
-// Option is something to pick: Value goes in the scenario and Label, if any, is shown.
-type Option struct{ Value, Label, Detail string }
+// Option is something to pick.
+type Option = assist.Option
 
 // Options lists what can be picked now. It is asked each time a list opens.
 type Options func() []Option
@@ -40,17 +41,10 @@ func Fixed(values ...string) Options {
 	}
 }
 
-func (o Option) name() string {
-	if o.Label != "" {
-		return o.Label
-	}
-	return o.Value
-}
-
 func menuItems(options Options, pick func(Option)) []*fyne.MenuItem {
 	var items []*fyne.MenuItem
 	for _, option := range options() {
-		title := option.name()
+		title := option.Name()
 		if option.Detail != "" {
 			title += "  ·  " + option.Detail
 		}
@@ -60,13 +54,6 @@ func menuItems(options Options, pick func(Option)) []*fyne.MenuItem {
 		return []*fyne.MenuItem{{Label: "Nothing to pick from yet", Disabled: true}}
 	}
 	return items
-}
-
-func newEntry(v model.Value, hint string, change Change) *widget.Entry {
-	entry := &widget.Entry{Text: v.Text(), PlaceHolder: hint, Wrapping: fyne.TextWrap(fyne.TextTruncateClip)}
-	entry.ExtendBaseWidget(entry)
-	entry.OnChanged = func(text string) { change(edit.Optional(text), true) }
-	return entry
 }
 
 // Text edits a line of text.
@@ -82,55 +69,6 @@ func Prose(hint string) Editor {
 		entry.SetMinRowsVisible(2)
 		return look.Field(entry)
 	}
-}
-
-// Suggest edits a name that is usually picked from a list, but may be typed.
-func Suggest(hint string, options Options) Editor {
-	return func(v model.Value, change Change) fyne.CanvasObject {
-		entry := newEntry(v, hint, change)
-		entry.ActionItem = look.Tool("down", "", func() {
-			look.MenuUnder(entry, menuItems(options, func(o Option) { entry.SetText(o.Value) }))
-		})
-		return look.Field(entry)
-	}
-}
-
-// Code edits an expression or a query. A button lists the columns, if given, and the functions to put in at the cursor.
-func Code(hint string, rows int, columns Options) Editor {
-	return func(v model.Value, change Change) fyne.CanvasObject {
-		entry := newEntry(v, hint, change)
-		entry.MultiLine, entry.Wrapping, entry.TextStyle.Monospace = true, fyne.TextWrapWord, true
-		entry.SetMinRowsVisible(max(rows, min(8, 1+len(v.Text())/24)))
-		if columns == nil {
-			return look.Field(entry)
-		}
-		put := func(o Option) {
-			for _, r := range o.Value {
-				entry.TypedRune(r)
-			}
-			Focus(entry)
-		}
-		button := look.Tool("derive", "Put in a column or a function", func() {
-			look.MenuUnder(entry, slices.Concat(menuItems(columns, put), []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, functionMenus(put)))
-		})
-		return look.Row(2, look.Grow(look.Field(entry)), look.Column(0, button))
-	}
-}
-
-func functionMenus(put func(Option)) []*fyne.MenuItem {
-	var groups []*fyne.MenuItem
-	for _, f := range expr.Functions() {
-		if f.IsOperator() || f.Usage == "" {
-			continue
-		}
-		at := slices.IndexFunc(groups, func(group *fyne.MenuItem) bool { return group.Label == f.Group })
-		if at < 0 {
-			at, groups = len(groups), append(groups, &fyne.MenuItem{Label: f.Group, ChildMenu: fyne.NewMenu("")})
-		}
-		menu := groups[at].ChildMenu
-		menu.Items = append(menu.Items, fyne.NewMenuItem(f.Usage, func() { put(Option{Value: f.Name + "("}) }))
-	}
-	return groups
 }
 
 // Picker describes the editor of a value that can only be picked.
@@ -149,7 +87,7 @@ func (p Picker) name(value string) string {
 	}
 	for _, option := range p.Options() {
 		if option.Value == value {
-			return option.name()
+			return option.Name()
 		}
 	}
 	return value
@@ -180,17 +118,17 @@ func (p Picker) Edit(v model.Value, change Change) fyne.CanvasObject {
 	return container.NewStack(look.Sized(0, 30, button), look.Pad(8, 0, look.Row(4, look.Grow(shown), look.Symbol("down", draw.Muted))))
 }
 
-// Switch edits a truth value that is false when absent.
-func Switch(label string, isOn func(model.Value) bool) Editor {
+// Switch edits a truth value. usual is what it is when absent.
+func Switch(label string, usual bool) Editor {
 	return func(v model.Value, change Change) fyne.CanvasObject {
 		check := widget.NewCheck(label, func(on bool) {
-			if on {
-				change(model.Text("true"), false)
+			if on != usual {
+				change(model.Text(strconv.FormatBool(on)), false)
 			} else {
 				change(model.Value{}, false)
 			}
 		})
-		check.Checked = isOn(v)
+		check.Checked = kinds.IsOn(v) || usual && !kinds.IsSet(v)
 		return check
 	}
 }
@@ -201,8 +139,8 @@ func Ordering(column Editor) Editor {
 	return func(v model.Value, change Change) fyne.CanvasObject {
 		name, direction := v.Text(), look.NewButton("", "", nil).As(look.Outlined)
 		descending := strings.HasSuffix(strings.ToLower(name), suffix)
-		if descending {
-			name = name[:len(name)-len(suffix)]
+		if descending || strings.HasSuffix(strings.ToLower(name), " asc") {
+			name = name[:strings.LastIndexByte(name, ' ')]
 		}
 		show := func() {
 			if direction.Icon, direction.Label = "up", "A–Z"; descending {
@@ -224,10 +162,10 @@ func Ordering(column Editor) Editor {
 }
 
 // Focus gives the keyboard to the first field in a control.
-func Focus(o fyne.CanvasObject) bool {
-	switch o := o.(type) {
-	case *widget.Entry:
-		if c := fyne.CurrentApp().Driver().CanvasForObject(o); c != nil {
+func Focus(control fyne.CanvasObject) bool {
+	switch o := control.(type) {
+	case fyne.Focusable:
+		if c := fyne.CurrentApp().Driver().CanvasForObject(control); c != nil {
 			c.Focus(o)
 		} else if windows := fyne.CurrentApp().Driver().AllWindows(); len(windows) > 0 { // not drawn yet
 			windows[0].Canvas().Focus(o)
@@ -235,7 +173,7 @@ func Focus(o fyne.CanvasObject) bool {
 		return true
 	case *fyne.Container:
 		for _, child := range o.Objects {
-			if Focus(child) {
+			if child.Visible() && Focus(child) {
 				return true
 			}
 		}
@@ -247,10 +185,19 @@ func Focus(o fyne.CanvasObject) bool {
 func Browse(hint string, browse func(set func(path string))) Editor {
 	return func(v model.Value, change Change) fyne.CanvasObject {
 		entry := newEntry(v, hint, change)
-		entry.ActionItem = look.Tool("open", "Choose a file", func() { browse(entry.SetText) })
+		entry.ActionItem = look.Tool("open", "Choose a file", func() { browse(entry.Put) })
 		return look.Field(entry)
 	}
 }
 
 // Pick chooses one of some options.
 func Pick(hint string, options Options) Editor { return Picker{Hint: hint, Options: options}.Edit }
+
+// Entries offers the entries of a mapping by their labels.
+func Entries(mapping model.Value) []Option {
+	var options []Option
+	for _, e := range mapping.Entries() {
+		options = append(options, Option{Value: e.Key, Label: edit.Label(e.Key, e.Value)})
+	}
+	return options
+}

@@ -1,8 +1,10 @@
 package inspector
 
 import (
+	"millrace/internal/assist"
 	"millrace/internal/draw"
 	"millrace/internal/edit"
+	"millrace/internal/kinds"
 	"millrace/internal/plan"
 	"millrace/internal/words"
 	"millrace/ui/internal/form"
@@ -29,34 +31,23 @@ func exitSchema(p *plan.Plan, source edit.Source) plan.Schema {
 
 // columnsOf offers the columns of a schema of the latest plan.
 func (in *inspector) columnsOf(find func(*plan.Plan) plan.Schema) form.Options {
-	return func() []form.Option {
-		var options []form.Option
-		for _, column := range find(in.shell.Design().Plan) {
-			if !column.Hidden {
-				options = append(options, form.Option{Value: column.Name, Detail: column.Type.String()})
-			}
-		}
-		return options
-	}
+	return func() []form.Option { return assist.Columns(find(in.shell.Design().Plan)) }
 }
 
 // entriesOf offers the entries at a path of the latest scenario.
 func (in *inspector) entriesOf(path ...string) form.Options {
-	return func() []form.Option {
-		var options []form.Option
-		for _, e := range edit.Get(in.shell.Scenario(), path...).Entries() {
-			options = append(options, form.Option{Value: e.Key, Label: edit.Label(e.Key, e.Value)})
-		}
-		return options
-	}
+	return func() []form.Option { return form.Entries(edit.Get(in.shell.Scenario(), path...)) }
 }
 
-// listColumns ends a page with the columns that leave an exit.
+// listColumns ends a page with the columns that leave an exit, or while those are not known, with those that come to its task.
 func (in *inspector) listColumns(p *page, heading string, source edit.Source) {
 	footer, columns := look.Column(4), in.columnsOf(func(p *plan.Plan) plan.Schema { return exitSchema(p, source) })
 	p.footer = footer
 	p.refresh = func() {
-		all := columns()
+		all, heading := columns(), heading
+		if len(all) == 0 {
+			all, heading = assist.Columns(in.shell.Design().Offers[source.Task][kinds.FlowSide]), "Columns that come in"
+		}
 		if footer.Objects = nil; len(all) == 0 {
 			return
 		}

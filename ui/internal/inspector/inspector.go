@@ -3,11 +3,11 @@ package inspector
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/draw"
 	"millrace/internal/edit"
@@ -21,7 +21,7 @@ import (
 type page struct {
 	icon, title, about string
 	help               string // a tip on the title
-	id                 string // whose diagnostics it shows
+	id, connection     string // whose diagnostics it shows
 	path               []string
 	fields             []field
 	actions            []fyne.CanvasObject // beside the title
@@ -39,9 +39,12 @@ type field struct {
 	follow func(s *model.Scenario, old, next model.Value) *model.Scenario
 	// reshapes says that other fields come and go with this one.
 	reshapes bool
+	// picked, if set, is called after a change that was not typed. Edits under its step join that undo step.
+	picked func(step string)
+	// status, if set, says something under the field while it has no problem. It is asked after each compilation.
+	status func(entry string) []fyne.CanvasObject
 
-	control  fyne.CanvasObject
-	problems *fyne.Container
+	control fyne.CanvasObject
 }
 
 type inspector struct {
@@ -52,15 +55,18 @@ type inspector struct {
 	general   *fyne.Container // the problems that belong to no field
 	selection shell.Selection
 	shown     *model.Scenario // what the fields hold
-	finder    shell.Worker
+	slots     []slot
+	finder    shell.Worker // of columns
+	explorer  shell.Worker // of what a file or a database offers
+	picks     int          // numbers the undo steps that later edits join
 }
 
 // Install adds the pane.
 func Install(s *shell.Shell) { install(s) }
 
 func install(s *shell.Shell) *inspector {
-	in := &inspector{shell: s, header: container.NewStack(), scroll: container.NewVScroll(look.Column(0))}
-	s.Inspector = look.Column(0, look.Bar(look.Grow(in.header)), look.Grow(in.scroll))
+	in := &inspector{shell: s, header: container.NewStack(), scroll: container.NewVScroll(look.Column(0)), general: look.Column(6)}
+	s.Inspector = look.Column(0, look.Bar(look.Grow(in.header)), look.Grow(in.scroll), in.general)
 	s.OnEdit(func() {
 		if in.shown == nil || !edit.SameMeaning(in.shown, s.Scenario()) {
 			in.build()
@@ -71,6 +77,7 @@ func install(s *shell.Shell) *inspector {
 		now := s.Selection()
 		field := now.Field
 		if now.Field, now.Column = "", ""; now != in.selection {
+			in.finder.Cancel()
 			in.selection = now
 			in.scroll.Offset = fyne.Position{}
 			in.build()
@@ -97,12 +104,13 @@ func (in *inspector) choosePage() page {
 
 func (in *inspector) build() {
 	canvas := in.shell.Window.Canvas()
-	if _, typing := canvas.Focused().(*widget.Entry); typing && canvas.Overlays().Top() == nil {
+	if _, typing := canvas.Focused().(*form.Entry); typing && canvas.Overlays().Top() == nil {
 		canvas.Unfocus() // or keys would go on reaching a field that is gone
 	}
-	in.finder.Cancel()
-	in.page, in.shown, in.general = in.choosePage(), in.shell.Scenario(), look.Column(6)
-	if in.page.id != "" {
+	in.explorer.Cancel()
+	in.slots = nil
+	in.page, in.shown = in.choosePage(), in.shell.Scenario()
+	if in.page.id != "" || in.page.connection != "" {
 		in.page.fields = append(in.page.fields, in.strays(in.page)...)
 	}
 	title := look.Row(8, look.Pad(2, 0, look.Symbol(in.page.icon, draw.Accent)), look.Grow(look.Hint(look.NewText(in.page.title, look.Bold, draw.Ink, look.Elided), in.page.help)))
@@ -110,9 +118,9 @@ func (in *inspector) build() {
 	in.header.Objects = []fyne.CanvasObject{title}
 	in.header.Refresh()
 
-	body := look.Column(12, in.general)
+	body := look.Column(12)
 	if in.page.about != "" {
-		body = look.Column(12, look.NewText(in.page.about, look.Small, draw.Muted, look.Wrapped), in.general)
+		body.Add(form.Remark(in.page.about, draw.Muted))
 	}
 	for i := range in.page.fields {
 		body.Add(in.control(&in.page.fields[i]))
@@ -129,7 +137,6 @@ func (in *inspector) control(f *field) fyne.CanvasObject {
 	if path == nil {
 		path = append(slices.Clone(in.page.path), f.key)
 	}
-	f.problems = look.Column(4)
 	f.control = f.edit(edit.Get(in.shell.Scenario(), path...), func(v model.Value, typing bool) {
 		before := in.shell.Scenario()
 		next, step := before.Set(v, path...), ""
@@ -138,6 +145,10 @@ func (in *inspector) control(f *field) fyne.CanvasObject {
 		}
 		if typing {
 			step = strings.Join(path, "\x00")
+		} else if f.picked != nil {
+			in.picks++
+			step = "pick " + strconv.Itoa(in.picks)
+			defer f.picked(step)
 		}
 		if !f.reshapes {
 			in.shown = next
@@ -152,53 +163,8 @@ func (in *inspector) control(f *field) fyne.CanvasObject {
 		}
 		column.Add(label)
 	}
-	column.Objects = append(column.Objects, f.control, f.problems)
+	column.Objects = append(column.Objects, f.control, in.note(f.key)(nil, f.control))
 	return column
-}
-
-// showResults shows what the compiler found, without touching the fields, in which the user may be typing.
-func (in *inspector) showResults() {
-	if in.general == nil {
-		return
-	}
-	lists := []*fyne.Container{in.general}
-	for _, f := range in.page.fields {
-		lists = append(lists, f.problems)
-	}
-	for _, list := range lists {
-		list.Objects, list.Hidden = nil, true
-	}
-	for _, d := range in.shell.Design().Diagnostics {
-		if d.Task == "" || d.Task != in.page.id {
-			continue
-		}
-		list := lists[1+slices.IndexFunc(in.page.fields, func(f field) bool { return f.key == d.Field })]
-		icon, color := look.Severity(d.Severity)
-		if list.Hidden = false; d.Code == "missing-setting" && list != in.general {
-			d.Message = "this is needed" // the label above says which setting
-		}
-		list.Objects = append(list.Objects, look.Row(6, look.Column(0, look.Symbol(icon, color)), look.Grow(look.NewText(look.Explain(d), look.Small, color, look.Wrapped))))
-	}
-	if in.page.refresh != nil {
-		in.page.refresh()
-	}
-	for range 2 { // wrapped text knows its height only once it has a width
-		look.Arrange(in.scroll.Content, in.scroll.Size().Max(fyne.NewSize(0, in.scroll.Content.MinSize().Height)))
-	}
-	in.scroll.Base.Refresh()
-}
-
-func (in *inspector) focus(key string) {
-	for _, f := range in.page.fields {
-		if f.key == key && key != "" {
-			driver := fyne.CurrentApp().Driver()
-			top := driver.AbsolutePositionForObject(f.control).Y - driver.AbsolutePositionForObject(in.scroll).Y
-			if top < 0 || top+f.control.Size().Height > in.scroll.Size().Height {
-				in.scroll.ScrollToOffset(in.scroll.Offset.AddXY(0, top-40))
-			}
-			form.Focus(f.control)
-		}
-	}
 }
 
 func nameField(id string) field { return field{key: "label", label: "Name", edit: form.Text(id)} }

@@ -6,11 +6,11 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
 	"millrace/model"
+	"millrace/ui/internal/form"
 	"millrace/ui/internal/shell"
 )
 
@@ -26,10 +26,10 @@ func open(t *testing.T, tasks string) (*shell.Shell, *inspector) {
 	return s, in
 }
 
-func entryOf(t *testing.T, in *inspector, key string) *widget.Entry {
+func entryOf(t *testing.T, in *inspector, key string) *form.Entry {
 	t.Helper()
 	in.focus(key)
-	entry, ok := in.shell.Window.Canvas().Focused().(*widget.Entry)
+	entry, ok := in.shell.Window.Canvas().Focused().(*form.Entry)
 	if !ok {
 		t.Fatalf("%s has no field to type in", key)
 	}

@@ -27,9 +27,9 @@ func (in *inspector) processPage(id string) page {
 			in.remover("Delete the process and its tasks", func(s *model.Scenario) *model.Scenario { return edit.DeleteProcess(s, id) })}
 	}
 	p.fields = append(p.fields,
-		field{label: "Name of the scenario", path: []string{"name"}, edit: form.Text("Untitled")},
-		field{label: "Parameters", path: []string{"params"}, help: "Write ${name} in a path, or param('name') in an expression.",
-			edit: form.Pairs{Add: "Add a parameter", Key: form.Text("name"), Between: "=", Value: form.Text("value")}.Edit})
+		field{key: "name", label: "Name of the scenario", path: []string{"name"}, edit: form.Text("Untitled")},
+		field{key: "params", label: "Parameters", path: []string{"params"}, help: "Write ${name} in a path, or param('name') in an expression.",
+			edit: form.Pairs{Add: "Add a parameter", Key: form.Text("name"), Between: "=", Value: form.Text("value"), Note: in.note("params")}.Edit})
 	return p
 }
 

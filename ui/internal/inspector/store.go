@@ -3,179 +3,216 @@ package inspector
 import (
 	"cmp"
 	"context"
-	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
 
-	"millrace/internal/draw"
+	"millrace/internal/assist"
 	"millrace/internal/edit"
-	"millrace/internal/expr"
 	"millrace/internal/kinds"
 	"millrace/internal/plan"
+	"millrace/internal/probe"
 	"millrace/internal/run"
+	"millrace/internal/words"
 	"millrace/model"
 	"millrace/ui/internal/form"
 	"millrace/ui/internal/look"
+	"millrace/ui/internal/newstore"
 	"millrace/ui/internal/outline"
+	"millrace/ui/internal/shell"
 )
 
+// store makes the form of one store.
+type store struct {
+	*inspector
+	id string
+	// What its file or its database offers, once that has been read.
+	outline probe.Outline
+	tables  []string
+	lines   *widget.Label
+}
+
+func (s *store) settings() model.Value { return edit.Get(s.shell.Scenario(), "stores", s.id) }
+
+func (s *store) has(key string) bool { return s.settings().Get(key).Shape() != model.Absent }
+
 func (in *inspector) storePage(id string) page {
-	path := []string{"stores", id}
-	store := edit.Get(in.shell.Scenario(), path...)
-	has := func(key string) bool { return store.Get(key).Shape() != model.Absent }
-	p := page{icon: outline.StoreIcon(store), id: id, path: path, fields: []field{nameField(id)}}
+	s := &store{inspector: in, id: id, lines: widget.NewLabelWithStyle("", fyne.TextAlignLeading, fyne.TextStyle{Monospace: true})}
+	p := page{icon: outline.StoreIcon(s.settings()), id: id, path: []string{"stores", id}}
 	p.actions = []fyne.CanvasObject{in.remover("Delete the store; its data stays", func(s *model.Scenario) *model.Scenario { return edit.DeleteStore(s, id) })}
-	own := in.columnsOf(func(p *plan.Plan) plan.Schema { return storeSchema(p, id) })
-	columns := field{key: "columns", help: "Without them, a source's are found in its data and a target takes those of its flow.",
-		edit: form.Pairs{Add: "Add a column", Key: form.Text("name"), Value: columnType, ValueWidth: typeWidth, Fresh: func(string) (string, string) { return "", "text" }}.Edit}
-	detect := look.NewButton("search", "Detect", func() { in.detectColumns(id) })
-	detect.Tip = "Add the columns found in the data"
-	var details []field
 	switch {
-	case has("rows"):
-		p.title = "Typed rows"
-		details = []field{{key: "rows", edit: keepEmpty(form.List("Add a row", form.Cells(own), nil), model.List())}}
-	case has("file"):
-		p.title, columns.action = "File", detect
-		p.fields = append(p.fields, field{key: "file", edit: keepEmpty(in.filePath("data/orders.csv"), model.Text(""))})
-		details = fileFields(store.Get("file").Text())
+	case s.has("rows"):
+		p.title, p.fields = "Typed rows", s.inlineFields()
+	case s.has("file") || !s.has("connection") && !s.has("table") && !s.has("query"):
+		p.title, p.fields = "File", s.fileFields()
 	default:
-		p.title, columns.action = "Database table", detect
-		p.fields = append(p.fields,
-			field{key: "connection", edit: form.Pick("Choose a connection", in.entriesOf("connections"))},
-			field{key: "table", edit: form.Text("schema.table")})
-		details = []field{{key: "query", label: "Query, in place of a table", edit: form.Code("SELECT …", 3, nil)}}
+		p.title, p.fields = "Database table", s.tableFields()
 	}
-	key := field{key: "key", edit: form.List("Add a column", form.Suggest("column", own), own)}
-	p.fields = slices.Concat(p.fields, []field{columns}, details, []field{key, noteField()})
+	own := in.columnsOf(func(p *plan.Plan) plan.Schema { return storeSchema(p, id) })
+	p.fields = slices.Concat([]field{nameField(id)}, p.fields, []field{{key: "key", edit: form.List(addColumn, form.Suggest("column", own), own)}})
 	for _, setting := range kinds.StoreSettings {
 		at := slices.IndexFunc(p.fields, func(f field) bool { return f.key == setting.Key })
-		if at < 0 && (has(setting.Key) || setting.Key == "format" && has("file")) {
-			at, p.fields = len(p.fields)-1, slices.Insert(p.fields, len(p.fields)-1, field{key: setting.Key, edit: task{inspector: in}.editor(setting)})
+		if at < 0 && s.has(setting.Key) && setting.Type != kinds.Custom && setting.Type != kinds.Query {
+			at, p.fields = len(p.fields), append(p.fields, field{key: setting.Key})
 		}
-		if at >= 0 {
-			p.fields[at].label, p.fields[at].help = cmp.Or(p.fields[at].label, setting.Label), cmp.Or(p.fields[at].help, setting.Help)
+		if at < 0 {
+			continue
+		}
+		f := &p.fields[at]
+		if f.label, f.help = cmp.Or(f.label, setting.Label), cmp.Or(f.help, setting.Help); f.edit == nil {
+			f.edit = task{inspector: in}.editor(setting)
+		}
+	}
+	p.fields = append(p.fields, noteField())
+	explored := model.Value{}
+	p.refresh = func() {
+		if now := s.settings().With("columns", model.Value{}).With("label", model.Value{}); !now.Equal(explored) || s.has("connection") {
+			explored = now
+			s.explore()
 		}
 	}
 	return p
 }
 
-func fileFields(file string) []field {
-	guessed := func(key string, choices ...string) field {
-		return field{key: key, edit: form.Suggest("detected", form.Fixed(choices...))}
+func (s *store) columnsField(editor form.Columns, detectable bool) field {
+	editor.Note = s.note("columns")
+	f := field{key: "columns", help: "Without them, a source's are found in its data and a target takes those of its flow.", edit: editor.Edit}
+	if detectable {
+		detect := look.NewButton("search", "Detect", func() { s.detect("") })
+		detect.Tip, f.action = "Take the columns from the data, keeping your corrections", detect
 	}
-	skip := field{key: "skip", edit: form.Text("detected")}
-	nulls := field{key: "nulls", edit: form.List("Add a word", form.Text("n/a"), nil)}
-	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(file), ".gz")) {
-	case ".xlsx":
-		return []field{{key: "sheet", edit: form.Text("the first")}, skip, nulls}
-	case ".xml", ".json":
-		return []field{{key: "record", edit: form.Text("detected")}, nulls}
-	case ".jsonl", ".parquet":
-		return nil
-	}
-	separators := func() []form.Option {
-		return []form.Option{{Value: ",", Label: "Comma"}, {Value: ";", Label: "Semicolon"}, {Value: "tab", Label: "Tab"}, {Value: "|", Label: "Bar"}}
-	}
-	return []field{{key: "separator", edit: form.Suggest("detected", separators)},
-		guessed("encoding", "utf-8", "utf-16le", "utf-16be", "windows-1252"), guessed("decimal", ".", ","), skip, nulls}
+	return f
 }
 
-// keepEmpty stores empty in place of no value, for a key whose presence says what sort of store this is.
-func keepEmpty(editor form.Editor, empty model.Value) form.Editor {
-	return func(v model.Value, change form.Change) fyne.CanvasObject {
-		return editor(v, func(v model.Value, typing bool) {
-			if v.Shape() == model.Absent {
-				v = empty
-			}
-			change(v, typing)
-		})
-	}
+func (s *store) inlineFields() []field {
+	columns := s.columnsField(form.Columns{}, false)
+	columns.follow = func(next *model.Scenario, old, _ model.Value) *model.Scenario { return edit.FitRows(next, s.id, old) }
+	rows := field{key: "rows", help: "Rows that are kept in the scenario itself.", edit: func(v model.Value, _ form.Change) fyne.CanvasObject {
+		return look.Row(8, look.NewButton("table", "Edit rows…", s.editRows).As(look.Outlined), look.Grow(form.Caption(words.Count(len(v.Items()), "row"))))
+	}}
+	return []field{rows, columns}
 }
 
-// typeWidth has room for decimal(12,2).
-const typeWidth = 128
-
-var typeName = form.Suggest("type", form.Fixed(expr.TypeNames...))
-
-// columnType edits a column's type, and its path, format and width if it has any.
-func columnType(v model.Value, change form.Change) fyne.CanvasObject {
-	if v.Shape() != model.Mapping {
-		return typeName(v, change)
+func (s *store) editRows() {
+	var columns []form.Option
+	for _, e := range s.settings().Get("columns").Entries() {
+		columns = append(columns, form.Option{Value: e.Key, Detail: cmp.Or(e.Value.Text(), e.Value.Get("type").Text())})
 	}
-	column := look.Column(4)
-	for _, setting := range kinds.ColumnSettings {
-		key := setting.Key
-		editor := form.Text(key)
-		if key == "type" {
-			editor = typeName
+	if len(columns) == 0 {
+		s.shell.Notify("Add a column first.")
+		return
+	}
+	rows := s.settings().Get("rows")
+	sheet := form.NewSheet(columns, rows)
+	dialog := s.shell.Ask("Rows of "+edit.Name(s.shell.Scenario(), s.id), sheet.Content, shell.Answer{Label: "Cancel"}, shell.Answer{Label: "Done", Do: func() {
+		s.shell.Apply(s.shell.Scenario().Set(sheet.Value(), "stores", s.id, "rows"))
+	}})
+	sheet.OnEscape = dialog.Close
+	sheet.GoTo(len(rows.Items()), 0)
+}
+
+func (s *store) tableFields() []field {
+	tables := func() []form.Option { return form.Fixed(s.tables...)() }
+	names := func() []form.Option {
+		return append(tables(), assist.Quoted(storeSchema(s.shell.Design().Plan, s.id))...)
+	}
+	connect := look.NewButton("connection", "Connect", func() {
+		if found := probe.Locate(s.shell.Scenario(), s.id); found != nil && found.Connection != nil {
+			newstore.Connect(s.shell, found.Connection)
 		}
-		column.Add(editor(v.Get(key), func(part model.Value, typing bool) {
-			v = v.With(key, part)
-			change(v, typing)
-		}))
-	}
-	return column
-}
-
-func (in *inspector) filePath(hint string) form.Editor {
-	return form.Browse(hint, func(set func(string)) {
-		in.shell.PickFile("Choose a file", nil, func(path string) { set(edit.Relative(in.shell.Scenario(), path)) })
 	})
+	connection := field{key: "connection", reshapes: true, edit: form.Pick("Choose a connection", s.entriesOf("connections"))}
+	if edit.OnServer(edit.Get(s.shell.Scenario(), "connections", s.settings().Get("connection").Text(), "driver").Text()) {
+		connect.Tip, connection.action = "Ask the server for its tables and their columns", connect
+	}
+	// A query takes the table's place, so the one that is filled in last wins.
+	instead := func(other string) func(*model.Scenario, model.Value, model.Value) *model.Scenario {
+		return func(next *model.Scenario, _, _ model.Value) *model.Scenario {
+			if slot := s.slotOf(other, ""); slot != nil {
+				form.Clear(slot.control)
+			}
+			return next.Set(model.Value{}, "stores", s.id, other)
+		}
+	}
+	return []field{
+		connection, {key: "table", edit: form.Suggest("schema.table", tables), picked: s.redetect, follow: instead("query")},
+		s.columnsField(form.Columns{}, true),
+		{key: "query", label: "Query, in place of a table", edit: form.Code("SELECT …", 3, names, allFunctions), follow: instead("table")},
+	}
 }
 
-// detectColumns declares the columns found in a store's data, and leaves those already declared as they are.
-func (in *inspector) detectColumns(id string) {
-	store := in.shell.Design().Plan.Store(id)
-	in.finder.Start(func(ctx context.Context) func() {
-		var found plan.Schema
-		err := errors.New("say first where the store's data is")
-		if store != nil {
-			bare := *store
-			bare.Schema, bare.Declared, bare.Formats, bare.Key = nil, false, nil, nil
-			if found, err = (run.World{}).Describe(ctx, &bare); err == nil && found == nil && !store.Declared {
-				found = store.Schema // a target that is not there yet
-			}
+// explore finds what the store's file or database offers to its fields.
+func (s *store) explore() {
+	scenario, sources := s.shell.Scenario(), s.shell.Sources
+	s.explorer.Start(func(ctx context.Context) func() {
+		found := probe.Locate(scenario, s.id)
+		switch {
+		case found == nil || !sources.Allows(found.Connection):
+			return nil
+		case found.Connection != nil:
+			tables, _ := run.Tables(ctx, found.Connection) // the preview says why there are none
+			return func() { s.tables = tables }
 		}
+		outline := probe.Explore(found.File)
 		return func() {
-			if err != nil {
-				in.shell.Fail("No columns were found", err)
-				return
-			}
-			next := edit.DeclareColumns(in.shell.Scenario(), id, found)
-			if next == in.shell.Scenario() {
-				in.shell.Notify("The data has no further columns.")
-			}
-			in.shell.Apply(next)
+			s.outline = outline
+			s.lines.SetText(ruled(outline.Lines))
+			s.arrange()
 		}
 	})
 }
 
-func (in *inspector) connectionPage(id string) page {
-	path := []string{"connections", id}
-	driver := field{key: "driver", label: "Database", reshapes: true, edit: form.Pick("Choose", func() []form.Option {
-		return []form.Option{{Value: string(plan.DuckDB), Label: "DuckDB"}, {Value: string(plan.SQLite), Label: "SQLite"},
-			{Value: string(plan.Postgres), Label: "PostgreSQL"}, {Value: string(plan.MySQL), Label: "MySQL or MariaDB"}}
-	})}
-	driver.follow = func(s *model.Scenario, _, next model.Value) *model.Scenario {
-		if onServer(next) {
-			return s.Set(model.Value{}, "connections", id, "path")
-		}
-		return s.Set(model.Value{}, "connections", id, "url")
+// ruled puts a scale of characters over some lines.
+func ruled(lines []string) string {
+	var scale strings.Builder
+	for i := 0; len(lines) > 0 && i < min(400, len(lines[0])); i += 10 {
+		mark := words.Number(int64(i + 10))
+		scale.WriteString("....+....."[:10-len(mark)] + mark)
 	}
-	p := page{icon: "connection", title: "Connection " + id, id: id, path: path,
-		fields: []field{driver, {key: "path", label: "File", edit: in.filePath("out/warehouse.duckdb")}}}
-	if onServer(edit.Get(in.shell.Scenario(), path...).Get("driver")) {
-		p.fields[1] = field{key: "url", label: "Address", edit: form.Text("${env:DATABASE_URL}")}
-		p.footer = look.Column(0, look.NewText("Write ${env:NAME} for anything secret: it is read from the environment and never saved.", look.Small, draw.Muted, look.Wrapped))
+	for i, line := range lines {
+		lines[i] = words.Clip(line, 400)
 	}
-	p.actions = []fyne.CanvasObject{in.remover("Delete the connection", func(s *model.Scenario) *model.Scenario { return edit.DeleteConnection(s, id) })}
-	return p
+	return strings.Join(append([]string{scale.String()}, lines...), "\n")
 }
 
-func onServer(driver model.Value) bool {
-	return driver.Text() == string(plan.Postgres) || driver.Text() == string(plan.MySQL)
+func (s *store) linesField() field {
+	return field{label: "First lines", edit: func(model.Value, form.Change) fyne.CanvasObject { return look.Card(container.NewHScroll(s.lines)) }}
+}
+
+// redetect follows a choice that changes what the columns are, within that choice's undo step.
+func (s *store) redetect(step string) {
+	if stored := s.shell.Design().Plan.Store(s.id); stored == nil || !stored.Target {
+		s.detect(step)
+	}
+}
+
+// detect declares the columns found in the data. With no step the user has asked, and hears of a failure.
+func (s *store) detect(step string) {
+	scenario, sources := s.shell.Scenario(), s.shell.Sources
+	found, flowing := probe.Locate(scenario, s.id), s.shell.Design().Plan.Store(s.id)
+	if found != nil && found.Connection != nil && step == "" {
+		newstore.Connect(s.shell, found.Connection)
+	}
+	s.finder.Start(func(ctx context.Context) func() {
+		columns, err := probe.Detect(ctx, sources, found)
+		return func() {
+			next := edit.AdoptColumns(s.shell.Scenario(), s.id, columns)
+			if err != nil && step == "" && flowing != nil && flowing.Target && !flowing.Declared && flowing.Schema != nil {
+				next, err = edit.DeclareColumns(s.shell.Scenario(), s.id, flowing.Schema), nil // it is not there yet
+			}
+			switch {
+			case !edit.SameMeaning(scenario, s.shell.Scenario()):
+			case err == nil && next != s.shell.Scenario():
+				s.shell.Type(step, next)
+			case step != "":
+			case err != nil:
+				s.shell.Fail("No columns were found", err)
+			default:
+				s.shell.Notify("The columns are those of the data already.")
+			}
+		}
+	})
 }

@@ -2,16 +2,16 @@ package inspector
 
 import (
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
+	"millrace/internal/plan"
 	"millrace/model"
 	"millrace/ui/internal/form"
 	"millrace/ui/internal/look"
-	"millrace/ui/internal/outline"
+	"millrace/ui/internal/newstore"
 	"millrace/ui/internal/shell"
 )
 
@@ -35,7 +35,7 @@ func (in *inspector) taskPage(process, id string) page {
 		if !setting.Applies(kind.Settings, settings) && !kinds.IsSet(settings.Get(setting.Key)) {
 			continue
 		}
-		f := field{key: setting.Key, label: setting.Label, help: setting.Help, edit: t.editor(setting)}
+		f := field{key: setting.Key, label: setting.Label, help: setting.Help, edit: t.editor(setting), status: t.status(setting), action: t.pairer(setting)}
 		f.reshapes = slices.ContainsFunc(kind.Settings, func(other kinds.Setting) bool { return other.When.Key == setting.Key })
 		switch {
 		case setting.IsArrow():
@@ -119,7 +119,16 @@ func (t task) flowPicker(optional bool) form.Editor {
 func (t task) storePicker(setting kinds.Setting) form.Editor {
 	path := append(edit.TaskPath(t.process, t.id), setting.Key)
 	picker := form.Picker{Hint: "Choose a store", Options: t.entriesOf("stores"), Name: func(id string) string { return edit.Name(t.shell.Scenario(), id) }}
-	picker.More = outline.StoreItems(t.shell, func(next *model.Scenario, store string) { t.shell.Apply(next.Set(model.Text(store), path...)) })
+	use := newstore.ToRead
+	if edit.KindOf(t.settings()).Class == plan.DataOutput {
+		use = newstore.ToWrite
+	}
+	picker.More = newstore.Items(t.shell, use, func(next *model.Scenario, store string) {
+		if edit.Exists(next, t.id) { // it may have been deleted while the file was read
+			next = next.Set(model.Text(store), path...)
+		}
+		t.shell.Apply(next)
+	})
 	if !setting.Required {
 		picker.Options = func() []form.Option { return append(t.entriesOf("stores")(), form.Option{Label: "None"}) }
 	}
@@ -142,14 +151,4 @@ func (t task) storeColumns() []form.Option {
 		}
 	}
 	return options
-}
-
-// partner returns the option that is spelt like a name, or "".
-func partner(name string, options form.Options) string {
-	for _, option := range options() {
-		if strings.EqualFold(option.Value, name) {
-			return option.Value
-		}
-	}
-	return ""
 }

@@ -1,4 +1,4 @@
-// Package outline lists a scenario's processes, stores and connections, and adds new ones.
+// Package outline lists a scenario's processes, stores, connections and parameters, and adds new ones.
 package outline
 
 import (
@@ -12,6 +12,7 @@ import (
 	"millrace/internal/edit"
 	"millrace/model"
 	"millrace/ui/internal/look"
+	"millrace/ui/internal/newstore"
 	"millrace/ui/internal/shell"
 )
 
@@ -33,20 +34,9 @@ func Install(s *shell.Shell) {
 	s.Outline = look.Pad(6, 4, look.Dense(o.list))
 	s.OnEdit(o.read)
 	s.OnSelect(o.list.Refresh)
-	for i, item := range append(StoreItems(s, o.storeAdded), fyne.NewMenuItem("Process", o.addProcess), fyne.NewMenuItem("Connection", o.addConnection)) {
+	newstore.Install(s)
+	for i, item := range append(newstore.ConnectionItems(s), fyne.NewMenuItem("Process", o.addProcess), fyne.NewMenuItem("Parameter", o.addParameter)) {
 		s.Commands = append(s.Commands, &shell.Command{Menu: "Edit", Submenu: "Add", Gap: i == 0, Title: item.Label, Run: item.Action})
-	}
-}
-
-// StoreItems are the ways to add a store. Each hands over the scenario with the store, not yet applied.
-func StoreItems(s *shell.Shell, added func(next *model.Scenario, id string)) []*fyne.MenuItem {
-	return []*fyne.MenuItem{
-		fyne.NewMenuItem("Existing file…", func() {
-			s.PickFile("Choose a data file", nil, func(path string) { added(edit.AddFileStore(s.Scenario(), path)) })
-		}),
-		fyne.NewMenuItem("New CSV file", func() { added(edit.AddTargetFile(s.Scenario())) }),
-		fyne.NewMenuItem("Database table", func() { added(edit.AddTableStore(s.Scenario())) }),
-		fyne.NewMenuItem("Typed rows", func() { added(edit.AddInlineStore(s.Scenario())) }),
 	}
 }
 
@@ -64,7 +54,7 @@ func StoreIcon(store model.Value) string {
 func (o *outline) read() {
 	scenario := o.shell.Scenario()
 	var rows []row
-	for _, heading := range []row{{"processes", "", "process", "Processes"}, {"stores", "", "", "Stores"}, {"connections", "", "connection", "Connections"}} {
+	for _, heading := range []row{{"processes", "", "process", "Processes"}, {"stores", "", "", "Stores"}, {"connections", "", "connection", "Connections"}, {"params", "", "parameter", "Parameters"}} {
 		rows = append(rows, heading)
 		for _, e := range edit.Get(scenario, heading.section).Entries() {
 			r := row{heading.section, e.Key, heading.icon, edit.Label(e.Key, e.Value)}
@@ -103,18 +93,16 @@ func (o *outline) update(i int, object fyne.CanvasObject) {
 		add.Tip, add.OnTap = "Add a process", o.addProcess
 	case "stores":
 		target, button.Active = shell.Selection{ID: r.id}, selection.ID == r.id
-		add.Tip, add.OnTap = "Add a store", func() { look.MenuUnder(add, StoreItems(o.shell, o.storeAdded)) }
+		add.Tip, add.OnTap = "Add a store", func() { look.MenuUnder(add, newstore.Items(o.shell, newstore.AnyUse, newstore.Show(o.shell))) }
+	case "params":
+		target, button.Active = shell.Selection{Field: "params." + r.id}, false
+		add.Tip, add.OnTap = "Add a parameter", o.addParameter
 	default:
 		target, button.Active = shell.Selection{Connection: r.id}, selection.Connection == r.id
-		add.Tip, add.OnTap = "Add a connection", o.addConnection
+		add.Tip, add.OnTap = "Add a connection", func() { look.MenuUnder(add, newstore.ConnectionItems(o.shell)) }
 	}
 	button.OnTap = func() { o.shell.Select(target) }
 	object.Refresh()
-}
-
-func (o *outline) storeAdded(next *model.Scenario, id string) {
-	o.shell.Apply(next)
-	o.shell.Select(shell.Selection{ID: id})
 }
 
 func (o *outline) addProcess() {
@@ -123,8 +111,8 @@ func (o *outline) addProcess() {
 	o.shell.Select(shell.Selection{Process: id, Field: "label"})
 }
 
-func (o *outline) addConnection() {
-	next, id := edit.AddConnection(o.shell.Scenario())
+func (o *outline) addParameter() {
+	next, name := edit.AddParameter(o.shell.Scenario())
 	o.shell.Apply(next)
-	o.shell.Select(shell.Selection{Connection: id})
+	o.shell.Select(shell.Selection{Field: "params." + name})
 }

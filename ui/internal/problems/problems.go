@@ -1,89 +1,179 @@
-// Package problems is the panel that lists a design's errors and warnings.
+// Package problems is the panel that lists a design's errors and warnings, with their repairs.
 package problems
 
 import (
+	"cmp"
+	"context"
+	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/draw"
 	"millrace/internal/edit"
+	"millrace/internal/probe"
+	"millrace/internal/words"
 	"millrace/model"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/shell"
 )
 
-const title = "Problems"
+const (
+	title = "Problems"
+	// linesAtOnce is how many problems get a line before the user asks for more.
+	linesAtOnce = 30
+)
 
-// Install adds the panel.
+type panel struct {
+	shell   *shell.Shell
+	lines   *fyne.Container
+	scroll  *container.Scroll
+	none    fyne.CanvasObject
+	missing []model.Diagnostic
+	all     []model.Diagnostic
+	next    int // the problem that Next goes to
+	finder  shell.Worker
+}
+
+// Install adds the panel and its commands.
 func Install(s *shell.Shell) {
-	list := widget.NewList(
-		func() int { return len(s.Design().Diagnostics) },
-		func() fyne.CanvasObject { return newLine() },
-		func(i int, o fyne.CanvasObject) {
-			if design := s.Design(); i < len(design.Diagnostics) {
-				o.(*line).show(design.Diagnostics[i], edit.Name(design.Scenario, design.Diagnostics[i].Task))
-			}
-		})
-	list.HideSeparators = true
-	list.OnSelected = func(i int) {
-		list.UnselectAll()
-		goTo(s, s.Design().Diagnostics[i])
-	}
-	none := look.Empty("ok", "No problems. Faults show here as you draw.")
-	s.Panels = append(s.Panels, shell.Panel{Title: title, Content: container.NewStack(none, look.Pad(8, 0, list))})
+	p := &panel{shell: s, lines: look.Column(0), none: look.Empty("ok", "No problems. Faults show here as you draw.")}
+	p.scroll = container.NewVScroll(look.Pad(8, 2, p.lines))
+	s.Panels = append(s.Panels, shell.Panel{Title: title, Content: container.NewStack(p.none, p.scroll)})
+	s.Commands = append(s.Commands,
+		&shell.Command{Menu: "Run", Title: "Go to the next problem", Shortcut: shell.Key(fyne.KeyM, fyne.KeyModifierShift), Run: p.goToNext},
+		&shell.Command{Menu: "Run", Title: "Repair a problem", Shortcut: shell.Key(fyne.KeyR, fyne.KeyModifierShift), Run: p.repairOne})
 	s.OnDesign(func() {
-		count := len(s.Design().Diagnostics)
-		if s.SetBadge(title, count); count > 0 {
-			none.Hide()
-		} else {
-			none.Show()
+		p.show(linesAtOnce)
+		p.findMissing()
+	})
+	s.OnCounts(p.findMissing)
+}
+
+func (p *panel) findMissing() {
+	design := p.shell.Design()
+	p.finder.Start(func(context.Context) func() {
+		missing := probe.MissingFiles(design.Plan)
+		return func() {
+			if !slices.Equal(missing, p.missing) {
+				p.missing = missing
+				p.show(linesAtOnce)
+			}
 		}
-		list.Refresh()
 	})
 }
 
-func goTo(s *shell.Shell, d model.Diagnostic) {
-	if !edit.Exists(s.Scenario(), d.Task) { // no inspector will show it in full
-		s.Ask("Problem", shell.Prose(look.Explain(d)), shell.Answer{Label: "Close"})
-		return
+func (p *panel) show(most int) {
+	p.all = slices.Concat(p.shell.Design().Diagnostics, p.missing)
+	slices.SortStableFunc(p.all, func(a, b model.Diagnostic) int { return cmp.Compare(a.Severity, b.Severity) }) // errors first
+	p.shell.SetBadge(title, len(p.all))
+	p.none.Show()
+	if p.lines.Objects = nil; len(p.all) > 0 {
+		p.none.Hide()
 	}
-	s.Select(shell.Selection{Process: edit.ProcessOf(s.Scenario(), d.Task), ID: d.Task, Field: d.Field})
+	for _, d := range p.all[:min(most, len(p.all))] {
+		p.lines.Objects = append(p.lines.Objects, p.line(d))
+	}
+	if more := len(p.all) - most; more > 0 {
+		p.lines.Objects = append(p.lines.Objects, look.Row(0, look.NewButton("down", words.Count(more, "more problem"), func() { p.show(2 * most) })))
+	}
+	p.lines.Refresh()
+	p.scroll.Refresh()
 }
 
-type line struct {
-	widget.BaseWidget
-	icon                  *widget.Icon
-	place, message, where *look.Text
-	row                   *fyne.Container
-}
-
-func newLine() *line {
-	l := &line{
-		icon:    widget.NewIcon(nil),
-		place:   look.NewText("", look.Bold, draw.Ink, look.Elided),
-		message: look.NewText("", look.Body, draw.Ink, look.Elided),
-		where:   look.NewText("", look.Small, draw.Muted, look.Natural),
+func (p *panel) line(d model.Diagnostic) fyne.CanvasObject {
+	scenario := p.shell.Design().Scenario
+	place := cmp.Or(d.Connection, edit.Name(scenario, d.Task), "Scenario")
+	if process := edit.Get(scenario, "processes", d.Task); process.Shape() != model.Absent && !edit.Exists(scenario, d.Task) {
+		place = edit.Label(d.Task, process)
 	}
-	l.row = look.Row(8, container.NewCenter(l.icon), look.Sized(120, 0, l.place), look.Grow(l.message), l.where)
+	row := look.Row(8, look.Symbol(look.Severity(d.Severity)), look.Sized(120, 28, look.NewText(place, look.Bold, draw.Ink, look.Elided)),
+		look.Grow(look.NewText(look.Explain(d), look.Body, draw.Ink, look.Wrapped)))
+	if button := RepairButton(p.shell, d); button != nil {
+		row.Add(container.NewCenter(button))
+	} else if _, found := p.placeOf(d); !found && d.Line > 0 {
+		row.Add(look.NewText("line "+strconv.Itoa(d.Line), look.Small, draw.Muted, look.Natural))
+	}
+	l := &line{back: look.NewFill(draw.None, draw.None, 6), row: row, onTap: func() { p.goTo(d) }}
 	l.ExtendBaseWidget(l)
 	return l
 }
 
-func (l *line) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(look.Pad(8, 3, l.row))
+// placeOf returns the selection that shows a problem's field.
+func (p *panel) placeOf(d model.Diagnostic) (selection shell.Selection, found bool) {
+	s := p.shell.Scenario()
+	if selection.Field = d.Field; d.Entry != "" {
+		selection.Field += "." + d.Entry
+	}
+	switch {
+	case d.Connection != "":
+		selection.Connection = d.Connection
+	case edit.Exists(s, d.Task):
+		selection.Process, selection.ID = edit.ProcessOf(s, d.Task), d.Task
+	case edit.Get(s, "processes", d.Task).Shape() != model.Absent:
+		selection.Process = d.Task
+	default:
+		return selection, d.Field == "params" || d.Field == "name"
+	}
+	return selection, d.Code != "syntax"
 }
 
-func (l *line) show(d model.Diagnostic, place string) {
-	l.icon.Resource = look.Icon(look.Severity(d.Severity))
-	l.place.Text, l.message.Text, l.where.Text = place, look.Explain(d), ""
-	if place == "" {
-		l.place.Text = "Scenario"
+func (p *panel) goTo(d model.Diagnostic) {
+	selection, found := p.placeOf(d)
+	if !found {
+		advice := look.Explain(d)
+		if d.Line > 0 {
+			advice += "\nThis is in the file's own text, on line " + strconv.Itoa(d.Line) + ". Mend it in a text editor."
+		}
+		p.shell.Ask("Problem", shell.Prose(advice), shell.Answer{Label: "Close"})
+		return
 	}
-	if d.Line > 0 {
-		l.where.Text = "line " + strconv.Itoa(d.Line)
-	}
-	l.row.Refresh()
+	p.shell.Select(shell.Selection{Process: selection.Process, ID: selection.ID, Connection: selection.Connection}) // so that a second click goes there again
+	p.shell.Select(selection)
 }
+
+func (p *panel) goToNext() {
+	if p.shell.ShowPanel(title); len(p.all) > 0 {
+		p.next %= len(p.all)
+		p.goTo(p.all[p.next])
+		p.next++
+	}
+}
+
+// repairOne mends the first problem of the selection that can be, or with nothing chosen the first of all.
+func (p *panel) repairOne() {
+	for _, d := range p.all {
+		if id := p.shell.Selection().ID; id != "" && d.Task != id {
+			continue
+		}
+		if button := RepairButton(p.shell, d); button != nil {
+			button.OnTap()
+			return
+		}
+	}
+	p.shell.Notify("No problem here has an obvious repair.")
+}
+
+type line struct {
+	widget.BaseWidget
+	back  *look.Fill
+	row   *fyne.Container
+	onTap func()
+}
+
+func (l *line) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(container.NewStack(l.back, look.Pad(8, 2, l.row)))
+}
+
+func (l *line) light(color draw.Color) {
+	l.back.Color = color
+	l.back.Refresh()
+}
+
+func (l *line) Tapped(*fyne.PointEvent)        { l.onTap() }
+func (l *line) MouseIn(*desktop.MouseEvent)    { l.light(draw.Sunken) }
+func (l *line) MouseMoved(*desktop.MouseEvent) {}
+func (l *line) MouseOut()                      { l.light(draw.None) }

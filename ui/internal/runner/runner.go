@@ -15,6 +15,7 @@ import (
 	"millrace/internal/run"
 	"millrace/internal/words"
 	"millrace/ui/internal/look"
+	"millrace/ui/internal/newstore"
 	"millrace/ui/internal/shell"
 )
 
@@ -24,12 +25,16 @@ type runner struct {
 	status  *look.Text
 	cancel  context.CancelFunc // nil unless a run is in progress
 	waiting bool               // for the last edit to be compiled
+	results *results
+	worker  shell.Worker
+	opening int             // of the scenario whose results are on show
+	chosen  shell.Selection // when the run began
 }
 
 // Install adds the button and the Run menu.
 func Install(s *shell.Shell) {
 	r := &runner{shell: s, status: look.NewText("", look.Small, draw.Muted, look.Elided)}
-	r.status.Align = draw.Right
+	r.status.Align, r.results = draw.Right, newResults(s)
 	r.button = look.NewButton("play", "Run", func() {
 		if r.cancel != nil {
 			r.stop()
@@ -39,9 +44,15 @@ func Install(s *shell.Shell) {
 	}).As(look.Primary)
 	s.RightTools = append(s.RightTools, look.Sized(160, 0, r.status), look.Sized(80, 0, r.button))
 	s.Commands = append(s.Commands,
-		&shell.Command{Menu: "Run", Title: "Run", Shortcut: shell.Key(fyne.KeyR, 0), Run: r.start},
+		&shell.Command{Menu: "Run", Title: "Run", Gap: true, Shortcut: shell.Key(fyne.KeyR, 0), Run: r.start},
 		&shell.Command{Menu: "Run", Title: "Stop", Shortcut: shell.Key(fyne.KeyPeriod, 0), Run: r.stop})
-	s.OnEdit(func() { r.waiting = false }) // what was asked for is no longer there to run
+	s.OnEdit(func() {
+		r.waiting = false // what was asked for is no longer there to run
+		if r.opening != s.Opening() {
+			r.opening = s.Opening()
+			r.results.show(nil, nil, "")
+		}
+	})
 	s.OnDesign(func() {
 		if r.waiting {
 			r.start()
@@ -66,7 +77,15 @@ func (r *runner) start() {
 	if r.waiting = r.cancel == nil && !s.IsCurrent(design); r.waiting || r.cancel != nil {
 		return
 	}
+	for _, store := range design.Plan.Stores { // to run is to ask to connect
+		if !s.Sources.Allows(store.Connection) {
+			newstore.Connect(s, store.Connection)
+			r.waiting = design.Faulty()
+		}
+	}
 	switch {
+	case r.waiting:
+		return
 	case design.Faulty():
 		s.ShowPanel("Problems")
 		s.Notify("Mend the errors in Problems, then run.")
@@ -79,18 +98,25 @@ func (r *runner) start() {
 	r.setRunning(cancel)
 	s.SetCounts(nil)
 	r.status.Set("Starting…", draw.Muted)
-	go func() {
-		defer cancel()
-		report := run.Run(ctx, design.Plan, run.Options{Progress: func(p run.Progress) {
+	r.chosen = s.Selection()
+	r.worker.Start(func(context.Context) func() {
+		report := &run.Report{Status: run.Aborted, Err: errFault} // stands if the run panics, which the worker survives
+		defer func() {
+			cancel()
+			fyne.Do(func() { r.finish(design, report) })
+		}()
+		report = run.Run(ctx, design.Plan, run.Options{Progress: func(p run.Progress) {
 			fyne.Do(func() {
 				if ctx.Err() == nil {
 					r.status.Set(describe(p), draw.Muted)
 				}
 			})
 		}})
-		fyne.Do(func() { r.finish(design, report) })
-	}()
+		return nil
+	})
 }
+
+var errFault = errors.New("a fault in Millrace ended the run. The process under way changed nothing, but earlier ones may have committed")
 
 func (r *runner) setRunning(cancel context.CancelFunc) {
 	if r.cancel, r.button.Icon, r.button.Label = cancel, "play", "Run"; cancel != nil {
@@ -114,10 +140,12 @@ func (r *runner) finish(design *shell.Design, report *run.Report) {
 	if current {
 		s.SetCounts(report.Rows)
 	}
+	// The user may have gone on working, and must not be pulled away.
+	undisturbed, failure := current && s.Selection() == r.chosen, ""
 	switch report.Status {
 	case run.Committed:
-		r.status.Set("Wrote "+words.Count(written(design.Plan, report), "row"), draw.Success)
-		if current {
+		r.status.Set(written(design.Plan, report), draw.Success)
+		if undisturbed {
 			r.showTarget(design.Plan)
 		}
 	case run.Cancelled:
@@ -125,22 +153,27 @@ func (r *runner) finish(design *shell.Design, report *run.Report) {
 		s.Notify("The run was stopped. " + aftermath(report))
 	default:
 		r.status.Set("The run failed", draw.Danger)
+		if failure = design.Explain(report.Err); !errors.Is(report.Err, errFault) {
+			failure += "\n" + aftermath(report)
+		}
 		if abort, ok := errors.AsType[*plan.Abort](report.Err); ok && current {
 			s.Select(shell.Selection{ID: abort.Task})
 		}
-		s.Ask("The run failed", look.Column(8, shell.Prose(design.Explain(report.Err)), shell.Prose(aftermath(report))), shell.Answer{Label: "Close"})
+		s.ShowPanel(panelTitle)
+	}
+	if s.Opening() == design.Opening || failure != "" {
+		r.results.show(design, report, failure)
 	}
 }
 
-func written(p *plan.Plan, report *run.Report) (rows int64) {
-	for _, process := range p.Processes {
-		for _, task := range process.Tasks {
-			if len(task.Writes) > 0 {
-				rows += report.Rows[task.ID][plan.Main]
-			}
+func written(p *plan.Plan, report *run.Report) string {
+	rows, targets := int64(0), map[*plan.Store]bool{}
+	for _, t := range report.Tallies(p) {
+		if len(t.Task.Writes) > 0 {
+			rows, targets[t.Task.Writes[0].Store] = rows+t.Out, true
 		}
 	}
-	return rows
+	return words.Count(rows, "row") + " to " + words.Count(len(targets), "target")
 }
 
 func aftermath(report *run.Report) string {

@@ -16,8 +16,9 @@ type Level struct {
 
 // Reach is a value that a record can reach: its own, or one of an element around it.
 type Reach struct {
-	Name, Path, Example string
-	Outer               bool
+	Name, Path string
+	Examples   []string // at least one
+	Outer      bool
 }
 
 // Explore lists the levels in the start of a document, and the path of the one that is read when none is chosen.
@@ -45,13 +46,13 @@ func (c *candidate) level() Level {
 	const mostOuter = 8
 	l := Level{Path: c.path, Count: len(c.elements)}
 	seen := map[*node]bool{}
-	for _, record := range c.elements[:min(len(c.elements), table.SampleRows)] {
+	for _, record := range c.elements {
 		if record.hasText() {
-			l.offer(Reach{Name: record.name, Path: ".", Example: record.value()})
+			l.offer(Reach{Name: record.name, Path: "."}, record)
 		}
 		l.gather(record, nil, Reach{})
 	}
-	for _, record := range c.elements[:min(len(c.elements), table.SampleRows)] {
+	for _, record := range c.elements {
 		for inner, up := record, 1; up <= mostOuter && inner.parent.isElement() && !seen[inner.parent]; inner, up = inner.parent, up+1 {
 			seen[inner.parent] = true
 			l.gather(inner.parent, inner, Reach{Name: inner.parent.name, Path: strings.Repeat("../", up), Outer: true})
@@ -78,8 +79,7 @@ func (l *Level) gather(n, branch *node, prefix Reach) {
 		}
 		reach := Reach{Name: joinNames(prefix.Name, part.name), Path: prefix.Path + step(part), Outer: prefix.Outer}
 		if part.hasText() || len(part.parts()) == 0 {
-			reach.Example = strings.TrimSpace(part.value())
-			l.offer(reach)
+			l.offer(reach, part)
 		}
 		reach.Path += "/"
 		l.gather(part, nil, reach)
@@ -94,9 +94,13 @@ func joinNames(outer, inner string) string {
 	return outer + inner
 }
 
-func (l *Level) offer(reach Reach) {
+func (l *Level) offer(reach Reach, holder *node) {
 	const most = 500
-	if len(l.Values) < most && !slices.ContainsFunc(l.Values, func(r Reach) bool { return r.Path == reach.Path }) {
-		l.Values = append(l.Values, reach)
+	at := slices.IndexFunc(l.Values, func(r Reach) bool { return r.Path == reach.Path })
+	if at < 0 && len(l.Values) < most {
+		at, l.Values = len(l.Values), append(l.Values, reach)
+	}
+	if at >= 0 {
+		l.Values[at].Examples = append(l.Values[at].Examples, strings.TrimSpace(holder.value()))
 	}
 }

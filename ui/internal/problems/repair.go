@@ -1,0 +1,64 @@
+package problems
+
+import (
+	"millrace/internal/assist"
+	"millrace/internal/edit"
+	"millrace/internal/probe"
+	"millrace/model"
+	"millrace/ui/internal/form"
+	"millrace/ui/internal/look"
+	"millrace/ui/internal/newstore"
+	"millrace/ui/internal/shell"
+)
+
+// RepairButton returns the button that mends a problem of the latest design, or nil if no repair is obvious.
+func RepairButton(s *shell.Shell, d model.Diagnostic) *look.Button {
+	label, mend := repairOf(s, d)
+	if mend == nil {
+		return nil
+	}
+	design := s.Design()
+	button := look.NewButton("check", label, func() {
+		if !s.IsCurrent(design) { // a second click, or the fault may be another by now
+			return
+		}
+		if _, mend := repairOf(s, d); mend != nil {
+			mend()
+		}
+	}).As(look.Outlined)
+	return button
+}
+
+func repairOf(s *shell.Shell, d model.Diagnostic) (label string, mend func()) {
+	scenario := s.Scenario()
+	switch d.Code {
+	case probe.CodeNotConnected:
+		return "Connect", func() {
+			for _, store := range s.Design().Plan.Stores {
+				if store.Connection != nil && isNamedBy(edit.Get(scenario, edit.Path(scenario, d.Task)...), d.Field, store.ID) {
+					newstore.Connect(s, store.Connection)
+				}
+			}
+		}
+	case "saved-password":
+		name := assist.SecretName(d.Connection)
+		url, password := assist.Conceal(edit.Get(scenario, "connections", d.Connection, "url").Text(), name)
+		if password == "" {
+			return "", nil
+		}
+		return "Use ${env:" + name + "}", func() {
+			form.Remember(name, password)
+			s.Apply(scenario.Set(model.Text(url), "connections", d.Connection, "url"))
+			s.Notify("The password lasts until Millrace closes. Set " + name + " in the environment to keep it.")
+		}
+	}
+	if repair := assist.RepairOf(scenario, d, s.Design().Offers); repair != nil {
+		return repair.Label, func() { s.Apply(repair.Apply()) }
+	}
+	return "", nil
+}
+
+// isNamedBy reports whether a task's store, or a setting of the form STORE.COLUMN, is this store.
+func isNamedBy(task model.Value, field, store string) bool {
+	return task.Get("store").Text() == store || edit.ParseSource(task.Get(field).Text()).Task == store
+}
