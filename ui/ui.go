@@ -2,28 +2,36 @@
 package ui
 
 import (
+	"log"
 	"os"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
 
 	"millrace/assets"
-	"millrace/internal/edit"
-	"millrace/model"
+	"millrace/internal/scenariofile"
 	"millrace/ui/internal/document"
 	"millrace/ui/internal/frame"
 	"millrace/ui/internal/shell"
+	"millrace/ui/internal/start"
 )
 
 const appID = "org.millrace.designer"
 
-// Show opens the window on a scenario file, or on the first bundled example if path is empty,
-// and returns when it closes. It fails if there is no display or the file cannot be read.
+// Show opens the window on a scenario file, and returns when it closes. With no path it shows the
+// start screen or, the first time, a bundled example. It fails if there is no display or the file cannot be read.
 func Show(path string) error {
-	scenario, err := open(path)
-	if err != nil {
+	var opened scenariofile.File
+	if path != "" {
+		var err error
+		if opened, err = scenariofile.Read(path); err != nil {
+			return err
+		}
+	}
+	if err := checkDisplay(); err != nil {
 		return err
 	}
+	log.SetOutput(&quietLog{to: os.Stderr})
 	// A plain build does not carry FyneApp.toml.
 	app.SetMetadata(fyne.AppMetadata{
 		ID: appID, Name: "Millrace", Migrations: map[string]bool{"fyneDo": true},
@@ -35,10 +43,15 @@ func Show(path string) error {
 	application := app.NewWithID(appID)
 	frame.ApplyTheme()
 	window, prefs := application.NewWindow("Millrace"), application.Preferences()
+	if path == "" && len(document.Recent()) == 0 {
+		opened, _ = document.Example(assets.Examples()[0].Name) // with nowhere to put it, the start screen will do
+	}
 	var arranged frame.Frame
 	s := shell.New(window, &arranged)
 	shell.OnFault = func() { s.Notify("A fault in Millrace kept a view from updating. Your design is unharmed.") }
 	file := document.Install(s)
+	defer file.Close()
+	start.Install(s, file)
 	for _, install := range parts {
 		install(s)
 	}
@@ -49,24 +62,11 @@ func Show(path string) error {
 		prefs.SetFloat("height", float64(window.Canvas().Size().Height))
 	})
 	window.SetMaster()
-	application.Lifecycle().SetOnStarted(func() { file.Show(scenario) })
+	application.Lifecycle().SetOnStarted(func() {
+		file.Show(opened)
+		s.ShowStart(opened.Scenario == nil)
+		file.Offer(true)
+	})
 	window.ShowAndRun()
 	return nil
-}
-
-func open(path string) (*model.Scenario, error) {
-	if path != "" {
-		scenario, err := model.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		return scenario, checkDisplay()
-	}
-	if err := checkDisplay(); err != nil {
-		return nil, err
-	}
-	if scenario, err := document.Example(assets.Examples()[0].Name); err == nil {
-		return scenario, nil
-	}
-	return edit.Blank(), nil // with nowhere to put the example, the window is still of use
 }

@@ -51,6 +51,7 @@ func commands() []*cobra.Command {
 		simulateCommand(),
 		previewCommand(),
 		runCommand(),
+		exportCommand(),
 		examplesCommand(),
 	}
 }

@@ -13,8 +13,7 @@ import (
 
 	"millrace/internal/archgraph"
 	"millrace/internal/draw"
-	"millrace/internal/draw/raster"
-	"millrace/internal/draw/svg"
+	"millrace/internal/export"
 	"millrace/internal/ldl"
 	"millrace/internal/views/architecture"
 	"millrace/internal/words"
@@ -82,8 +81,5 @@ func writeGraph(ctx context.Context, w io.Writer, graph *archgraph.Graph, format
 	if err != nil {
 		return failed(err)
 	}
-	if format == "svg" {
-		return svg.Write(w, picture.Scene(architecture.Focus{}), draw.Light)
-	}
-	return raster.WritePNG(w, picture.Scene(architecture.Focus{}), draw.Light, 2)
+	return export.Write(w, picture.Scene(architecture.Focus{}), format, draw.Light)
 }

@@ -51,6 +51,7 @@ func Start(program, home string, scale int, args ...string) *Screen {
 	}
 	s.program = exec.Command(program, args...)
 	s.program.Env = append(slices.Clone(s.env), "HOME="+home, "XDG_CONFIG_HOME="+filepath.Join(home, ".config"), "XDG_RUNTIME_DIR="+home,
+		"XDG_STATE_HOME="+filepath.Join(home, ".local", "state"),
 		"LIBGL_ALWAYS_SOFTWARE=1", "FYNE_SCALE="+strconv.Itoa(scale), "FYNE_DISABLE_DPI_DETECTION=1", "FYNE_THEME=light", "LANGUAGE=en")
 	s.program.Stdout, s.program.Stderr = &s.log, &s.log
 	if s.err = s.program.Start(); s.err != nil {

@@ -4,42 +4,44 @@ import (
 	"context"
 
 	"millrace/internal/compile"
-	"millrace/internal/run"
 	"millrace/model"
 	"millrace/ui/internal/shell"
 )
 
+// recompile compiles although the scenario is as it was.
+func (d *Document) recompile() {
+	d.stale = true
+	d.compile()
+}
+
 // compile brings the shell's Design and Saved up to date, unless only shapes have moved.
 func (d *Document) compile() {
 	s := d.shell
-	scenario, stored, opening := s.Scenario(), s.Stored(), s.Opening()
+	scenario, stored, opening, stale := s.Scenario(), s.Stored(), s.Opening(), d.stale
 	design, saved := s.Design(), s.Saved()
 	d.compiler.Start(func(ctx context.Context) func() {
-		newSaved, newDesign := saved, design
-		if saved.Scenario != stored {
-			newSaved = build(ctx, stored, opening)
+		build := func(scenario *model.Scenario) *shell.Design {
+			result := compile.Scenario(ctx, scenario, compile.Options{Sources: s.Sources})
+			return &shell.Design{Scenario: scenario, Plan: result.Plan, Diagnostics: result.Diagnostics, Offers: result.Offers, Opening: opening}
 		}
+		newSaved, newDesign := saved, design
+		if saved.Scenario != stored || stale {
+			newSaved = build(stored)
+		}
+		// A save changes no meaning, and must not restart what follows the design, such as a simulation.
 		changed := !design.Matches(scenario, opening)
-		if scenario == stored && (changed || newSaved != saved) {
+		if (changed || stale) && scenario == stored {
 			newDesign = newSaved
-		} else if changed {
-			newDesign = build(ctx, scenario, opening)
+		} else if changed || stale {
+			newDesign = build(scenario)
 		}
 		return func() {
-			if changed {
+			if d.stale = false; changed {
 				s.SetCounts(nil)
 			}
-			if newSaved != saved {
-				s.Publish(newSaved, true)
-			}
-			if newDesign != s.Design() {
-				s.Publish(newDesign, false)
+			if newDesign != design || newSaved != saved {
+				s.PublishBeside(newDesign, newSaved)
 			}
 		}
 	})
-}
-
-func build(ctx context.Context, scenario *model.Scenario, opening int) *shell.Design {
-	result := compile.Scenario(ctx, scenario, compile.Options{Sources: run.World{}})
-	return &shell.Design{Scenario: scenario, Plan: result.Plan, Diagnostics: result.Diagnostics, Offers: result.Offers, Opening: opening}
 }

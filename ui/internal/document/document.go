@@ -1,167 +1,120 @@
-// Package document opens, saves and compiles the window's scenario.
+// Package document opens, saves and compiles the window's scenario, and sees that no work is lost.
 package document
 
 import (
-	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"millrace/assets"
-	"millrace/internal/edit"
-	"millrace/model"
+	"millrace/internal/draw"
+	"millrace/internal/recovery"
+	"millrace/internal/scenariofile"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/shell"
 )
-
-const ending = ".etl.yaml"
 
 // Document is the file behind a window.
 type Document struct {
 	shell            *shell.Shell
 	opener, compiler shell.Worker
-	saving           bool
+	stale            bool // what the sources say may have changed since the last compilation
+	name             *look.Text
+
+	seen    scenariofile.Version // of the file, as far as the user knows
+	asked   scenariofile.Version // a later one that they have been asked about
+	deleted bool
+	watcher scenariofile.Watcher
+	poller  shell.Worker
+
+	saving    bool
+	afterSave func() // what was asked for during a save
+
+	drafts recovery.Folder
+	keeper *recovery.Keeper // nil if there is no folder for drafts
+
+	// OnLists is told when Recent or Abandoned may have changed.
+	OnLists func()
 }
 
 // Install adds the File and Edit commands, and keeps the shell's Design up with its Scenario.
 func Install(s *shell.Shell) *Document {
-	d := &Document{shell: s}
-	fresh := func() { d.leave(func() { d.Show(edit.Blank()) }) }
-	open := func() { d.leave(func() { s.PickFile("Open a scenario", []string{".yaml", ".yml"}, d.open) }) }
-	save := func() { d.Save(nil) }
+	d := &Document{shell: s, name: look.NewText("", look.Body, draw.Muted, look.Elided), OnLists: func() {}}
+	s.Open, s.Recompile = d.Open, d.recompile
+	save := func() { d.save(func() {}) }
 	s.Commands = append(s.Commands,
-		&shell.Command{Menu: "File", Title: "New", Shortcut: shell.Key(fyne.KeyN, 0), Run: fresh},
-		&shell.Command{Menu: "File", Title: "Open…", Shortcut: shell.Key(fyne.KeyO, 0), Run: open})
+		&shell.Command{Menu: "File", Title: "New", Shortcut: shell.Key(fyne.KeyN, 0), Run: d.New},
+		&shell.Command{Menu: "File", Title: "New window", Shortcut: shell.Key(fyne.KeyN, fyne.KeyModifierShift), Run: d.newWindow},
+		&shell.Command{Menu: "File", Title: "Open…", Gap: true, Shortcut: shell.Key(fyne.KeyO, 0), Run: d.Browse},
+		&shell.Command{Menu: "File", Title: "Open recent…", Shortcut: shell.Key(fyne.KeyO, fyne.KeyModifierShift), Run: d.pickRecent})
 	for _, example := range assets.Examples() {
-		s.Commands = append(s.Commands, &shell.Command{Menu: "File", Submenu: "Examples", Title: example.Title, Run: func() {
-			d.leave(func() { d.load(func() (*model.Scenario, error) { return Example(example.Name) }) })
-		}})
+		s.Commands = append(s.Commands, &shell.Command{Menu: "File", Submenu: "Examples", Title: example.Title, Run: func() { d.OpenExample(example.Name) }})
 	}
 	s.Commands = append(s.Commands,
+		&shell.Command{Menu: "File", Title: "Start screen", Run: func() { s.ShowStart(true) }},
 		&shell.Command{Menu: "File", Title: "Save", Gap: true, Shortcut: shell.Key(fyne.KeyS, 0), Run: save},
-		&shell.Command{Menu: "File", Title: "Save as…", Shortcut: shell.Key(fyne.KeyS, fyne.KeyModifierShift), Run: func() { d.saveAs(nil) }},
-		&shell.Command{Menu: "Edit", Title: "Undo", Shortcut: &fyne.ShortcutUndo{}, Run: s.Undo},
-		&shell.Command{Menu: "Edit", Title: "Redo", Shortcut: &fyne.ShortcutRedo{}, Run: s.Redo})
-	s.Window.Canvas().AddShortcut(shell.Key(fyne.KeyZ, fyne.KeyModifierShift), func(fyne.Shortcut) { s.Redo() })
+		&shell.Command{Menu: "File", Title: "Save as…", Shortcut: shell.Key(fyne.KeyS, fyne.KeyModifierShift), Run: func() { d.saveAs(func() {}) }},
+		&shell.Command{Menu: "Edit", Title: "Undo", Shortcut: &fyne.ShortcutUndo{}, Enabled: s.CanUndo, Run: s.Undo},
+		&shell.Command{Menu: "Edit", Title: "Redo", Shortcut: &fyne.ShortcutRedo{}, Enabled: s.CanRedo, Run: s.Redo})
 
 	undo, redo := look.Tool("undo", "Undo", s.Undo), look.Tool("redo", "Redo", s.Redo)
-	s.LeftTools = append(s.LeftTools, look.Tool("new", "New scenario", fresh), look.Tool("open", "Open", open), look.Tool("save", "Save", save),
-		look.Pad(6, 7, look.Rule()), undo, redo)
+	s.LeftTools = append(s.LeftTools, look.Tool("new", "New scenario", d.New), look.Tool("open", "Open", d.Browse), look.Tool("save", "Save", save),
+		look.Pad(6, 7, look.Rule()), undo, redo, look.Grow(look.Pad(10, 0, d.name)))
 	s.OnEdit(func() {
 		undo.SetEnabled(s.CanUndo())
 		redo.SetEnabled(s.CanRedo())
-		d.retitle()
+		d.showState()
+		d.keepSelection()
 		d.compile()
 	})
-	s.Window.SetCloseIntercept(func() { d.leave(s.Window.Close) })
+	s.Quit = func() { d.leave(d.quit) }
+	s.Window.SetCloseIntercept(s.Quit)
+	s.Window.SetOnDropped(d.dropped)
+	d.startKeeping()
+	d.watch()
 	return d
 }
 
-// Example opens the user's own copy of a bundled example, and makes that copy if there is none.
-func Example(name string) (*model.Scenario, error) {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		home = os.TempDir()
-	}
-	path, err := assets.WriteExample(name, filepath.Join(home, "Millrace", name))
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, err
-	}
-	return model.Open(path)
-}
+// unsaved reports whether the window holds something that no file does.
+func (d *Document) unsaved() bool { return d.deleted || d.shell.Modified() }
 
-// Show starts editing a scenario.
-func (d *Document) Show(scenario *model.Scenario) {
-	d.shell.Load(scenario, edit.FirstProcess(scenario))
-}
-
-func (d *Document) open(path string) {
-	d.load(func() (*model.Scenario, error) { return model.Open(path) })
-}
-
-func (d *Document) load(read func() (*model.Scenario, error)) {
-	d.opener.Start(func(context.Context) func() {
-		scenario, err := read()
-		if err != nil {
-			return func() { d.shell.Fail("Nothing was opened", err) }
-		}
-		return func() { d.Show(scenario) }
-	})
-}
-
-func (d *Document) retitle() {
-	title := d.shell.FileName("")
+// showState brings the title and the draft up to date.
+func (d *Document) showState() {
+	name := d.shell.FileName("")
 	if path := d.shell.Scenario().Path(); path != "" {
-		title = filepath.Base(path)
+		name = filepath.Base(path)
 	}
-	if d.shell.Modified() {
-		title = "• " + title
+	ink := draw.Muted
+	if d.deleted {
+		name, ink = name+" (deleted)", draw.Warning
 	}
-	d.shell.Window.SetTitle(title + " – Millrace")
+	if d.unsaved() {
+		name = "• " + name
+	}
+	d.name.Set(name, ink)
+	if title := name + " – Millrace"; title != d.shell.Window.Title() {
+		d.shell.Window.SetTitle(title)
+	}
+	d.keepDraft()
 }
 
 // leave goes on once no unsaved work would be lost.
 func (d *Document) leave(then func()) {
-	if !d.shell.Modified() {
+	switch {
+	case d.saving:
+		d.afterSave = func() { d.leave(then) }
+	case d.unsaved():
+		d.shell.Ask("Save your changes?", shell.Prose("“"+d.shell.FileName("")+"” has changes that are not saved yet."),
+			shell.Answer{Label: "Discard", Do: then}, shell.Answer{Label: "Cancel"}, shell.Answer{Label: "Save", Do: func() { d.save(then) }})
+	default:
 		then()
-		return
-	}
-	d.shell.Ask("Save your changes?", shell.Prose("The scenario has changes that are not saved yet."),
-		shell.Answer{Label: "Discard", Do: then}, shell.Answer{Label: "Cancel"}, shell.Answer{Label: "Save", Do: func() { d.Save(then) }})
-}
-
-// Save writes the scenario, asking where if it has no file, and then calls then, which may be nil.
-func (d *Document) Save(then func()) {
-	if path := d.shell.Scenario().Path(); path != "" {
-		d.saveTo(path, then)
-	} else {
-		d.saveAs(then)
 	}
 }
 
-func (d *Document) saveAs(then func()) {
-	d.shell.PickTarget("Save the scenario", "Save", d.shell.FileName(ending), func(path string) {
-		if lower := strings.ToLower(path); !strings.HasSuffix(lower, ".yaml") && !strings.HasSuffix(lower, ".yml") {
-			if _, err := os.Stat(path + ending); err != nil { // nobody agreed to replace that one
-				path += ending
-			}
-		}
-		if moved := edit.Relocate(d.shell.Scenario(), filepath.Dir(path)); moved != d.shell.Scenario() {
-			d.shell.Apply(moved)
-			d.shell.Notify("The paths of the data now start from the new folder.")
-		}
-		d.saveTo(path, then)
-	})
-}
-
-// saveTo writes in the background. If an edit arrives meanwhile it writes again, so that
-// what is marked as saved is always what is on disk.
-func (d *Document) saveTo(path string, then func()) {
-	if d.saving {
-		return
+func (d *Document) quit() {
+	if d.keeper != nil {
+		d.keeper.Keep(recovery.Work{})
 	}
-	d.saving = true
-	scenario, opening := d.shell.Scenario(), d.shell.Opening()
-	go func() {
-		saved, err := scenario.Save(path)
-		fyne.Do(func() {
-			d.saving = false
-			switch {
-			case err != nil:
-				d.shell.Fail("The scenario was not saved", err)
-			case d.shell.Opening() != opening:
-			case d.shell.Scenario() != scenario:
-				d.saveTo(path, then)
-			default:
-				d.shell.MarkSaved(saved)
-				if then != nil {
-					then()
-				}
-			}
-		})
-	}()
+	d.Close()
+	d.shell.Window.Close()
 }

@@ -19,68 +19,23 @@ const noticeTime = 4 * time.Second
 
 // Frame implements shell.Frame. The zero value is ready for Arrange.
 type Frame struct {
-	shell         *shell.Shell
-	views, panels tabs
-	badges        map[string]int
+	shell    *shell.Shell
+	views    *views
+	panels   tabs
+	commands []*shell.Command
+	menu     *menuBar
+	work     fyne.CanvasObject // all but the start screen
+	badges   map[string]int
 
 	leftPane, rightPane, panelPane *split
 	foldButton                     *look.Button
 	notice                         *fyne.Container
 }
 
-// tabs shows one of several pages.
-type tabs struct {
-	titles  []string
-	buttons []*look.Button
-	pages   []fyne.CanvasObject
-	shown   []func(bool)
-	current int
-}
-
-func (t *tabs) add(button *look.Button, page fyne.CanvasObject, shown func(bool)) {
-	page.Hide()
-	t.titles, t.buttons, t.pages, t.shown = append(t.titles, button.Label), append(t.buttons, button), append(t.pages, page), append(t.shown, shown)
-	t.current = -1
-}
-
-// show changes the page; -1 shows none.
-func (t *tabs) show(index int) {
-	if index == t.current {
-		return
-	}
-	was := t.current
-	t.current = index
-	for _, i := range []int{was, index} {
-		if i < 0 {
-			continue
-		}
-		t.buttons[i].SetActive(i == index)
-		if i == index {
-			t.pages[i].Show()
-			t.pages[i].Refresh()
-		} else {
-			t.pages[i].Hide()
-		}
-		if t.shown[i] != nil {
-			t.shown[i](i == index)
-		}
-	}
-}
-
-func (t *tabs) row() *fyne.Container {
-	row := look.Row(2)
-	for _, b := range t.buttons {
-		row.Add(b)
-	}
-	return row
-}
-
 // Arrange fills the window with the parts that have been installed in the shell.
 func (f *Frame) Arrange(s *shell.Shell) {
 	f.shell = s
-	for _, v := range s.Views {
-		f.views.add(look.NewButton(v.Icon, v.Title, func() { f.ShowView(v.Title) }), v.Content, v.Shown)
-	}
+	f.views = newViews(s.Views, f.ShowView)
 	caption := look.Grow()
 	for _, p := range s.Panels {
 		f.panels.add(look.NewButton("", p.Title, func() { f.ShowPanel(p.Title) }), p.Content, func(shown bool) {
@@ -95,7 +50,7 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	f.foldButton = look.Tool("down", "Hide or show the panels", func() { f.foldPanels(!f.panelPane.folded) })
 	const tabsHeight = 36
 	panels := look.Column(0, look.Pad(8, 4, look.Row(2, f.panels.row(), caption, f.foldButton)), look.Grow(f.panels.pages...))
-	f.panelPane = newSplit("panels", bottom, 184, container.NewStack(f.views.pages...), panels)
+	f.panelPane = newSplit("panels", bottom, 184, f.views.box, panels)
 	f.panelPane.foldedSize = tabsHeight
 
 	inspector := s.Inspector
@@ -105,16 +60,24 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	f.rightPane = newSplit("inspector", right, 308, f.panelPane.box, inspector)
 	f.leftPane = newSplit("palette", left, 188, f.rightPane.box, newSplit("outline", bottom, 270, s.Palette, s.Outline).box)
 
-	tools := container.NewStack(
-		look.Row(2, slices.Concat(s.LeftTools, []fyne.CanvasObject{look.Grow()})...),
-		look.Row(2, look.Grow(), look.Pad(0, 1, look.Row(8, s.RightTools...))),
-		container.NewCenter(look.Card(look.Pad(2, 2, f.views.row()))))
-	s.Window.SetMainMenu(f.menus())
+	f.views.splitButton.OnTap = f.toggleSplit
+	tools := look.Row(8,
+		look.Grow(look.Row(2, s.LeftTools...)),
+		look.Card(look.Pad(2, 2, f.views.row())),
+		look.Grow(look.Row(2, look.Pad(0, 2, f.views.splitButton), look.Pad(0, 2, look.Tool("search", "Find a task or a column", f.find)),
+			look.Grow(), look.Pad(0, 1, look.Row(8, s.RightTools...)))))
+	f.work = look.Column(0, look.Pad(10, 6, tools), look.Rule(), look.Grow(f.leftPane.box))
+	s.Start.Content.Hide()
+	f.commands = f.allCommands()
+	f.menu = newMenuBar(f.commands, f.run)
+	s.OnEdit(f.menu.update)
+	s.Window.Canvas().AddShortcut(redoToo, func(fyne.Shortcut) { f.redo() })
+	s.Window.SetMainMenu(f.menu.main)
 	s.Window.SetPadded(false)
-	s.Window.SetContent(container.NewStack(
-		look.Sized(940, 560, look.Column(0, look.Pad(10, 6, tools), look.Rule(), look.Grow(f.leftPane.box))), look.Floating))
-	f.views.show(0)
+	s.Window.SetContent(container.NewStack(look.Sized(1040, 560, container.NewStack(f.work, s.Start.Content)), look.Floating))
+	f.views.restore()
 	f.foldPanels(f.panelPane.folded)
+	f.menu.update()
 	for title, count := range f.badges {
 		f.SetBadge(title, count)
 	}
@@ -133,9 +96,45 @@ func (f *Frame) foldPanels(folded bool) {
 
 // ShowView brings a view to the front.
 func (f *Frame) ShowView(title string) {
-	if i := slices.Index(f.views.titles, title); i >= 0 {
-		f.views.show(i)
+	if i := slices.IndexFunc(f.shell.Views, func(v shell.View) bool { return v.Title == title }); i >= 0 && f.views != nil {
+		f.views.choose(i)
 	}
+}
+
+// ShowStart shows or hides the start screen.
+func (f *Frame) ShowStart(shown bool) {
+	start := f.shell.Start
+	if start.Content.Visible() == shown {
+		return
+	}
+	f.shell.Window.Canvas().Unfocus()
+	setVisible(start.Content, shown)
+	setVisible(f.work, !shown)
+	f.shell.Window.Content().Refresh()
+	start.Shown(shown)
+}
+
+func setVisible(o fyne.CanvasObject, visible bool) {
+	if visible {
+		o.Show()
+	} else {
+		o.Hide()
+	}
+}
+
+// toggleSplit also folds the palette away while two views would be cramped beside it.
+func (f *Frame) toggleSplit() {
+	const roomy, foldedPreference = 960, "split.folded"
+	prefs := fyne.CurrentApp().Preferences()
+	if f.views.split && prefs.Bool(foldedPreference) {
+		f.leftPane.fold(false)
+	}
+	cramped := !f.views.split && !f.leftPane.folded && f.views.box.Size().Width < roomy
+	if prefs.SetBool(foldedPreference, cramped); cramped {
+		f.leftPane.fold(true)
+	}
+	f.views.toggleSplit()
+	f.menu.update()
 }
 
 // ShowPanel brings a panel to the front, and unfolds the panels.
@@ -163,7 +162,7 @@ func (f *Frame) SetBadge(title string, count int) {
 	}
 }
 
-// Notify shows a short message at the foot of the view.
+// Notify shows a short message at the foot of the view, clear of any status line there.
 func (f *Frame) Notify(message string) {
 	if f.panelPane == nil {
 		return
@@ -178,7 +177,7 @@ func (f *Frame) Notify(message string) {
 	notice := container.NewStack(look.NewFill(draw.Ink, draw.None, 8), look.Pad(14, 7, lines))
 	view, size := f.panelPane.main, notice.MinSize()
 	corner := fyne.CurrentApp().Driver().AbsolutePositionForObject(view)
-	look.Float(notice, corner.AddXY(float32(int(view.Size().Width-size.Width)/2), view.Size().Height-size.Height-10))
+	look.Float(notice, corner.AddXY(float32(int(view.Size().Width-size.Width)/2), view.Size().Height-size.Height-56))
 	f.notice = notice
 	time.AfterFunc(noticeTime, func() { fyne.Do(func() { look.Sink(notice) }) })
 }

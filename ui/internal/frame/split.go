@@ -31,6 +31,8 @@ type split struct {
 	size       float32
 	folded     bool
 	foldedSize float32 // what still shows of a folded pane
+	// shares makes the panes equals: size is the side's part of the whole less a half, and either pane may be hidden.
+	shares bool
 }
 
 func newSplit(name string, at edge, size float32, main, side fyne.CanvasObject) *split {
@@ -59,6 +61,9 @@ func (s *split) along(size fyne.Size) float32 {
 
 // shown is the side pane's size within what both panes need.
 func (s *split) shown(total float32) float32 {
+	if s.shares {
+		return float32(int(total * (0.5 + max(-0.3, min(0.3, s.size)))))
+	}
 	if s.folded {
 		return s.foldedSize
 	}
@@ -81,6 +86,9 @@ func (s *split) Dragged(e *fyne.DragEvent) {
 	if s.size = s.along(fyne.NewSize(at.X, at.Y)); s.edge != left {
 		s.size = s.along(s.box.Size()) - s.size
 	}
+	if s.shares {
+		s.size = s.size/s.along(s.box.Size()) - 0.5
+	}
 	s.fold(false)
 	splitLayout{s}.Layout(nil, s.box.Size())
 }
@@ -90,7 +98,7 @@ func (s *split) DragEnd() { fyne.CurrentApp().Preferences().SetFloat(s.name, flo
 type splitLayout struct{ *split }
 
 func (l splitLayout) MinSize([]fyne.CanvasObject) fyne.Size {
-	if l.edge == bottom {
+	if l.edge == bottom || l.shares {
 		return fyne.NewSize(160, 200)
 	}
 	return l.main.MinSize().AddWidthHeight(120, 0)
@@ -107,6 +115,15 @@ func (l splitLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 		}
 	}
 	total := l.along(size)
+	if l.shares {
+		both := l.main.Visible() && l.side.Visible()
+		setVisible(l.rule, both)
+		if setVisible(l.split, both); !both {
+			place(l.main, 0, total)
+			place(l.side, 0, total)
+			return
+		}
+	}
 	first, second, cut := l.main, l.side, total-l.shown(total)-1
 	if l.edge == left {
 		first, second, cut = l.side, l.main, l.shown(total)

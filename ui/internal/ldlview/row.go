@@ -8,6 +8,7 @@ import (
 
 	"millrace/internal/draw"
 	"millrace/internal/ldl"
+	"millrace/internal/views/rules"
 	"millrace/internal/words"
 	"millrace/ui/internal/look"
 )
@@ -18,11 +19,6 @@ const (
 	indent       = 16
 	longestToken = 300
 )
-
-var colors = [...]draw.Color{
-	ldl.Punctuation: draw.Ink, ldl.Variable: draw.Ink, ldl.Comment: draw.Muted, ldl.RuleLabel: draw.Muted,
-	ldl.Predicate: draw.Accent, ldl.Literal: draw.Warning, ldl.Operator: draw.Success,
-}
 
 func widthOf(text string) float32 {
 	return fyne.MeasureText(text, textSize, fyne.TextStyle{Monospace: true}).Width
@@ -75,13 +71,8 @@ func (r *rowRenderer) Refresh() {
 		r.objects = append(r.objects, &r.band, &r.bar)
 	}
 	x := float32(indent)
-	for i, tokens := 0, r.row.line.Tokens; len(tokens) > 0; i++ {
-		color, text := colors[tokens[0].Class], ""
-		for ; len(tokens) > 0 && colors[tokens[0].Class] == color; tokens = tokens[1:] {
-			if text += tokens[0].Text; len(text) > longestToken {
-				text = words.Clip(text, longestToken)
-			}
-		}
+	for i, part := range rules.Runs(r.row.line) {
+		color, text := part.Color, words.Clip(part.Text, longestToken)
 		if i == len(r.runs) {
 			r.runs = append(r.runs, &canvas.Text{TextSize: textSize, TextStyle: fyne.TextStyle{Monospace: true}})
 		}

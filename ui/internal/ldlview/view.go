@@ -12,6 +12,7 @@ import (
 
 	"millrace/internal/draw"
 	"millrace/internal/ldl"
+	"millrace/internal/views/rules"
 	"millrace/internal/words"
 	"millrace/ldlgen"
 	"millrace/ui/internal/look"
@@ -53,6 +54,10 @@ func Install(s *shell.Shell) {
 	s.Views = append(s.Views, shell.View{
 		Title: "LDL", Icon: "script",
 		Content: look.Column(0, look.Bar(look.Grow(v.summary), copyAll, look.NewButton("export", "Export…", v.export)), look.Grow(page)),
+		Drawer: func() func() *draw.Scene {
+			compiled := s.Design().Plan
+			return func() *draw.Scene { return rules.Scene(ldlgen.Rules(compiled)) }
+		},
 		Shown: func(shown bool) {
 			v.shown = shown
 			v.update(true)

@@ -26,6 +26,7 @@ type browser struct {
 	fault      *look.Text
 	reader     Worker
 	folder     string
+	hint       string // shown while there is no fault
 	clicked    time.Time
 	entries    []folderEntry
 	extensions []string // of the files listed; all if empty
@@ -82,7 +83,7 @@ func (b *browser) visit(path string) {
 				return
 			}
 			b.folder, b.entries = filepath.Clean(path), entries
-			b.fault.Set("", draw.Danger)
+			b.fault.Set(b.hint, draw.Muted)
 			b.path.SetText(b.folder)
 			b.list.ScrollToTop()
 			b.list.Refresh()

@@ -96,6 +96,8 @@ func (s *Shell) PickFile(title string, extensions []string, picked func(path str
 		picked(path)
 	})
 	dialog = s.Ask(title, files.content, Answer{Label: "Cancel", Plain: true})
+	files.fault.Set("Click a file to open it, or type its path and press Enter.", draw.Muted)
+	files.hint = files.fault.Text
 	files.path.onEscape = dialog.Close
 	s.Window.Canvas().Focus(files.path)
 	files.path.TypedShortcut(&fyne.ShortcutSelectAll{})

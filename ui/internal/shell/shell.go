@@ -15,6 +15,7 @@ import (
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
 	"millrace/internal/plan"
+	"millrace/internal/probe"
 	"millrace/model"
 	"millrace/ui/internal/look"
 )
@@ -68,7 +69,9 @@ type View struct {
 	Shown func(bool)           // told when the view comes and goes; do no work while hidden
 	Fit   func()               // View > Fit
 	Zoom  func(factor float64) // View > Zoom in and out
-	Scene func() *draw.Scene   // File > Export > the picture as SVG or PNG
+	Scene func() *draw.Scene   // File > Export, of a scene that is at hand
+	// Drawer is for a view without a Scene. The function that it returns is called in the background.
+	Drawer func() func() *draw.Scene
 }
 
 // Panel is a tab under the views.
@@ -93,6 +96,8 @@ type Command struct {
 	Shortcut    fyne.Shortcut
 	Keys        string // shown in place of a Shortcut, for a plain key that a view handles, such as "F2"
 	Run         func()
+	// Enabled and Checked, which may be nil, are asked after each edit and each command.
+	Enabled, Checked func() bool
 }
 
 // Scratch marks a text field whose text is not in the scenario yet, such as a search box.
@@ -106,6 +111,8 @@ func Key(key fyne.KeyName, also fyne.KeyModifier) fyne.Shortcut {
 
 // Frame is the part of the window that views may steer.
 type Frame interface {
+	// ShowStart puts the start screen in place of everything else, or takes it away.
+	ShowStart(shown bool)
 	ShowView(title string)
 	ShowPanel(title string)
 	// SetBadge shows a count beside a panel's title, unless it is 0.
@@ -132,6 +139,16 @@ type Shell struct {
 	LeftTools, RightTools []fyne.CanvasObject
 	// Open opens a scenario file in this window, once no unsaved work would be lost.
 	Open func(path string)
+	// Quit closes the window, on the same terms.
+	Quit func()
+	// Recompile compiles again although the scenario is unchanged, since its sources may have more to say.
+	Recompile func()
+	// DropData, if set, receives the files dropped on the window that are not scenarios.
+	DropData func(paths []string)
+	// Sources answers the compiler's questions about stores, on any goroutine.
+	Sources *probe.Sources
+	// Start is the start screen.
+	Start View
 	// The panes beside the views.
 	Palette, Outline, Inspector fyne.CanvasObject
 
@@ -144,7 +161,8 @@ type Shell struct {
 // New returns a shell whose design is empty.
 func New(window fyne.Window, frame Frame) *Shell {
 	empty := &Design{Scenario: model.New(), Plan: &plan.Plan{}}
-	return &Shell{Frame: frame, Window: window, design: empty, saved: empty, editing: editing{history: model.NewHistory(empty.Scenario), stored: empty.Scenario}}
+	return &Shell{Frame: frame, Window: window, Sources: probe.NewSources(), Recompile: func() {},
+		design: empty, saved: empty, editing: editing{history: model.NewHistory(empty.Scenario), stored: empty.Scenario}}
 }
 
 // Design returns the latest compiled design. Neither it nor its Plan is ever nil.
@@ -165,6 +183,12 @@ func (s *Shell) Publish(design *Design, saved bool) {
 		s.saved = design
 	}
 	tell(s.onDesign)
+}
+
+// PublishBeside makes one design current and another the saved one, in one step.
+func (s *Shell) PublishBeside(design, saved *Design) {
+	s.saved = saved
+	s.Publish(design, false)
 }
 
 // Selection returns what is chosen.

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"millrace/internal/archgraph"
+	"millrace/internal/draw"
+	"millrace/internal/edit"
+	"millrace/internal/export"
+	"millrace/internal/words"
+)
+
+func exportCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "export FILE", Short: "Draw a view of a design as SVG, PNG or PDF", Args: takes(1, 1),
+		Long: "Draw a view of a design as a picture. Without --to, the name given to -o decides the format.",
+		Example: `  millrace export sales.etl.yaml -o sales.svg
+  millrace export sales.etl.yaml --to pdf --view architecture --level attribute --process load_sales -o sales.pdf`,
+	}
+	f := addFlags(command)
+	format := addChoice(command, "to", "format", export.Formats...)
+	view := addChoice(command, "view", "view", string(export.Design), string(export.Architecture), string(export.Net), string(export.LDL))
+	level := addChoice(command, "level", "level", archgraph.LevelNames...)
+	theme := addChoice(command, "theme", "theme", "light", "dark")
+	process := command.Flags().String("process", "", "show only the process with this `ID`")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		given := command.Flags().Changed
+		if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(f.output), ".")); !given("to") && ending != "" {
+			format.value = ending
+		}
+		if given("level") && !given("view") {
+			view.value = string(export.Architecture)
+		}
+		switch err := errors.Join(format.check(), view.check(), level.check(), theme.check()); {
+		case err != nil:
+			return err
+		case given("level") && view.value != string(export.Architecture):
+			return errors.New("only --view architecture has levels")
+		case format.value != "svg" && f.output == "" && term.IsTerminal(int(os.Stdout.Fd())):
+			return fmt.Errorf("a terminal cannot show a %s picture: name a file with -o", strings.ToUpper(format.value))
+		case isSameFile(args[0], f.output):
+			return errors.New("the picture would replace the scenario: give -o another name")
+		}
+		d, err := f.load(command.Context(), args[0], "")
+		if err != nil {
+			return err
+		}
+		// The drawing shows its faults as badges. The other views would only have parts missing.
+		faults := d.complain()
+		if faults != nil && view.value != string(export.Design) {
+			return faults
+		}
+		if ids := edit.Keys(edit.Get(d.scenario, "processes")); *process != "" && !slices.Contains(ids, *process) {
+			return fmt.Errorf("there is no process %s. %s", *process, words.Suggest(*process, ids))
+		}
+		scene, err := export.Subject{
+			Scenario: d.scenario, Plan: d.Plan, Diagnostics: d.Diagnostics, Process: *process,
+			View: export.View(view.value), Level: archgraph.Level(slices.Index(level.options, level.value)),
+		}.Scene(command.Context())
+		if err != nil {
+			return failed(err)
+		}
+		if len(scene.Items()) == 0 {
+			return failed(errors.New(args[0] + " has no tasks to draw"))
+		}
+		palette := draw.Light
+		if theme.value == "dark" {
+			palette = draw.Dark
+		}
+		if err := f.emit(func(w io.Writer) error { return export.Write(w, scene, format.value, palette) }); err != nil {
+			return err
+		}
+		return faults
+	}
+	return command
+}
+
+// choice is a flag with a few values, of which the first is the default.
+type choice struct {
+	noun, value string
+	options     []string
+}
+
+func addChoice(command *cobra.Command, flag, noun string, options ...string) *choice {
+	c := &choice{noun: noun, options: options}
+	command.Flags().StringVar(&c.value, flag, options[0], words.List(options, "or"))
+	return c
+}
+
+func (c *choice) check() error {
+	if slices.Contains(c.options, c.value) {
+		return nil
+	}
+	return fmt.Errorf("there is no %s %s. %s", c.noun, c.value, words.Suggest(c.value, c.options))
+}
+
+func isSameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}

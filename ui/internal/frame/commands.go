@@ -1,0 +1,157 @@
+package frame
+
+import (
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"millrace/internal/draw"
+	"millrace/internal/export"
+	"millrace/ui/internal/look"
+	"millrace/ui/internal/shell"
+)
+
+// redoToo is Redo's second shortcut.
+var redoToo = shell.Key(fyne.KeyZ, fyne.KeyModifierShift)
+
+// allCommands returns those of the parts and the frame's own, in the order of the menus.
+func (f *Frame) allCommands() []*shell.Command {
+	commands := slices.Concat(f.viewCommands(), f.shell.Commands, f.exportCommands(), []*shell.Command{
+		{Menu: "File", Title: quitTitle, Gap: true, Shortcut: shell.Key(fyne.KeyQ, 0), Run: f.shell.Quit},
+		{Menu: "Edit", Title: "Find…", Gap: true, Shortcut: shell.Key(fyne.KeyF, 0), Run: f.find},
+		{Menu: "Help", Title: "All commands…", Shortcut: shell.Key(fyne.KeyK, 0), Run: f.pickCommand},
+		{Menu: "Help", Title: "Mouse and keys", Shortcut: shell.Key(fyne.KeySlash, 0), Run: f.showHelp},
+	})
+	slices.SortStableFunc(commands, func(a, b *shell.Command) int {
+		return slices.Index(menuTitles, a.Menu) - slices.Index(menuTitles, b.Menu)
+	})
+	return commands
+}
+
+// run carries out a command from a menu or its shortcut, unless that is meant for a text field or a dialog.
+func (f *Frame) run(c *shell.Command) {
+	canvas := f.shell.Window.Canvas()
+	inDialog := canvas.Overlays().Top() != nil
+	if field, ok := canvas.Focused().(textField); ok {
+		if shortcut := forField(c.Shortcut, field, inDialog); shortcut != nil {
+			field.TypedShortcut(shortcut)
+			return
+		}
+	}
+	if !inDialog {
+		f.perform(c)
+	}
+}
+
+func (f *Frame) perform(c *shell.Command) {
+	if c.Menu != "File" && c.Menu != "Help" && c.Title != themeTitle {
+		f.ShowStart(false) // nothing is done to a design that is out of sight
+	}
+	c.Run()
+	f.menu.update()
+}
+
+type textField interface {
+	fyne.Shortcutable
+	SelectedText() string
+}
+
+// forField returns the shortcut as a field needs it, or nil if it is not the field's.
+func forField(shortcut fyne.Shortcut, field textField, inDialog bool) fyne.Shortcut {
+	clipboard := fyne.CurrentApp().Clipboard()
+	switch shortcut.(type) {
+	case *fyne.ShortcutCut:
+		return &fyne.ShortcutCut{Clipboard: clipboard}
+	case *fyne.ShortcutCopy:
+		return &fyne.ShortcutCopy{Clipboard: clipboard}
+	case *fyne.ShortcutPaste:
+		return &fyne.ShortcutPaste{Clipboard: clipboard}
+	case *fyne.ShortcutSelectAll:
+		return shortcut
+	case *fyne.ShortcutUndo, *fyne.ShortcutRedo:
+		if _, scratch := field.(shell.Scratch); scratch || inDialog {
+			return shortcut
+		}
+	}
+	return nil
+}
+
+func (f *Frame) redo() {
+	f.run(&shell.Command{Menu: "Edit", Shortcut: &fyne.ShortcutRedo{}, Run: f.shell.Redo})
+}
+
+func (f *Frame) view() shell.View { return f.views.active(f.shell.Window.Canvas()) }
+
+func (f *Frame) exportCommands() []*shell.Command {
+	var commands []*shell.Command
+	add := func(title string, gap bool, run func()) {
+		commands = append(commands, &shell.Command{Menu: "File", Submenu: "Export", Gap: gap, Title: title, Run: run})
+	}
+	for i, format := range export.Formats {
+		add("This view as "+strings.ToUpper(format)+"…", i == 0, func() { f.exportView(format) })
+	}
+	for i, other := range f.shell.Exports {
+		add(other.Title, i == 0, other.Run)
+	}
+	return commands
+}
+
+func (f *Frame) exportView(format string) {
+	view := f.view()
+	var picture func() *draw.Scene
+	if view.Drawer != nil && len(f.shell.Design().Plan.Stores) > 0 {
+		picture = view.Drawer()
+	} else if view.Scene != nil {
+		if scene := view.Scene(); len(scene.Items()) > 0 {
+			picture = func() *draw.Scene { return scene }
+		}
+	}
+	if picture == nil {
+		f.Notify("This view has nothing to export yet.")
+		return
+	}
+	name := f.shell.FileName("-" + strings.ReplaceAll(strings.ToLower(view.Title), " ", "-") + "." + format)
+	f.shell.SaveFile("Export the "+view.Title+" view", name, func(w io.Writer) error { return export.Write(w, picture(), format, draw.Light) })
+}
+
+const themeTitle = "Dark theme"
+
+func (f *Frame) viewCommands() []*shell.Command {
+	var commands []*shell.Command
+	for i, v := range f.shell.Views {
+		commands = append(commands, &shell.Command{Title: v.Title, Shortcut: shell.Key(fyne.KeyName(strconv.Itoa(i+1)), 0), Run: func() { f.ShowView(v.Title) }})
+	}
+	zoom := func(factor float64) func() {
+		return func() {
+			if zoom := f.view().Zoom; zoom != nil {
+				zoom(factor)
+			}
+		}
+	}
+	pane := func(title string, key fyne.KeyName, s *split) *shell.Command {
+		return &shell.Command{Title: title, Gap: s == f.leftPane, Shortcut: shell.Key(key, 0), Checked: func() bool { return !s.folded }, Run: func() { s.fold(!s.folded) }}
+	}
+	panels := pane("Panels", fyne.KeyJ, f.panelPane)
+	panels.Run = f.foldButton.OnTap
+	commands = append(commands, []*shell.Command{
+		{Title: "Split view", Shortcut: shell.Key(fyne.KeyBackslash, 0), Checked: func() bool { return f.views.split }, Run: f.toggleSplit},
+		{Title: "Zoom in", Gap: true, Shortcut: shell.Key(fyne.KeyEqual, 0), Run: zoom(1.25)},
+		{Title: "Zoom out", Shortcut: shell.Key(fyne.KeyMinus, 0), Run: zoom(0.8)},
+		{Title: "Fit to the window", Shortcut: shell.Key(fyne.Key0, 0), Run: func() {
+			if fit := f.view().Fit; fit != nil {
+				fit()
+			}
+		}},
+		pane("Palette and outline", fyne.KeyB, f.leftPane), pane("Inspector and metrics", fyne.KeyI, f.rightPane), panels,
+		{Title: themeTitle, Gap: true, Shortcut: shell.Key(fyne.KeyT, 0), Checked: func() bool { return look.Palette() == draw.Dark }, Run: toggleTheme},
+		{Title: "Minimap", Shortcut: shell.Key(fyne.KeyM, 0), Run: look.ToggleMinimap,
+			Checked: func() bool { return fyne.CurrentApp().Preferences().BoolWithFallback("minimap", true) }},
+	}...)
+	for _, c := range commands {
+		c.Menu = "View"
+	}
+	return commands
+}

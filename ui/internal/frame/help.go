@@ -1,0 +1,69 @@
+package frame
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"millrace/internal/draw"
+	"millrace/ui/internal/look"
+	"millrace/ui/internal/shell"
+)
+
+// helpLine is a thing to do and how. One with no how is a heading.
+type helpLine struct{ what, how string }
+
+var gestures = []helpLine{
+	{"Drawing", ""},
+	{"Add a task", "Drag it from the palette"},
+	{"Insert a task", "Drop it on an arrow"},
+	{"Connect", "Drag from an exit's dot"},
+	{"Choose several", "Shift+click, or drag round"},
+	{"Move", "Drag, or the arrow keys"},
+	{"See rows", "Click an arrow"},
+	{"Any diagram", ""},
+	{"Pan", "Wheel, or middle button"},
+	{"Pan sideways", "Shift+wheel"},
+	{"Zoom", "Ctrl+wheel"},
+	{"Petri net", ""},
+	{"Step, or go back", "Right, Left"},
+	{"Play or pause", "Space"},
+	{"Reset, or finish", "Home, End"},
+}
+
+// showHelp lists the gestures, and every command that has keys.
+func (f *Frame) showHelp() {
+	var keys []helpLine
+	menu := ""
+	for _, c := range f.commands {
+		if keysOf(c) == "" {
+			continue
+		}
+		if c.Menu != menu {
+			menu, keys = c.Menu, append(keys, helpLine{what: c.Menu})
+		}
+		keys = append(keys, helpLine{strings.TrimSuffix(c.Title, "…"), keysOf(c)})
+	}
+	half := 0 // the heading that best evens out the two columns
+	for at, line := range keys {
+		if line.how == "" && max(at, len(keys)-at) < max(half, len(keys)-half) {
+			half = at
+		}
+	}
+	columns := look.Row(32, helpColumn(gestures), helpColumn(keys[:half]), helpColumn(keys[half:]))
+	height := min(columns.MinSize().Height, f.shell.Window.Canvas().Size().Height-170)
+	f.shell.Ask("Mouse and keys", look.Sized(0, height, container.NewVScroll(look.Pad(6, 0, columns))), shell.Answer{Label: "Close"})
+}
+
+func helpColumn(lines []helpLine) fyne.CanvasObject {
+	column := look.Column(3)
+	for _, line := range lines {
+		if line.how == "" {
+			column.Add(look.Column(2, look.Sized(0, 22, look.Heading(line.what)), look.Rule()))
+			continue
+		}
+		column.Add(look.Row(12, look.NewText(line.what, look.Body, draw.Ink, look.Natural), look.Grow(), look.NewText(line.how, look.Body, draw.Muted, look.Natural)))
+	}
+	return column
+}
