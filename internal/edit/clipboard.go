@@ -36,7 +36,7 @@ func Copy(s *model.Scenario, process string, centres map[string]draw.Point) (str
 		model.Entry{Key: "notes", Value: unlessEmpty(model.Map(only(Notes(s, process))...))},
 		model.Entry{Key: "groups", Value: unlessEmpty(model.Map(groups...))}), "processes", process)
 	for _, param := range Get(s, "params").Entries() {
-		if mentions(clip.Root(), "${"+param.Key+"}") {
+		if mentions(clip.Root(), "${"+param.Key+"}") || mentions(clip.Root(), "('"+param.Key+"')") {
 			clip = clip.Set(param.Value, "params", param.Key)
 		}
 	}

@@ -77,6 +77,9 @@ func Schema() ([]byte, error) {
 	}
 	process := object(kinds.Common)
 	process.Properties["tasks"] = mapOf(task)
+	group := object(kinds.Common)
+	group.Properties["tasks"] = &schema{AnyOf: []*schema{listOf(scalar()), scalar()}}
+	process.Properties["notes"], process.Properties["groups"] = mapOf(scalar()), mapOf(group)
 
 	root := object()
 	root.Dialect, root.Title, root.Required = "http://json-schema.org/draft-07/schema#", "Millrace scenario", []string{"millrace"}

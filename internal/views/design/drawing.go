@@ -3,11 +3,10 @@ package design
 
 import (
 	"context"
-	"slices"
+	"strconv"
 	"strings"
 
 	"millrace/internal/draw"
-	"millrace/internal/draw/route"
 	"millrace/internal/draw/typeset"
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
@@ -36,70 +35,131 @@ var (
 	captionFont = draw.Font{Size: 12}
 )
 
-// Drawing is a process measured and placed. Once Place has returned it is only read.
+// Drawing is a process measured and placed. Once Scene has returned it is only read.
 type Drawing struct {
 	Scenario *model.Scenario
 	Process  string
-	Nodes    []*Node
+	Nodes    []*Node // the tasks, then the notes
 	Arrows   []*Arrow
-	byID     map[string]*Node
+	Groups   []*Group
+
+	byID      map[string]*Node
+	byInlet   map[string]*Arrow
+	annotated bool
+	known     map[string]draw.Point // where unplaced shapes were first laid out
+	earlier   *Drawing              // what Scene may reuse
 }
 
-// Node is a task with the annotation above it and the store below it.
+// Node is a task with the annotation above it and the store below it, or a free note.
 type Node struct {
 	ID, Kind string
 	Center   draw.Point
 	Exits    []kinds.Exit
 	Store    string // the id of the store that it reads or writes, if that exists
+	IsNote   bool
 
-	gateway, writes bool
-	pinned          bool
-	fault           model.Severity // the worst of its diagnostics; set by Scene
-	forks           bool           // an arrow leaves downwards, so what is drawn below steps aside
-	name, storeName []string
-	note            []noteLine
-	noteWidth       float64
+	gateway, writes   bool
+	pinned            bool
+	fault, storeFault model.Severity // the worst of the diagnostics; set by Scene
+	forks             bool           // an arrow leaves downwards, so what is drawn below steps aside
+	name, storeName   []string
+	nameWidth         float64 // of what is written outside a task's shape, or in a note
+	note              []noteLine
+	noteWidth         float64
+	links             []edit.Link
+	task, store       model.Value // what it was measured from
+	items             []draw.Item // its part of the scene
 }
 
 // Arrow is a link between two tasks of the drawing.
 type Arrow struct {
 	edit.Link
+	ID   string       // of its items
 	Path []draw.Point // its corners; set by Scene
+
+	name, count string
+	line        draw.Item
+	labels      []draw.Item
 }
 
 // Read measures the tasks of a process. Annotations are left out unless notes is set.
 func Read(s *model.Scenario, process string, notes bool) *Drawing {
-	d := &Drawing{Scenario: s, Process: process, byID: map[string]*Node{}}
-	tasks := edit.Tasks(s, process).Entries()
-	for _, task := range tasks {
-		n := readNode(s, task.Key, task.Value, notes)
-		d.Nodes, d.byID[n.ID] = append(d.Nodes, n), n
+	return new(Drawing).Next(s, process, notes)
+}
+
+// Next is Read for the scenario after an edit. What has not changed is not measured, routed or drawn again.
+func (d *Drawing) Next(s *model.Scenario, process string, notes bool) *Drawing {
+	tasks, stores := edit.Tasks(s, process).Entries(), edit.Get(s, "stores")
+	next := &Drawing{Scenario: s, Process: process, annotated: notes, known: d.known, earlier: d,
+		byID: make(map[string]*Node, len(tasks)), byInlet: make(map[string]*Arrow, len(tasks))}
+	if d.Process != process || d.annotated != notes {
+		next.earlier = new(Drawing)
+	}
+	add := func(n Node) {
+		n.Center, n.pinned = edit.Position(s, n.ID)
+		n.forks, n.items = false, nil
+		next.Nodes, next.byID[n.ID] = append(next.Nodes, &n), &n
 	}
 	for _, task := range tasks {
-		for _, link := range edit.Links(task.Key, task.Value) {
-			if from := d.byID[link.From.Task]; from != nil && link.From.Task != link.To {
-				d.Arrows = append(d.Arrows, &Arrow{Link: link})
+		store := stores.Get(task.Value.Get("store").Text())
+		if old := next.earlier.byID[task.Key]; old != nil && !old.IsNote && old.task.Equal(task.Value) && old.store.Equal(store) {
+			add(*old)
+		} else {
+			add(readNode(task.Key, task.Value, store, notes))
+		}
+	}
+	for _, n := range next.Nodes {
+		for _, link := range n.links {
+			if from := next.byID[link.From.Task]; from != nil && from != n {
+				a := &Arrow{Link: link, ID: ArrowPart.ID(link.Key + strconv.Itoa(link.Index) + " " + link.To)}
+				next.Arrows, next.byInlet[a.ID] = append(next.Arrows, a), a
 				from.forks = from.forks || from.exitIndex(link.From.Port) != 0
 			}
 		}
 	}
-	return d
+	next.readGroups()
+	for _, note := range edit.Notes(s, process).Entries() {
+		if next.byID[note.Key] == nil {
+			add(readNote(note.Key, note.Value))
+		}
+	}
+	return next
 }
 
-func readNode(s *model.Scenario, id string, task model.Value, notes bool) *Node {
-	n := &Node{ID: id, Kind: task.Get("kind").Text(), Exits: edit.Exits(task)}
+func readNode(id string, task, store model.Value, notes bool) Node {
+	n := Node{ID: id, Kind: task.Get("kind").Text(), Exits: edit.Exits(task), links: edit.Links(id, task), task: task, store: store}
 	n.gateway, n.writes = edit.KindOf(task).Gateway, len(n.Exits) == 0
-	n.Center, n.pinned = edit.Position(s, id)
-	n.name = typeset.Wrap(edit.Label(id, task), nameFont, nameRoom, 2)
-	store := edit.Get(s, "stores", task.Get("store").Text())
+	n.name = typeset.Wrap(oneLine(edit.Label(id, task)), nameFont, nameRoom, 2)
 	if store.Shape() != model.Absent {
 		n.Store = task.Get("store").Text()
-		n.storeName = typeset.Wrap(edit.Label(n.Store, store), captionFont, captionRoom, 2)
+		n.storeName = typeset.Wrap(oneLine(edit.Label(n.Store, store)), captionFont, captionRoom, 2)
+	}
+	if n.nameWidth = widest(n.storeName, captionFont); n.gateway {
+		n.nameWidth = widest(n.name, nameFont)
 	}
 	if notes {
 		n.note, n.noteWidth = wrapNote(annotation(task, store))
 	}
 	return n
+}
+
+func widest(lines []string, font draw.Font) (width float64) {
+	for _, line := range lines {
+		width = max(width, typeset.Width(line, font))
+	}
+	return width
+}
+
+// Clipped returns the whole name of a task, or of its store, if the drawing shows only its start.
+func (n *Node) Clipped(part Part) string {
+	lines, whole := n.name, edit.Label(n.ID, n.task)
+	if part == StorePart {
+		lines, whole = n.storeName, edit.Label(n.Store, n.store)
+	}
+	if n.IsNote || len(lines) == 0 || !strings.HasSuffix(lines[len(lines)-1], "…") {
+		return ""
+	}
+	return whole
 }
 
 // Node returns the node of a task, or nil.
@@ -127,89 +187,10 @@ func Picture(ctx context.Context, s *model.Scenario, process string, marks Marks
 
 // Sketch returns a lone new task of a kind, to show while it is being dragged in.
 func Sketch(kind *kinds.Kind, center draw.Point) *Node {
-	return &Node{Kind: kind.Name, Center: center, gateway: kind.Gateway, name: typeset.Wrap(kind.Title, nameFont, nameRoom, 2)}
+	n := readNode("", model.Map(model.Entry{Key: "kind", Value: model.Text(kind.Name)}, model.Entry{Key: "label", Value: model.Text(kind.Title)}), model.Value{}, false)
+	n.Center = center
+	return &n
 }
 
-// Moved returns a copy of the node somewhere else.
-func (n *Node) Moved(by draw.Point) *Node {
-	moved := *n
-	moved.Center = n.Center.Add(by)
-	return &moved
-}
-
-// Box is the task's own shape.
-func (n *Node) Box() draw.Rect {
-	if n.gateway {
-		return draw.Around(n.Center, gatewaySize, gatewaySize)
-	}
-	return draw.Around(n.Center, TaskWidth, TaskHeight)
-}
-
-// Bounds holds the task and all that is drawn with it.
-func (n *Node) Bounds() draw.Rect { return n.Box().Union(n.noteBox()).Union(n.below()) }
-
-func (n *Node) noteBox() draw.Rect {
-	if len(n.note) == 0 {
-		return draw.Rect{}
-	}
-	height := smallFont.LineHeight()*float64(len(n.note)) + 6
-	// All annotations of a row end on one line. A wide one is centred, to keep clear of its neighbours.
-	left := n.Center.X - max(n.noteWidth, TaskWidth)/2
-	return draw.XYWH(left, n.Center.Y-TaskHeight/2-tether-height, n.noteWidth, height)
-}
-
-// below holds the store and its name, or a gateway's name.
-func (n *Node) below() draw.Rect {
-	lines, font, box := n.storeName, captionFont, n.Box()
-	top, height := box.Bottom()+storeTether, storeHeight+2
-	if n.gateway {
-		lines, font, top, height = n.name, nameFont, box.Bottom()+7, 0
-	} else if n.Store == "" {
-		return draw.Rect{}
-	}
-	width := storeWidth
-	for _, line := range lines {
-		width = max(width, typeset.Width(line, font))
-	}
-	left := n.Center.X - width/2
-	if n.forks {
-		left = min(left, n.fork().At.X-12-width)
-	}
-	return draw.XYWH(left, top, width, height+font.LineHeight()*float64(len(lines)))
-}
-
-func (n *Node) exitIndex(port string) int {
-	return slices.IndexFunc(n.Exits, func(e kinds.Exit) bool { return strings.EqualFold(e.Port, port) })
-}
-
-// fork is where the exits after the first leave.
-func (n *Node) fork() route.Port {
-	port := route.Side(n.Box(), route.South)
-	if n.Store != "" {
-		port.At.X += TaskWidth/2 - 16
-	}
-	return port
-}
-
-// Outlet is where an exit's arrows start: the first exit to the right, the others downwards.
-func (n *Node) Outlet(port string) route.Port {
-	if n.exitIndex(port) == 0 {
-		return route.Side(n.Box(), route.East)
-	}
-	return n.fork()
-}
-
-// Inlet is where an arrow from a point ends. Any flow but the first comes in from below if it can.
-func (n *Node) Inlet(link edit.Link, from draw.Point) route.Port {
-	port := route.Side(n.Box(), route.West)
-	switch {
-	case link.Key == "from" && link.Index == 0 || n.gateway:
-	case from.Y > n.Box().Bottom()+Grid && !n.forks && n.Store == "":
-		port = route.Side(n.Box(), route.South)
-	case from.Y < n.Center.Y:
-		port.At.Y -= 2 * Grid
-	default:
-		port.At.Y += 2 * Grid
-	}
-	return port
-}
+// Annotated reports whether the tasks have their annotations.
+func (d *Drawing) Annotated() bool { return d.annotated }

@@ -11,6 +11,9 @@ const detailZoom = 0.25
 
 // Shape returns the task's bare shape, grown on every side.
 func (n *Node) Shape(grow float64) draw.Item {
+	if n.IsNote {
+		return draw.Item{Shape: draw.Box, Rect: n.Box().Grow(grow), Radius: 3 + grow}
+	}
 	if n.gateway {
 		return draw.Item{Shape: draw.Diamond, Rect: n.Box().Grow(grow * 1.4)}
 	}
@@ -19,6 +22,9 @@ func (n *Node) Shape(grow float64) draw.Item {
 
 // Items draws the task with its annotation and its store. A fault, if any, adds a badge.
 func (n *Node) Items() []draw.Item {
+	if n.IsNote {
+		return n.freeNoteItems()
+	}
 	box, shape := n.Box(), n.Shape(0)
 	shape.Fill, shape.Stroke, shape.Width = draw.Surface, draw.Border, 1.25
 	if n.fault == model.Error {
@@ -35,6 +41,9 @@ func (n *Node) Items() []draw.Item {
 	items = own(items, TaskPart.ID(n.ID), 0)
 	items = append(items, own(n.noteItems(), NotePart.ID(n.ID), detailZoom)...)
 	items = append(items, own(n.storeItems(), StorePart.ID(n.ID), detailZoom)...)
+	if n.Store != "" && n.storeFault != "" {
+		items = append(items, badge(draw.Pt(n.cylinder().Right(), n.cylinder().Y+4), n.storeFault, StorePart.ID(n.ID))...)
+	}
 	return append(items, n.badge()...)
 }
 
@@ -114,7 +123,6 @@ func (n *Node) storeItems() []draw.Item {
 	if n.writes {
 		ends[0], ends[1] = ends[1], ends[0]
 	}
-	caption := draw.XYWH(room.X, store.Rect.Bottom()+2, room.W, room.Bottom()-store.Rect.Bottom()-2)
 	return append([]draw.Item{{Shape: draw.Line, Points: ends, Stroke: draw.Wire, Dash: draw.Dotted, Head: draw.Arrow}, store},
-		typeset.Block(n.storeName, caption, captionFont, draw.Ink, draw.Center)...)
+		typeset.Block(n.storeName, n.StoreNameBox(), captionFont, draw.Ink, draw.Center)...)
 }

@@ -1,7 +1,9 @@
 package design
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -20,19 +22,39 @@ func Snap(p draw.Point) draw.Point {
 	return draw.Pt(math.Round(p.X/Grid)*Grid, math.Round(p.Y/Grid)*Grid)
 }
 
-// Place gives a centre to each task that the scenario does not place: the one in known, if it
-// has them all, so that nothing jumps during editing; else one from automatic layout.
-func (d *Drawing) Place(ctx context.Context, known map[string]draw.Point) error {
-	lost := slices.ContainsFunc(d.Nodes, func(n *Node) bool {
-		_, ok := known[n.ID]
-		return !n.pinned && !ok
-	})
-	if lost {
-		var err error
-		if known, err = d.Arrange(ctx); err != nil {
-			return err
+// NeedsLayout reports whether Place would have to wait for automatic layout.
+func (d *Drawing) NeedsLayout() bool {
+	return slices.ContainsFunc(d.Nodes, func(n *Node) bool {
+		if n.pinned {
+			return false
 		}
+		_, ok := d.known[n.ID]
+		return !ok
+	})
+}
+
+// Place gives a centre to each shape that the scenario does not place: the one in known, or else the one that
+// it had in earlier drawings, so that nothing jumps during editing. If one has neither, all come from automatic layout.
+func (d *Drawing) Place(ctx context.Context, known map[string]draw.Point) error {
+	if known != nil {
+		d.known = known
 	}
+	if !d.NeedsLayout() {
+		for _, n := range d.Nodes {
+			if !n.pinned {
+				n.Center = d.known[n.ID]
+			}
+		}
+		return nil
+	}
+	arranged, err := d.Arrange(ctx)
+	if err != nil {
+		return err
+	}
+	// What was known first stays, so that undoing a move puts the shape back.
+	known = map[string]draw.Point{}
+	maps.Copy(known, d.known)
+	d.known = known
 	var taken draw.Index
 	for _, n := range d.Nodes {
 		if n.pinned {
@@ -43,9 +65,10 @@ func (d *Drawing) Place(ctx context.Context, known map[string]draw.Point) error 
 		if n.pinned {
 			continue
 		}
-		for n.Center = known[n.ID]; lost && overlaps(&taken, n.Box()); {
+		for n.Center = arranged[n.ID]; overlaps(&taken, n.Box()); {
 			n.Center.Y += 4 * Grid
 		}
+		known[n.ID] = n.Center
 		taken.Add(n.Box())
 	}
 	return nil
@@ -59,16 +82,76 @@ func overlaps(taken *draw.Index, area draw.Rect) bool {
 
 // FreeSpot returns the wanted centre, or the first place under it where a new task covers nothing.
 func (d *Drawing) FreeSpot(want draw.Point) draw.Point {
-	for at := Snap(want); ; at.Y += 2 * Grid {
-		room := draw.Around(at.Sub(draw.Pt(0, 20)), TaskWidth+2*Grid, TaskHeight+60)
-		if !slices.ContainsFunc(d.Nodes, func(n *Node) bool { return n.Bounds().Overlaps(room) }) {
-			return at
-		}
-	}
+	want = Snap(want)
+	return want.Add(d.Clearing(draw.Around(want.Sub(draw.Pt(0, 20)), TaskWidth+2*Grid, TaskHeight+60)))
 }
 
-// Arrange returns the centres that automatic layout gives all the tasks. It changes nothing.
+// Clearing returns how far down an area must go to cover no shape.
+func (d *Drawing) Clearing(area draw.Rect) draw.Point {
+	var column []draw.Rect
+	for _, n := range d.Nodes {
+		if b := n.Bounds(); b.X <= area.Right() && b.Right() >= area.X {
+			column = append(column, b)
+		}
+	}
+	slices.SortFunc(column, func(a, b draw.Rect) int { return cmp.Compare(a.Y, b.Y) })
+	var by draw.Point
+	for _, b := range column {
+		if b.Overlaps(area.Move(by)) {
+			by.Y = math.Ceil((b.Bottom()-area.Y)/Grid+1) * Grid
+		}
+	}
+	return by
+}
+
+// Arrange returns the centres that automatic layout gives all the shapes. It changes nothing.
 func (d *Drawing) Arrange(ctx context.Context) (map[string]draw.Point, error) {
+	centres, err := d.only(func(n *Node) bool { return !n.IsNote }).arrangeTasks(ctx)
+	if err == nil {
+		d.arrangeNotes(centres)
+	}
+	return centres, err
+}
+
+// ArrangeSome is Arrange for some shapes of a placed drawing. They keep their top left corner, or go down to the first free room.
+func (d *Drawing) ArrangeSome(ctx context.Context, ids map[string]bool) (map[string]draw.Point, error) {
+	part := d.only(func(n *Node) bool { return ids[n.ID] })
+	centres, err := part.Arrange(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var before, after []draw.Point
+	for _, n := range part.Nodes {
+		before, after = append(before, n.Center), append(after, centres[n.ID])
+	}
+	by := Snap(draw.Enclose(before...).Min().Sub(draw.Enclose(after...).Min()))
+	var taken draw.Index
+	for _, n := range d.Nodes {
+		if !ids[n.ID] {
+			taken.Add(n.Bounds())
+		}
+	}
+	for slices.ContainsFunc(part.Nodes, func(n *Node) bool { return overlaps(&taken, n.Bounds().Move(centres[n.ID].Add(by).Sub(n.Center))) }) {
+		by.Y += 4 * Grid
+	}
+	for id, at := range centres {
+		centres[id] = at.Add(by)
+	}
+	return centres, nil
+}
+
+// only returns the part of the drawing made of some nodes, for layout.
+func (d *Drawing) only(keep func(*Node) bool) *Drawing {
+	part := &Drawing{byID: d.byID}
+	part.Nodes = slices.DeleteFunc(slices.Clone(d.Nodes), func(n *Node) bool { return !keep(n) })
+	part.Arrows = slices.DeleteFunc(slices.Clone(d.Arrows), func(a *Arrow) bool { return !keep(d.byID[a.From.Task]) || !keep(d.byID[a.To]) })
+	return part
+}
+
+func (d *Drawing) arrangeTasks(ctx context.Context) (map[string]draw.Point, error) {
+	if len(d.Nodes) == 0 {
+		return map[string]draw.Point{}, nil
+	}
 	graph, number := layout.Graph{NodeGap: 2 * Grid, RankGap: Pitch - TaskWidth}, map[string]int{}
 	for i, n := range d.Nodes {
 		number[n.ID] = i
@@ -82,88 +165,23 @@ func (d *Drawing) Arrange(ctx context.Context) (map[string]draw.Point, error) {
 		graph.Edges = append(graph.Edges, edge)
 	}
 	result, err := layout.Run(ctx, graph)
-	if err != nil || len(d.Nodes) == 0 {
+	if err != nil {
 		return nil, err
 	}
 	return d.inRows(result.Nodes), nil
 }
 
-// straight reports whether an arrow carries on the main line of a flow.
-func (d *Drawing) straight(a *Arrow) bool {
-	return a.Key == "from" && a.Index == 0 && d.byID[a.From.Task].exitIndex(a.From.Port) == 0
-}
-
-// inRows keeps the columns of a layout and straightens the rest. Tasks joined by main arrows form
-// a line; each line sits as high as it can, under the lines placed before it in its columns.
-func (d *Drawing) inRows(boxes []draw.Rect) map[string]draw.Point {
-	column, height := map[string]int{}, map[string]float64{}
-	for i, n := range d.Nodes {
-		column[n.ID], height[n.ID] = int(math.Round((boxes[i].X-boxes[0].X)/Pitch)), boxes[i].Y
-	}
-	centres, floor := make(map[string]draw.Point, len(d.Nodes)), map[int]float64{}
-	for _, line := range d.lines(column, height) {
-		y := origin.Y
-		first, last := column[line[0].ID], column[line[len(line)-1].ID]
-		for _, n := range line {
-			if bottom, ok := floor[column[n.ID]]; ok {
-				y = max(y, bottom+2*Grid+n.Center.Y-n.Bounds().Y)
-			}
-		}
-		for c := first - 1; c <= last; c++ { // its arrows need a clear run too
-			if bottom, ok := floor[c]; ok {
-				y = max(y, bottom+3*Grid)
-			}
-		}
-		y = math.Ceil(y/Grid) * Grid
-		for c := first; c <= last; c++ {
-			floor[c] = y
-		}
-		for _, n := range line {
-			centres[n.ID] = draw.Pt(origin.X+Pitch*float64(column[n.ID]), y)
-			floor[column[n.ID]] = y + n.Bounds().Bottom() - n.Center.Y
-		}
-	}
-	return centres
-}
-
-// lines splits the tasks into main lines, in the order in which they stack: after each line come
-// those that branch from it or feed it, the rightmost first, so that their arrows do not cross.
-func (d *Drawing) lines(column map[string]int, height map[string]float64) [][]*Node {
-	next, previous, others := map[*Node]*Node{}, map[*Node]*Node{}, map[*Node][]*Node{}
-	for _, a := range d.Arrows {
-		from, to := d.byID[a.From.Task], d.byID[a.To]
-		if d.straight(a) && next[from] == nil && column[from.ID] < column[to.ID] {
-			next[from], previous[to] = to, from
-		} else {
-			others[from], others[to] = append(others[from], to), append(others[to], from)
-		}
-	}
-	var lines [][]*Node
-	seen := map[*Node]bool{}
-	var visit func(*Node)
-	visit = func(n *Node) {
-		if seen[n] {
-			return
-		}
-		for previous[n] != nil {
-			n = previous[n]
-		}
-		var line []*Node
-		for ; n != nil; n = next[n] {
-			line, seen[n] = append(line, n), true
-		}
-		lines = append(lines, line)
-		for _, member := range slices.Backward(line) {
-			// Of two neighbours, the one that Graphviz put nearer comes first.
-			away := func(o *Node) float64 { return math.Abs(height[o.ID] - height[member.ID]) }
-			slices.SortStableFunc(others[member], func(a, b *Node) int { return int(away(a) - away(b)) })
-			for _, other := range others[member] {
-				visit(other)
-			}
+// PlaceInRow is Place without automatic layout: the unplaced shapes stand in a row, under any others.
+func (d *Drawing) PlaceInRow() {
+	at := origin
+	for _, n := range d.Nodes {
+		if n.pinned {
+			at.Y = max(at.Y, n.Center.Y+Pitch)
 		}
 	}
 	for _, n := range d.Nodes {
-		visit(n)
+		if !n.pinned {
+			n.Center, at.X = at, at.X+Pitch
+		}
 	}
-	return lines
 }

@@ -21,14 +21,14 @@ type Marks struct {
 // Part says what sort of thing an item of the scene belongs to.
 type Part byte
 
-// The parts. All but an arrow are named by their task's id, and an arrow by its place in Arrows.
+// The parts. Those of a task or a free note are named by its id.
 const (
 	Nothing   Part = 0
 	TaskPart  Part = 't'
 	NotePart  Part = 'n'
 	StorePart Part = 's'
 	ArrowPart Part = 'a'
-	ExitPart  Part = 'x' // a handle in an editor's overlay, named TASK or TASK.PORT
+	GroupPart Part = 'g'
 )
 
 // ID returns the item id of the named part.
@@ -43,34 +43,12 @@ func ParseID(id string) (Part, string) {
 }
 
 // Arrow returns the arrow that an item id names, or nil.
-func (d *Drawing) Arrow(id string) *Arrow {
-	part, name := ParseID(id)
-	if i, err := strconv.Atoi(name); part == ArrowPart && err == nil && i < len(d.Arrows) {
-		return d.Arrows[i]
-	}
-	return nil
-}
+func (d *Drawing) Arrow(id string) *Arrow { return d.byInlet[id] }
 
 // Scene routes the arrows and draws everything.
 func (d *Drawing) Scene(ctx context.Context, marks Marks) (*draw.Scene, error) {
-	var router route.Router
-	for _, n := range d.Nodes {
-		for _, box := range []draw.Rect{n.Box(), n.noteBox(), n.below()} {
-			if box.W > 0 {
-				router.Avoid(box)
-			}
-		}
-	}
-	scene := &draw.Scene{}
-	for i, a := range d.Arrows {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		from := d.byID[a.From.Task].Outlet(a.From.Port)
-		a.Path = router.Route(from, d.byID[a.To].Inlet(a.Link, from.At))
-		line := ArrowItem(a.Path, draw.Wire)
-		line.ID = ArrowPart.ID(strconv.Itoa(i))
-		scene.Add(line)
+	if err := d.route(ctx, marks); err != nil {
+		return nil, err
 	}
 	faults := map[string]model.Severity{}
 	for _, diagnostic := range marks.Diagnostics {
@@ -78,15 +56,44 @@ func (d *Drawing) Scene(ctx context.Context, marks Marks) (*draw.Scene, error) {
 			faults[diagnostic.Task] = diagnostic.Severity
 		}
 	}
+	size := len(d.Arrows) + 4*len(d.Groups)
 	for _, n := range d.Nodes {
-		n.fault = faults[n.ID]
-		scene.Add(n.Items()...)
-		if fault := faults[n.Store]; n.Store != "" && fault != "" {
-			scene.Add(badge(draw.Pt(n.cylinder().Right(), n.cylinder().Y+4), fault, StorePart.ID(n.ID))...)
+		n.fault, n.storeFault = faults[n.ID], faults[n.Store]
+		if old := d.earlier.byID[n.ID]; n.same(old) && old.fault == n.fault && old.storeFault == n.storeFault {
+			n.items = old.items
+		} else {
+			n.items = n.Items()
 		}
+		size += len(n.items)
 	}
-	for i, a := range d.Arrows {
-		scene.Add(d.arrowLabels(a, ArrowPart.ID(strconv.Itoa(i)), marks, &router)...)
+	for _, a := range d.Arrows {
+		size += len(a.labels)
+	}
+	d.earlier = new(Drawing)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+
+	items := make([]draw.Item, 0, size)
+	for _, g := range d.Groups {
+		g.Box = Frame(g.Members)
+		items = append(items, g.Items(g.Box)...)
+	}
+	for _, a := range d.Arrows {
+		items = append(items, a.line)
+	}
+	first := len(items)
+	for _, n := range d.Nodes {
+		items = append(items, n.items...)
+	}
+	for _, a := range d.Arrows {
+		items = append(items, a.labels...)
+	}
+	scene := &draw.Scene{}
+	scene.Add(items...)
+	for _, n := range d.Nodes { // point into the scene, so that the items are held once
+		n.items = scene.Items()[first : first+len(n.items)]
+		first += len(n.items)
 	}
 	return scene, nil
 }
@@ -96,10 +103,9 @@ func ArrowItem(path []draw.Point, color draw.Color) draw.Item {
 	return draw.Item{Shape: draw.Line, Points: draw.RoundCorners(path, 8), Stroke: color, Width: 1.4, Head: draw.Arrow}
 }
 
-// arrowLabels puts the exit's name over the arrow and its count of rows under it, on the last
-// level stretch that has room: there, arrows that share an exit have parted.
-func (d *Drawing) arrowLabels(a *Arrow, id string, marks Marks, router *route.Router) []draw.Item {
-	from, name, count := d.byID[a.From.Task], a.From.Port, ""
+// words returns the name of an arrow's exit and its count of rows. Either may be empty.
+func (d *Drawing) words(a *Arrow, marks Marks) (name, count string) {
+	from, name := d.byID[a.From.Task], a.From.Port
 	if i := from.exitIndex(a.From.Port); i >= 0 {
 		name = from.Exits[i].Label
 	}
@@ -108,6 +114,13 @@ func (d *Drawing) arrowLabels(a *Arrow, id string, marks Marks, router *route.Ro
 			count = shortCount(rows)
 		}
 	}
+	return name, count
+}
+
+// label puts the exit's name over the arrow and its count of rows under it, on the last
+// level stretch that has room: there, arrows that share an exit have parted.
+func (a *Arrow) label(router *route.Router) []draw.Item {
+	name, count := a.name, a.count
 	if name == "" && count == "" || len(a.Path) < 2 {
 		return nil
 	}
@@ -123,10 +136,7 @@ func (d *Drawing) arrowLabels(a *Arrow, id string, marks Marks, router *route.Ro
 		pill := draw.Around(at.Add(draw.Pt(0, 14)), typeset.Width(count, smallBold)+10, 16)
 		items = append(items, draw.Item{Rect: pill, Radius: 8, Fill: draw.AccentSoft}, draw.Label(count, pill, smallBold, draw.Accent, draw.Center))
 	}
-	for i := range items {
-		items[i].ID = id
-	}
-	return items
+	return own(items, a.ID, 0)
 }
 
 func labelSpot(path []draw.Point, width float64, router *route.Router) draw.Point {

@@ -1,18 +1,19 @@
-// Package designview is the Design view: the drawing of a process, edited with the mouse.
+// Package designview is the Design view: the drawing of a process, edited with the mouse and keys.
+// What a gesture means is decided in package editor.
 package designview
 
 import (
 	"context"
-	"maps"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"millrace/canvas"
 	"millrace/internal/draw"
-	"millrace/internal/draw/gesture"
 	"millrace/internal/edit"
 	"millrace/internal/views/design"
+	"millrace/internal/views/design/editor"
+	"millrace/model"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/palette"
 	"millrace/ui/internal/shell"
@@ -21,57 +22,68 @@ import (
 const (
 	title           = "Design"
 	notesPreference = "design.notes"
+	// A process of up to this many tasks is redrawn within the edit, so that the next key finds it current.
+	smallProcess = 150
 )
 
 type view struct {
-	shell   *shell.Shell
-	diagram *canvas.Diagram
-	heading *look.Text
-	advice  fyne.CanvasObject
-	notes   *look.Button
+	shell        *shell.Shell
+	diagram      *canvas.Diagram
+	editor       *editor.Editor
+	advice       fyne.CanvasObject
+	typing       *fyne.Container // the layer that holds a field typed in place
+	field        *field
+	notes, lasso *look.Button
 
 	builder, arranger shell.Worker
-	drawing           *design.Drawing
-	scene             *draw.Scene
+	latest            *design.Drawing // what the next drawing starts from
 	opening           int
-	// known keeps shapes that the file does not place where they were first laid out.
-	known   map[string]draw.Point
-	cameras map[string]draw.Camera // by process
+	cameras           map[string]draw.Camera // by process
+	toReveal          string                 // a task chosen elsewhere before it was drawn
 
-	picked  map[string]bool // the chosen tasks; the shell's selection is one of them
-	hover   gesture.Pointer
-	preview []draw.Item // of the drag in progress, or of one whose result is being drawn
-	busy    bool        // a drag is in progress
-	own     bool        // the selection is being changed from here
+	own      bool // the selection is being changed from here
+	carried  *carried
+	scroller *fyne.Animation
 }
 
 // Install adds the view and the palette that feeds it.
 func Install(s *shell.Shell) {
-	v := &view{shell: s, diagram: canvas.New(look.Palette), drawing: design.Read(s.Scenario(), "", false), picked: map[string]bool{}}
-	v.diagram.On = gesture.Handlers{Hover: v.hovered, Press: v.pressed, Click: v.clicked, DoubleClick: v.doubleClicked, Menu: v.menu, Drag: v.dragged}
-	v.diagram.OnKey = v.key
-	v.heading = look.NewText("", look.Bold, draw.Ink, look.Elided)
+	v := &view{shell: s, diagram: canvas.New(look.Palette), typing: container.NewWithoutLayout(), opening: -1}
+	v.editor = editor.New(v)
+	v.diagram.On, v.diagram.OnKey = v.editor.Handlers(), v.key
 	v.advice = look.Empty("process", "Drag an Input from the palette to begin, or drop a data file here.")
-	v.notes = look.NewButton("note", "Annotations", v.toggleNotes)
-	v.notes.Tip, v.notes.Active = "Show or hide each task's settings", fyne.CurrentApp().Preferences().BoolWithFallback(notesPreference, true)
-	arrange := look.NewButton("layout", "Lay out", v.arrange)
-	arrange.Tip = "Arrange all the tasks of this process"
+	stage, showZoom := look.Stage(v.diagram), v.diagram.OnCamera
+	v.diagram.OnCamera = func() {
+		showZoom()
+		v.placeField()
+		v.editor.CameraMoved()
+	}
 
-	s.Palette = palette.New(v)
+	s.Palette, s.Drawing = palette.New(v), v
 	s.Views = append(s.Views, shell.View{
-		Title: title, Icon: "process", Fit: v.diagram.Fit, Zoom: v.diagram.Zoom, Scene: func() *draw.Scene { return v.scene },
-		Content: look.Column(0, look.Bar(look.Grow(look.Pad(4, 0, v.heading)), look.Pad(0, 2, look.Row(4, v.notes, arrange))),
-			look.Grow(container.NewStack(look.Stage(v.diagram), v.advice))),
+		Title: title, Icon: "process", Fit: v.diagram.Fit, Zoom: v.diagram.Zoom, Scene: v.editor.Scene,
+		Content: look.Column(0, v.bar(), look.Grow(container.NewStack(stage, v.advice, v.typing))),
 	})
-	s.Commands = append(s.Commands,
-		&shell.Command{Menu: "Edit", Title: "Delete", Gap: true, Run: v.deletePicked},
-		&shell.Command{Menu: "Edit", Title: "Lay out", Shortcut: shell.Key(fyne.KeyL, 0), Run: v.arrange},
-		&shell.Command{Menu: "View", Title: "Annotations", Run: v.toggleNotes})
-	s.Window.SetOnDropped(v.filesDropped)
+	s.Commands = append(s.Commands, v.commands()...)
 	s.OnEdit(v.rebuild)
 	s.OnDesign(v.rebuild)
 	s.OnCounts(v.rebuild)
 	s.OnSelect(v.selected)
+}
+
+func (v *view) bar() fyne.CanvasObject {
+	v.lasso = look.Tool("lasso", "Select by dragging round tasks. Shift and drag does it at any time.", v.toggleLasso)
+	v.notes = look.Tool("note", "Show or hide each task's settings", v.toggleNotes)
+	v.notes.Active = fyne.CurrentApp().Preferences().BoolWithFallback(notesPreference, true)
+	return look.Bar(look.Grow(v.shell.Breadcrumb()), look.Pad(0, 2, look.Row(2, v.lasso,
+		look.Tool("sticky", "Add a note", v.addNote), look.Tool("group", "Group the selected tasks", v.editor.MakeGroup),
+		look.Pad(4, 4, look.Rule()), v.notes,
+		look.Tool("layout", "Lay out the selected tasks, or else all of them", func() { v.layOut(len(v.editor.Picked()) > 1) }))))
+}
+
+func (v *view) toggleLasso() {
+	v.editor.Lasso = !v.editor.Lasso
+	v.lasso.SetActive(v.editor.Lasso)
 }
 
 func (v *view) toggleNotes() {
@@ -80,98 +92,92 @@ func (v *view) toggleNotes() {
 	v.rebuild()
 }
 
-func (v *view) process() string { return v.shell.Selection().Process }
-
 func (v *view) rebuild() {
 	s := v.shell
 	if v.opening != s.Opening() {
-		v.opening, v.known, v.cameras = s.Opening(), nil, nil
+		v.opening, v.cameras, v.latest = s.Opening(), nil, design.Read(model.New(), "", false)
+		v.closeField(false)
+		v.editor.Show(v.latest, nil)
 	}
-	scenario, process, notes, known := s.Scenario(), v.process(), v.notes.Active, v.known
+	latest, scenario, process, notes := v.latest, s.Scenario(), s.Selection().Process, v.notes.Active
 	marks := design.Marks{Rows: s.Counts()}
 	if s.Design().Opening == s.Opening() {
 		marks.Diagnostics = s.Design().Diagnostics
 	}
-	v.heading.Set(edit.Label(process, edit.Get(scenario, "processes", process)), draw.Ink)
-	v.builder.Start(func(ctx context.Context) func() {
-		drawing := design.Read(scenario, process, notes)
-		if drawing.Place(ctx, known) != nil {
+	finish := func(ctx context.Context, drawing *design.Drawing) func() {
+		if drawing.Place(ctx, nil) != nil {
 			return nil
 		}
 		scene, err := drawing.Scene(ctx, marks)
 		if err != nil {
 			return nil
 		}
-		// What was known first stays, so that undoing a move puts the shape back.
-		all := drawing.Loose()
-		for id, at := range known {
-			if _, ok := all[id]; !ok {
-				all[id] = at
+		return func() { v.show(drawing, scene) }
+	}
+	if v.cameras != nil && process == latest.Process && len(latest.Nodes) <= smallProcess && len(edit.Tasks(scenario, process).Entries()) <= smallProcess {
+		if drawing := latest.Next(scenario, process, notes); !drawing.NeedsLayout() {
+			v.builder.Cancel()
+			if show := finish(context.Background(), drawing); show != nil {
+				show()
 			}
+			return
 		}
-		return func() { v.known = all; v.show(drawing, scene) }
-	})
+	}
+	v.builder.Start(func(ctx context.Context) func() { return finish(ctx, latest.Next(scenario, process, notes)) })
 }
 
 func (v *view) show(drawing *design.Drawing, scene *draw.Scene) {
-	another := v.cameras == nil || drawing.Process != v.drawing.Process
+	another := v.cameras == nil || drawing.Process != v.latest.Process
 	if v.cameras == nil {
 		v.cameras = map[string]draw.Camera{}
 	} else if another && !v.diagram.Fitted() {
-		v.cameras[v.drawing.Process] = v.diagram.Camera()
+		v.cameras[v.latest.Process] = v.diagram.Camera()
 	}
-	v.drawing, v.scene = drawing, scene
-	maps.DeleteFunc(v.picked, func(id string, _ bool) bool { return drawing.Node(id) == nil })
-	if len(drawing.Nodes) == 0 {
+	v.latest = drawing
+	v.editor.Show(drawing, scene)
+	v.advise()
+	if another {
+		v.closeField(true)
+		v.firstLook(drawing, scene)
+	}
+	v.revealChosen()
+}
+
+func (v *view) advise() {
+	if len(v.editor.Drawing().Nodes) == 0 && v.cameras != nil && !v.editor.Busy() && v.field == nil {
 		v.advice.Show()
 	} else {
 		v.advice.Hide()
 	}
-	if v.busy { // the drag puts the scene back when it ends
-		return
-	}
-	v.endPreview()
-	if camera, ok := v.cameras[drawing.Process]; another && ok {
-		v.diagram.SetCamera(camera)
-		v.reveal()
-	} else if another && len(drawing.Nodes) == 0 {
-		v.diagram.SetCamera(draw.Camera{Zoom: 1})
-	} else if another {
-		v.diagram.Fit()
-	}
-}
-
-func (v *view) endPreview() {
-	v.preview, v.busy = nil, false
-	v.diagram.SetScene(v.scene)
-	v.refreshOverlay()
 }
 
 func (v *view) selected() {
 	selection := v.shell.Selection()
 	if !v.own {
-		clear(v.picked)
-		if selection.Port == "" && selection.ID != "" && edit.ProcessOf(v.shell.Scenario(), selection.ID) != "" {
-			v.picked[selection.ID] = true
-		}
-		v.reveal()
+		v.editor.Follow(editor.Choice{Process: selection.Process, ID: selection.ID, Port: selection.Port, Reader: selection.Reader})
+		v.toReveal = selection.ID
+		v.revealChosen()
 	}
-	if selection.Process != v.drawing.Process || v.builder.Busy() {
+	if selection.Process != v.editor.Drawing().Process || v.builder.Busy() && !v.own {
 		v.rebuild()
 	}
-	v.refreshOverlay()
 }
 
-func (v *view) reveal() {
-	if n := v.drawing.Node(v.shell.Selection().ID); n != nil {
-		v.diagram.Reveal(n.Box())
-	}
-}
-
-// choose sets the shared selection without disturbing picked.
-func (v *view) choose(selection shell.Selection) {
-	v.own, selection.Process = true, v.process()
-	v.shell.Select(selection)
-	v.own = false
-	v.refreshOverlay()
+func (v *view) layOut(selection bool) {
+	scenario, job := v.shell.Scenario(), v.editor.Layout(selection)
+	v.arranger.Start(func(ctx context.Context) func() {
+		next, err := job(ctx)
+		return func() {
+			switch {
+			case err != nil:
+				v.Refuse(err)
+			case v.shell.Scenario() != scenario: // the user has gone on editing
+			case selection:
+				v.Apply(next)
+			default:
+				v.shell.Apply(next)
+				v.diagram.Fit()
+			}
+		}
+	})
 }

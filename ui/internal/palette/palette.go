@@ -2,11 +2,11 @@
 package palette
 
 import (
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/draw"
 	"millrace/internal/kinds"
@@ -23,16 +23,18 @@ type Target interface {
 
 // New returns the pane.
 func New(target Target) fyne.CanvasObject {
-	list, search := look.Column(0), widget.NewEntry()
+	list, search := look.Column(0), &search{}
+	search.ExtendBaseWidget(search)
+	search.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	scroll := container.NewVScroll(look.Pad(6, 2, list))
 	search.PlaceHolder, search.ActionItem = "Find a task", look.Pad(6, 0, look.Symbol("search", draw.Wire))
 	search.OnChanged = func(query string) {
-		list.Objects = rows(matching(query), target)
+		list.Objects = rows(matching(kinds.All, query), target)
 		scroll.Offset = fyne.Position{}
 		scroll.Refresh()
 	}
 	search.OnSubmitted = func(query string) {
-		if found := matching(query); query != "" && len(found) > 0 {
+		if found := matching(kinds.All, query); query != "" && len(found) > 0 {
 			search.SetText("")
 			target.Add(found[0])
 		}
@@ -42,10 +44,10 @@ func New(target Target) fyne.CanvasObject {
 }
 
 // matching finds kinds by name, or else by what they do.
-func matching(query string) []*kinds.Kind {
+func matching(among []*kinds.Kind, query string) []*kinds.Kind {
 	query = strings.ToLower(strings.TrimSpace(query))
 	var byName, byHelp []*kinds.Kind
-	for _, kind := range kinds.All {
+	for _, kind := range among {
 		if strings.Contains(strings.ToLower(kind.Title+" "+kind.Name), query) {
 			byName = append(byName, kind)
 		} else if strings.Contains(strings.ToLower(kind.Help+" "+kind.Group), query) {
@@ -53,6 +55,12 @@ func matching(query string) []*kinds.Kind {
 		}
 	}
 	if byName != nil {
+		starts := func(kind *kinds.Kind) bool {
+			return strings.HasPrefix(strings.ToLower(kind.Title), query) || strings.HasPrefix(kind.Name, query)
+		}
+		if i := slices.IndexFunc(byName, starts); i > 0 { // Enter takes the first
+			byName = slices.Concat(byName[i:i+1], byName[:i], byName[i+1:])
+		}
 		return byName
 	}
 	return byHelp

@@ -1,0 +1,88 @@
+package design
+
+import (
+	"math"
+	"slices"
+
+	"millrace/internal/draw"
+)
+
+// straight reports whether an arrow carries on the main line of a flow.
+func (d *Drawing) straight(a *Arrow) bool {
+	return a.Key == "from" && a.Index == 0 && d.byID[a.From.Task].exitIndex(a.From.Port) == 0
+}
+
+// inRows keeps the columns of a layout and straightens the rest. Tasks joined by main arrows form
+// a line; each line sits as high as it can, under the lines placed before it in its columns.
+func (d *Drawing) inRows(boxes []draw.Rect) map[string]draw.Point {
+	column, height := map[string]int{}, map[string]float64{}
+	for i, n := range d.Nodes {
+		column[n.ID], height[n.ID] = int(math.Round((boxes[i].X-boxes[0].X)/Pitch)), boxes[i].Y
+	}
+	centres, floor := make(map[string]draw.Point, len(d.Nodes)), map[int]float64{}
+	for _, line := range d.lines(column, height) {
+		y := origin.Y
+		first, last := column[line[0].ID], column[line[len(line)-1].ID]
+		for _, n := range line {
+			if bottom, ok := floor[column[n.ID]]; ok {
+				y = max(y, bottom+2*Grid+n.Center.Y-n.Bounds().Y)
+			}
+		}
+		for c := first - 1; c <= last; c++ { // its arrows need a clear run too
+			if bottom, ok := floor[c]; ok {
+				y = max(y, bottom+3*Grid)
+			}
+		}
+		y = math.Ceil(y/Grid) * Grid
+		for c := first; c <= last; c++ {
+			floor[c] = y
+		}
+		for _, n := range line {
+			centres[n.ID] = draw.Pt(origin.X+Pitch*float64(column[n.ID]), y)
+			floor[column[n.ID]] = y + n.Bounds().Bottom() - n.Center.Y
+		}
+	}
+	return centres
+}
+
+// lines splits the tasks into main lines, in the order in which they stack: after each line come
+// those that branch from it or feed it, the rightmost first, so that their arrows do not cross.
+func (d *Drawing) lines(column map[string]int, height map[string]float64) [][]*Node {
+	next, previous, others := map[*Node]*Node{}, map[*Node]*Node{}, map[*Node][]*Node{}
+	for _, a := range d.Arrows {
+		from, to := d.byID[a.From.Task], d.byID[a.To]
+		if d.straight(a) && next[from] == nil && column[from.ID] < column[to.ID] {
+			next[from], previous[to] = to, from
+		} else {
+			others[from], others[to] = append(others[from], to), append(others[to], from)
+		}
+	}
+	var lines [][]*Node
+	seen := map[*Node]bool{}
+	var visit func(*Node)
+	visit = func(n *Node) {
+		if seen[n] {
+			return
+		}
+		for previous[n] != nil {
+			n = previous[n]
+		}
+		var line []*Node
+		for ; n != nil; n = next[n] {
+			line, seen[n] = append(line, n), true
+		}
+		lines = append(lines, line)
+		for _, member := range slices.Backward(line) {
+			// Of two neighbours, the one that Graphviz put nearer comes first.
+			away := func(o *Node) float64 { return math.Abs(height[o.ID] - height[member.ID]) }
+			slices.SortStableFunc(others[member], func(a, b *Node) int { return int(away(a) - away(b)) })
+			for _, other := range others[member] {
+				visit(other)
+			}
+		}
+	}
+	for _, n := range d.Nodes {
+		visit(n)
+	}
+	return lines
+}
