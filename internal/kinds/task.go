@@ -214,11 +214,15 @@ func refs(f flow.Flow, positions []int) []expr.Expr {
 	return exprs
 }
 
-// describe is a text such as "code = a, day = 2024-01-31", for a message about a row.
+// describe is a text such as "code = 'a', day = 2024-01-31", for a message about a row.
 func describe(columns []expr.Expr) expr.Expr {
 	var parts []expr.Expr
 	for _, column := range columns {
-		parts = append(parts, expr.Sentence("%v = %v", text(column.String()), column))
+		value := column
+		if column.Type().Kind == expr.Text { // the quotes show a stray space, the usual cause of a miss
+			value = expr.Must("||", expr.Must("||", text("'"), column), text("'"))
+		}
+		parts = append(parts, expr.Sentence("%v = %v", text(column.String()), value))
 	}
 	if len(parts) == 0 {
 		return text("this row")
