@@ -41,7 +41,7 @@ func (c *compiler) readColumns(store *plan.Store, place *kinds.Place) {
 func readFormat(store *kinds.Place, column model.Entry) plan.ColumnFormat {
 	settings := column.Value
 	place := kinds.Place{Line: column.Line, Settings: settings, Report: func(d model.Diagnostic) {
-		store.Fail("columns", settings, d.Code, d.Message, d.Suggestion)
+		store.FailWith("columns", settings, "", &expr.Error{Code: d.Code, Message: d.Message, Suggestion: d.Suggestion, Wrong: d.Wrong, Meant: d.Meant})
 	}}
 	place.Validate("column "+column.Key, kinds.ColumnSettings)
 	format := plan.ColumnFormat{Path: settings.Get("path").Text()}

@@ -8,6 +8,7 @@ import (
 
 	"millrace/internal/kinds"
 	"millrace/internal/plan"
+	"millrace/model"
 )
 
 // writtenPassword finds a password in a URL, a MySQL DSN or a key=value list, once ${env:NAME} is taken out.
@@ -25,6 +26,7 @@ func (c *compiler) readConnections(top *kinds.Place) {
 		if !ok {
 			continue
 		}
+		place.Report = func(d model.Diagnostic) { d.Connection = entry.Key; c.report(d) }
 		place.Validate("connection "+entry.Key, slices.Concat(kinds.ConnectionSettings, kinds.Common))
 		if place.Failed() {
 			continue

@@ -13,7 +13,6 @@ import (
 	"millrace/internal/plan"
 	"millrace/internal/run/files"
 	"millrace/internal/sqlplan"
-	"millrace/internal/words"
 	"millrace/model"
 )
 
@@ -141,8 +140,9 @@ func (c *compiler) readTable(store *plan.Store, place *kinds.Place) {
 	store.Connection, store.Table, store.Query = connection, c.fill(place, "table"), place.Settings.Get("query").Text()
 	switch {
 	case !known:
-		place.Fail("connection", name, "unknown-connection", "there is no connection "+name.Text(),
-			cmp.Or(words.Suggest(name.Text(), slices.Sorted(maps.Keys(c.connections))), "Declare it under connections."))
+		fault := expr.Misnamed("unknown-connection", "there is no connection "+name.Text(), name.Text(), slices.Sorted(maps.Keys(c.connections)))
+		fault.Suggestion = cmp.Or(fault.Suggestion, "Declare it under connections.")
+		place.FailWith("connection", name, "", fault)
 	case place.Failed():
 	case (store.Table == "") == (store.Query == ""):
 		place.Fail("table", name, "missing-setting", "a store on a connection has either a table or a query", "Give it one of them.")
@@ -158,8 +158,9 @@ func (c *compiler) Store(id string) (*plan.Store, error) {
 	entry := c.stores[id]
 	switch {
 	case entry == nil:
-		suggestion := cmp.Or(words.Suggest(id, slices.Sorted(maps.Keys(c.stores))), "Declare it under stores.")
-		return nil, &expr.Error{Code: "unknown-store", Message: "there is no store " + id, Suggestion: suggestion}
+		fault := expr.Misnamed("unknown-store", "there is no store "+id, id, slices.Sorted(maps.Keys(c.stores)))
+		fault.Suggestion = cmp.Or(fault.Suggestion, "Declare it under stores.")
+		return nil, fault
 	case entry.place.Failed() || entry.File == nil && entry.Connection == nil && !entry.Inline:
 		return nil, kinds.ErrReported
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"millrace/internal/expr"
 	"millrace/internal/flow"
 	"millrace/internal/kinds"
 	"millrace/internal/plan"
@@ -36,7 +37,7 @@ func (c *compiler) readTask(process *processEntry, entry model.Entry) {
 		if ok && name.Text() == "" {
 			place.Fail("kind", name, "missing-setting", "the task has no kind", words.Suggest("", kinds.Names()))
 		} else if ok {
-			place.Fail("kind", name, "unknown-kind", "there is no kind of task "+name.Text(), kinds.Suggest(name.Text(), kinds.Names()))
+			place.FailWith("kind", name, "", kinds.Misnamed("unknown-kind", "there is no kind of task "+name.Text(), name.Text(), kinds.Names()))
 		}
 		return
 	}
@@ -145,7 +146,8 @@ func (c *compiler) exitOf(task *taskEntry, arrow kinds.Arrow) *plan.Exit {
 				others = append(others, other.ID)
 			}
 		}
-		return fail("unknown-task", "there is no task "+arrow.Task, words.Suggest(arrow.Task, others))
+		task.FailWith(arrow.Key, task.Settings.Get(arrow.Key), "", expr.Misnamed("unknown-task", "there is no task "+arrow.Task, arrow.Task, others))
+		return nil
 	case feeder.process != task.process:
 		return fail("unknown-task", arrow.Task+" belongs to another process, "+feeder.process.ID, "Pass the rows through a store.")
 	case feeder.Kind == nil:
@@ -163,5 +165,6 @@ func (c *compiler) exitOf(task *taskEntry, arrow kinds.Arrow) *plan.Exit {
 		}
 		exits = append(exits, (&plan.Exit{Task: feeder.Plan, Port: exit.Port}).ID())
 	}
-	return fail("unknown-exit", arrow.Task+" has no "+port+" exit", words.Suggest(arrow.Task+"."+port, exits))
+	task.FailWith(arrow.Key, task.Settings.Get(arrow.Key), "", expr.Misnamed("unknown-exit", arrow.Task+" has no "+port+" exit", arrow.Task+"."+port, exits))
+	return nil
 }

@@ -50,7 +50,7 @@ func (s *Syntax) Bind(node *pg.Node, scope Scope) (Expr, error) {
 
 // UnknownColumn is the fault of a name that is not among the columns.
 func UnknownColumn(name string, columns []string) error {
-	return faultf("there is no column %s", name).coded(CodeUnknownColumn).suggest(words.Suggest(name, columns))
+	return Misnamed(CodeUnknownColumn, "there is no column "+name, name, columns)
 }
 
 // mayBeText adds to the fault of a name that is like no column that it may be text without its quotes.

@@ -1,12 +1,23 @@
 package expr
 
-import "fmt"
+import (
+	"fmt"
+
+	"millrace/internal/words"
+)
 
 // Error is a fault in the text of an expression or a type, in words for its author.
 type Error struct {
 	Code       string
 	Message    string
 	Suggestion string
+	// Wrong is a name that is not known, and Meant the one that it is most likely a slip for, if any.
+	Wrong, Meant string
+}
+
+// Misnamed is the fault of a name that is not among the known ones.
+func Misnamed(code, message, name string, known []string) *Error {
+	return &Error{Code: code, Message: message, Suggestion: words.Suggest(name, known), Wrong: name, Meant: words.Nearest(name, known)}
 }
 
 func (e *Error) Error() string { return e.Message }

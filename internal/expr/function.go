@@ -100,6 +100,9 @@ func unknownFunction(name string) error {
 	}
 	fault := faultf("there is no function %s", name).coded(CodeUnsupported)
 	if nearest := cmp.Or(counterparts[name], words.Nearest(name, names)); nearest != "" {
+		if byName[nearest] != nil {
+			fault.Wrong, fault.Meant = name, nearest
+		}
 		return fault.suggest("Did you mean " + nearest + "?")
 	}
 	return fault.suggest("The reference page on functions lists them all.")

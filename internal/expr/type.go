@@ -10,8 +10,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"millrace/internal/words"
 )
 
 // Kind is a type without its precision.
@@ -110,7 +108,7 @@ func ParseType(name string) (Type, error) {
 	if strings.HasPrefix(lower, "decimal") || strings.HasPrefix(lower, "numeric") {
 		return Type{}, faultf("a decimal needs its digits and places").suggest(`Write "decimal(10,2)", with the quotes.`)
 	}
-	return Type{}, faultf("there is no type %s", name).suggest(words.Suggest(name, TypeNames))
+	return Type{}, Misnamed(CodeType, "there is no type "+name, name, TypeNames)
 }
 
 // Widen returns the narrowest type that holds both: int widens to decimal, and decimal to float.

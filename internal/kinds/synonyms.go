@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"millrace/internal/words"
+	"millrace/internal/expr"
 )
 
 // synonyms holds what people who know other tools write for a key, a choice or a kind.
@@ -14,9 +14,11 @@ var synonyms = map[string]string{
 	"groupby": "aggregate", "group": "aggregate", "sql": "script", "dedupe": "distinct", "read": "input", "write": "output",
 }
 
-// Suggest answers a key, a choice or a kind that is not among the known ones.
-func Suggest(word string, known []string) string {
-	return words.Suggest(inOurWords(word, known), known)
+// Misnamed is the fault of a key, a choice or a kind that is not among the known ones.
+func Misnamed(code, message, word string, known []string) *expr.Error {
+	fault := expr.Misnamed(code, message, inOurWords(word, known), known)
+	fault.Wrong = word
+	return fault
 }
 
 func inOurWords(word string, known []string) string {

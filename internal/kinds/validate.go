@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -31,30 +32,43 @@ func (p *Place) Faulty(key string) bool { return slices.Contains(p.faulty, key) 
 // Fail reports an error in a setting, on the line of `at` if it has one.
 func (p *Place) Fail(key string, at model.Value, code, message, suggestion string) {
 	p.faulty = append(p.faulty, key)
-	p.say(model.Error, key, at, code, message, suggestion)
+	p.say(model.Error, key, at, "", &expr.Error{Code: code, Message: message, Suggestion: suggestion})
 }
 
 // Warn reports a doubt about a setting.
 func (p *Place) Warn(key, code, message, suggestion string) {
-	p.say(model.Warning, key, p.Settings.Get(key), code, message, suggestion)
+	p.say(model.Warning, key, p.Settings.Get(key), "", &expr.Error{Code: code, Message: message, Suggestion: suggestion})
 }
 
 // FailWith reports an error, which may be an *expr.Error, in a setting. about, if not empty, leads the message.
 func (p *Place) FailWith(key string, at model.Value, about string, err error) {
 	fault := &expr.Error{Code: "source", Message: err.Error()}
 	errors.As(err, &fault)
-	if about != "" {
-		about += ": "
-	}
-	p.Fail(key, at, fault.Code, about+fault.Message, fault.Suggestion)
+	p.faulty = append(p.faulty, key)
+	p.say(model.Error, key, at, about, fault)
 }
 
-func (p *Place) say(severity model.Severity, key string, at model.Value, code, message, suggestion string) {
+func (p *Place) say(severity model.Severity, key string, at model.Value, about string, fault *expr.Error) {
 	line := at.Line()
 	if line == 0 {
 		line = p.Line
 	}
-	p.Report(model.Diagnostic{Severity: severity, Code: code, Message: message, Task: p.ID, Field: key, Suggestion: suggestion, Line: line})
+	d := model.Diagnostic{Severity: severity, Code: fault.Code, Message: fault.Message, Task: p.ID, Field: key, Suggestion: fault.Suggestion, Line: line,
+		Entry: entryOf(p.Settings.Get(key), at, cmp.Or(about, fault.Wrong)), Wrong: fault.Wrong, Meant: fault.Meant}
+	if about != "" {
+		d.Message = about + ": " + d.Message
+	}
+	p.Report(d)
+}
+
+// entryOf returns the key of the pair that has a value. Among several, it prefers the one with this name.
+func entryOf(pairs, value model.Value, name string) (key string) {
+	for _, entry := range pairs.Entries() {
+		if entry.Value.Line() == value.Line() && (entry.Value.Equal(value) || entry.Value.Get("type").Equal(value) && IsSet(value)) && (key == "" || entry.Key == name) {
+			key = entry.Key
+		}
+	}
+	return key
 }
 
 // Validate checks the keys and shapes of the settings. what names their owner, as in "a filter".
@@ -78,9 +92,9 @@ func (p *Place) validate(what string, settings model.Value, declared []Setting, 
 	for _, entry := range settings.Entries() {
 		if !slices.Contains(known, entry.Key) {
 			at := Place{ID: p.ID, Line: entry.Line, Report: p.Report}
-			at.Fail(field(entry.Key), model.Value{}, "unknown-key", fmt.Sprintf("%s has no setting %s", what, entry.Key), Suggest(entry.Key, known))
-			nearest := words.Nearest(inOurWords(entry.Key, known), known)
-			meant, p.faulty = append(meant, nearest), append(p.faulty, field(nearest))
+			fault := Misnamed("unknown-key", fmt.Sprintf("%s has no setting %s", what, entry.Key), entry.Key, known)
+			at.FailWith(field(entry.Key), model.Value{}, "", fault)
+			meant, p.faulty = append(meant, fault.Meant), append(p.faulty, field(fault.Meant))
 		}
 	}
 	for _, setting := range declared {
@@ -91,7 +105,9 @@ func (p *Place) validate(what string, settings model.Value, declared []Setting, 
 			p.failMissing(what, key, setting, value)
 		case !IsSet(value):
 		case !applies && !undecided:
-			p.say(model.Warning, key, value, "unused-setting", fmt.Sprintf("%s has no effect unless %s is %s", setting.Key, setting.When.Key, words.List(setting.When.Values, "or")), "Remove it.")
+			p.say(model.Warning, key, value, "", &expr.Error{
+				Code: "unused-setting", Message: fmt.Sprintf("%s has no effect unless %s is %s", setting.Key, setting.When.Key, words.List(setting.When.Values, "or")), Suggestion: "Remove it.",
+			})
 		default:
 			p.validateShape(key, setting, value)
 		}
@@ -129,7 +145,7 @@ func (p *Place) validateShape(key string, setting Setting, value model.Value) {
 	case value.Shape() != model.Scalar:
 		bad(value, "a single value; put it in quotes if it starts with a bracket or holds a colon")
 	case setting.Type == Choice && !slices.Contains(setting.Choices, strings.ToLower(value.Text())):
-		p.Fail(key, value, "bad-value", fmt.Sprintf("%s cannot be %s", setting.Key, value.Text()), Suggest(value.Text(), setting.Choices))
+		p.FailWith(key, value, "", Misnamed("bad-value", fmt.Sprintf("%s cannot be %s", setting.Key, value.Text()), value.Text(), setting.Choices))
 	case setting.Type == Flag && !IsOn(value) && !slices.Contains(no, strings.ToLower(value.Text())):
 		bad(value, "true or false")
 	case setting.Type == Integer:

@@ -10,7 +10,6 @@ import (
 	"millrace/internal/expr"
 	"millrace/internal/flow"
 	"millrace/internal/plan"
-	"millrace/internal/words"
 )
 
 // from lowers a FROM clause. Tables that are listed with commas are joined on the equalities that where has between them.
@@ -66,7 +65,7 @@ func (l *lowering) fromItem(node *pg.Node, tables []Table) (relation, error) {
 			}
 			known = append(known, table.Name)
 		}
-		return relation{}, &expr.Error{Code: expr.CodeUnknownName, Message: "a script reads only its inputs, and " + n.RangeVar.Relname + " is none of them", Suggestion: words.Suggest(n.RangeVar.Relname, known)}
+		return relation{}, expr.Misnamed(expr.CodeUnknownName, "a script reads only its inputs, and "+n.RangeVar.Relname+" is none of them", n.RangeVar.Relname, known)
 	case *pg.Node_RangeSubselect:
 		if n.RangeSubselect.Lateral {
 			return relation{}, expr.Unsupported("LATERAL")
