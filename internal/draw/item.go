@@ -96,6 +96,14 @@ func Label(text string, in Rect, font Font, color Color, align Align) Item {
 	return Item{Shape: Text, Text: text, Rect: in, Font: font, Fill: color, Align: align}
 }
 
+// FarZoom is the zoom, in device pixels a unit, below which a diagram is only its outlines.
+const FarZoom = 0.18
+
+func (it *Item) showsFromFar() bool {
+	const legible = 4 // pixels
+	return it.MinZoom < FarZoom && it.Shape != Icon && (it.Shape != Text || it.Font.Size*FarZoom >= legible)
+}
+
 // StrokeWidth is the width of the pen.
 func (it *Item) StrokeWidth() float64 {
 	if it.Width == 0 {

@@ -7,12 +7,16 @@ package draw
 type Scene struct {
 	items  []Item
 	index  Index
+	coarse []int32 // the items that can show from far away
 	bounds Rect
 }
 
 // Add appends items on top of those already there.
 func (s *Scene) Add(items ...Item) {
 	for i := range items {
+		if items[i].showsFromFar() {
+			s.coarse = append(s.coarse, int32(len(s.items)+i))
+		}
 		b := items[i].Bounds()
 		s.index.Add(b)
 		s.bounds = s.bounds.Union(b)
@@ -51,6 +55,18 @@ func (s *Scene) BoundsOf(id string) Rect {
 func (s *Scene) Visit(area Rect, f func(*Item)) {
 	if s != nil {
 		s.index.Visit(area, func(i int) { f(&s.items[i]) })
+	}
+}
+
+// VisitCoarse is Visit without the items that are mere detail below FarZoom, which are most of them.
+func (s *Scene) VisitCoarse(area Rect, f func(*Item)) {
+	if s == nil {
+		return
+	}
+	for _, i := range s.coarse {
+		if s.index.Rect(int(i)).Overlaps(area) {
+			f(&s.items[i])
+		}
 	}
 }
 

@@ -49,6 +49,10 @@ func (p *Painter) text(it *draw.Item, r draw.Rect, c color.RGBA) {
 	size := it.Font.Size * p.camera.Zoom
 	left := r.X + (r.W-run.Width*size)*float64(it.Align)/2
 	baseline := p.camera.ToView(draw.Pt(0, it.Baseline())).Y
+	if size < smallestText { // a faint bar says that there is something to read from nearer
+		p.hairline(draw.Pt(left, baseline-size/3), draw.Pt(left+run.Width*size, baseline-size/3), c, 70)
+		return
+	}
 	for _, g := range run.Glyphs {
 		x := left + float64(g.X)*size
 		if x < -2*size || x > float64(p.w)+size {

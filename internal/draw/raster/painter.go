@@ -16,7 +16,6 @@ const (
 	smallestText = 4.0
 	smallestIcon = 5.0
 	smallestBox  = 5.0
-	smallestZoom = 0.18 // for tips, dashes and bends
 )
 
 // Painter paints frames and keeps glyph and icon masks between them. The zero value is
@@ -64,7 +63,11 @@ func (p *Painter) Clear(img *image.RGBA, f Frame) {
 // Paint draws the visible part of a scene over what the image holds.
 func (p *Painter) Paint(img *image.RGBA, scene *draw.Scene, f Frame) {
 	p.begin(img, f)
-	scene.Visit(p.camera.Sees(draw.Pt(float64(p.w), float64(p.h))), func(it *draw.Item) {
+	visit := scene.Visit
+	if max(p.camera.Zoom, f.Camera.Zoom) < draw.FarZoom {
+		visit = scene.VisitCoarse
+	}
+	visit(p.camera.Sees(draw.Pt(float64(p.w), float64(p.h))), func(it *draw.Item) {
 		if it.MinZoom <= f.Camera.Zoom && (f.Hide == nil || !f.Hide(it.ID)) {
 			p.item(it)
 		}
@@ -73,7 +76,7 @@ func (p *Painter) Paint(img *image.RGBA, scene *draw.Scene, f Frame) {
 
 func (p *Painter) item(it *draw.Item) {
 	zoom := p.camera.Zoom
-	if it.Shape == draw.Text && it.Font.Size*zoom < smallestText || it.Shape == draw.Icon && it.Rect.W*zoom < smallestIcon {
+	if it.Shape == draw.Icon && it.Rect.W*zoom < smallestIcon {
 		return
 	}
 	at := p.camera.ToView(it.Rect.Min())
@@ -110,9 +113,9 @@ func (p *Painter) item(it *draw.Item) {
 }
 
 func (p *Painter) line(it *draw.Item, pen float64, c color.RGBA) {
-	if p.camera.Zoom < smallestZoom {
+	if p.camera.Zoom < draw.FarZoom {
 		for i := 1; i < len(it.Points); i++ {
-			p.hairline(p.camera.ToView(it.Points[i-1]), p.camera.ToView(it.Points[i]), c)
+			p.hairline(p.camera.ToView(it.Points[i-1]), p.camera.ToView(it.Points[i]), c, 150)
 		}
 		return
 	}

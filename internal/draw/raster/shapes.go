@@ -119,7 +119,13 @@ func (s *surface) segment(a, b draw.Point, pen float64, c color.RGBA) {
 }
 
 // hairline is the cheap, faint line of a diagram seen from far away.
-func (s *surface) hairline(a, b draw.Point, c color.RGBA) {
+func (s *surface) hairline(a, b draw.Point, c color.RGBA, alpha int) {
+	if y := floor(a.Y); y == floor(b.Y) { // most are level
+		for x, end := max(0, round(min(a.X, b.X))), min(s.w, round(max(a.X, b.X))); x < end && y >= 0 && y < s.h && c.A != 0; x++ {
+			s.mix(x, y, c, alpha)
+		}
+		return
+	}
 	from, to, ok := s.clip(a, b, 0)
 	if !ok || c.A == 0 {
 		return
@@ -129,7 +135,7 @@ func (s *surface) hairline(a, b draw.Point, c color.RGBA) {
 	step := b.Sub(a).Mul(1 / float64(max(1, steps)))
 	for range steps {
 		if x, y := int(a.X), int(a.Y); x >= 0 && x < s.w && y >= 0 && y < s.h {
-			s.mix(x, y, c, 150)
+			s.mix(x, y, c, alpha)
 		}
 		a = a.Add(step)
 	}

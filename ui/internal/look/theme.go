@@ -42,7 +42,9 @@ var roles = map[fyne.ThemeColorName]draw.Color{
 
 // Color implements fyne.Theme.
 func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color {
-	if role, ok := roles[name]; ok {
+	if role, ok := roles[name]; ok && role == draw.None {
+		return color.Transparent // the only clear colour that Fyne does not spend time on
+	} else if ok {
 		return t.Palette[role]
 	}
 	veil := func(role draw.Color, alpha uint8) color.Color {
