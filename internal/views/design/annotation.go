@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"millrace/internal/edit"
+	"millrace/internal/kinds"
 	"millrace/model"
 )
 
@@ -13,6 +14,15 @@ const storeMark = "\x00store"
 // annotation lists a task's settings, so that a reader of the drawing needs no dialog.
 func annotation(task, store model.Value) []noteLine {
 	var lines []noteLine
+	var nested []noteLine
+	for _, setting := range edit.KindOf(task).Settings {
+		if group := task.Get(setting.Key); setting.Type == kinds.Nested && len(group.Entries()) > 0 { // a line for each of its fields
+			nested, task = append(nested, noteLine{key: setting.Label}), task.With(setting.Key, model.Value{})
+			for _, note := range (&kinds.Kind{Settings: setting.Fields}).Annotation(group, nil) {
+				nested = append(nested, noteLine{note.Label, oneLine(note.Text)})
+			}
+		}
+	}
 	// The store's name is under its cylinder already, so its line says where the data is.
 	for _, note := range edit.KindOf(task).Annotation(task, func(string) string { return storeMark }) {
 		if note.Text == storeMark {
@@ -21,6 +31,7 @@ func annotation(task, store model.Value) []noteLine {
 			lines = append(lines, noteLine{note.Label, oneLine(note.Text)})
 		}
 	}
+	lines = append(lines, nested...)
 	if note := task.Get("note").Text(); note != "" {
 		lines = append(lines, noteLine{text: oneLine(note)})
 	}

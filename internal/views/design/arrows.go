@@ -55,6 +55,12 @@ func (d *Drawing) route(ctx context.Context, marks Marks) error {
 		a.line = ArrowItem(a.Path, draw.Wire)
 		a.line.ID = a.ID
 	}
+	for _, g := range d.Groups { // arrows cross a frame, but their labels keep off it
+		r := g.Box
+		for _, edge := range [...]draw.Rect{draw.XYWH(r.X, r.Y, 2, r.H), draw.XYWH(r.Right()-2, r.Y, 2, r.H), draw.XYWH(r.X, r.Y, r.W, groupTitle), draw.XYWH(r.X, r.Bottom()-2, r.W, 2)} {
+			router.Avoid(edge)
+		}
+	}
 	for _, a := range fresh {
 		a.labels = a.label(router)
 	}
@@ -73,6 +79,11 @@ func (d *Drawing) changes() *draw.Index {
 			if old != nil {
 				changed.Add(old.Bounds().Grow(disturbance))
 			}
+		}
+	}
+	for _, g := range d.Groups {
+		if old := d.earlier.Group(g.ID); old == nil || old.Box != g.Box {
+			changed.Add(g.Box)
 		}
 	}
 	for _, old := range d.earlier.Nodes {
@@ -99,7 +110,11 @@ func (d *Drawing) router(kept []*Arrow, matters func(draw.Rect) bool) *route.Rou
 		if !matters(n.Bounds()) {
 			continue
 		}
-		for _, box := range [...]draw.Rect{n.Box(), n.noteBox(), n.below()} {
+		below := n.below()
+		if n.Store != "" && !n.gateway { // no arrow may part a task from its store
+			below = below.Union(draw.XYWH(below.X, n.Box().Bottom(), below.W, storeTether))
+		}
+		for _, box := range [...]draw.Rect{n.Box(), n.noteBox(), below} {
 			if box.W > 0 {
 				router.Avoid(box)
 			}

@@ -35,6 +35,36 @@ func drawn(t testing.TB, s *model.Scenario, process string, marks Marks) (*Drawi
 	return d, scene
 }
 
+func redrawn(t testing.TB, earlier *Drawing, s *model.Scenario) (*Drawing, *draw.Scene) {
+	t.Helper()
+	d := earlier.Next(s, earlier.Process, true)
+	if err := d.Place(t.Context(), nil); err != nil {
+		t.Fatal(err)
+	}
+	scene, err := d.Scene(t.Context(), Marks{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d, scene
+}
+
+func TestAnEditRoutesOnlyTheArrowsNearIt(t *testing.T) {
+	s := edit.Place(field(100), map[string]draw.Point{"t9": draw.Pt(2000, 0)})
+	before, _ := drawn(t, s, "p", Marks{})
+	// t99 comes down on the long arrow from t8 to t9.
+	after, _ := redrawn(t, before, edit.Place(s, map[string]draw.Point{"t99": draw.Pt(1700, 0)}))
+	checkClear(t, after)
+	var routed []string
+	for _, a := range after.Arrows {
+		if &a.Path[0] != &before.Arrow(a.ID).Path[0] {
+			routed = append(routed, a.To)
+		}
+	}
+	if !slices.Equal(routed, []string{"t9", "t99"}) {
+		t.Errorf("routed the arrows to %v", routed)
+	}
+}
+
 func TestEveryKindHasItsOwnIcon(t *testing.T) {
 	owner := map[string]string{}
 	for _, name := range kinds.Names() {
@@ -151,7 +181,13 @@ func BenchmarkDrawing(b *testing.B) {
 				drawn(b, s, "p", Marks{})
 			}
 		})
-		_, scene := drawn(b, s, "p", Marks{})
+		d, scene := drawn(b, s, "p", Marks{})
+		b.Run(fmt.Sprint("move ", tasks), func(b *testing.B) {
+			moved := edit.Place(s, map[string]draw.Point{"t5": draw.Pt(850, 40)})
+			for b.Loop() {
+				redrawn(b, d, moved)
+			}
+		})
 		b.Run(fmt.Sprint("paint ", tasks), func(b *testing.B) {
 			var painter raster.Painter
 			img := image.NewRGBA(image.Rect(0, 0, 1280, 720))

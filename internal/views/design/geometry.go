@@ -46,7 +46,7 @@ func (n *Node) below() draw.Rect {
 	lines, font, box := n.storeName, captionFont, n.Box()
 	top, height := box.Bottom()+storeTether, storeHeight+2
 	if n.gateway {
-		lines, font, top, height = n.name, nameFont, box.Bottom()+7, 0
+		lines, font, top, height = n.name, nameFont, box.Bottom()+9, 0
 	} else if n.Store == "" {
 		return draw.Rect{}
 	}
@@ -99,7 +99,10 @@ func (n *Node) NameBox() draw.Rect {
 	if n.gateway {
 		return n.below()
 	}
-	return n.Box()
+	if n.IsNote {
+		return n.Box()
+	}
+	return draw.Around(n.Center.Add(draw.Pt(0, 12)), TaskWidth, 2*nameFont.LineHeight())
 }
 
 // StoreNameBox is where the name of the task's store is typed.

@@ -23,7 +23,7 @@ func wrapNote(settings []noteLine) (lines []noteLine, width float64) {
 			key = typeset.Elide(setting.key, smallFont, noteWidth/2) + ":"
 		}
 		text := strings.TrimSpace(key + " " + words.Clip(setting.text, 400))
-		for i, line := range typeset.Wrap(text, smallFont, noteWidth-noteIndent, linesPerSetting) {
+		for i, line := range wrapList(text) {
 			width = max(width, noteIndent+typeset.Width(line, smallFont))
 			if rest, ok := strings.CutPrefix(line, key); ok && i == 0 {
 				lines = append(lines, noteLine{key, strings.TrimSpace(rest)})
@@ -33,4 +33,18 @@ func wrapNote(settings []noteLine) (lines []noteLine, width float64) {
 		}
 	}
 	return lines, width
+}
+
+// wrapList breaks a list after its commas, so that each item reads whole, unless that takes too many lines.
+func wrapList(text string) []string {
+	const room = noteWidth - noteIndent
+	var lines []string
+	for item := range strings.SplitAfterSeq(text, ", ") {
+		if last := len(lines) - 1; last >= 0 && typeset.Width(lines[last]+" "+strings.TrimSpace(item), smallFont) <= room {
+			lines[last] += " " + strings.TrimSpace(item)
+		} else if lines = append(lines, typeset.Wrap(strings.TrimSpace(item), smallFont, room, 0)...); len(lines) > linesPerSetting {
+			return typeset.Wrap(text, smallFont, room, linesPerSetting)
+		}
+	}
+	return lines
 }

@@ -47,6 +47,9 @@ func (d *Drawing) Arrow(id string) *Arrow { return d.byInlet[id] }
 
 // Scene routes the arrows and draws everything.
 func (d *Drawing) Scene(ctx context.Context, marks Marks) (*draw.Scene, error) {
+	for _, g := range d.Groups {
+		g.Box = Frame(g.Members)
+	}
 	if err := d.route(ctx, marks); err != nil {
 		return nil, err
 	}
@@ -76,7 +79,6 @@ func (d *Drawing) Scene(ctx context.Context, marks Marks) (*draw.Scene, error) {
 
 	items := make([]draw.Item, 0, size)
 	for _, g := range d.Groups {
-		g.Box = Frame(g.Members)
 		items = append(items, g.Items(g.Box)...)
 	}
 	for _, a := range d.Arrows {
@@ -153,9 +155,11 @@ func labelSpot(path []draw.Point, width float64, router *route.Router) draw.Poin
 			}
 		}
 	}
-	for _, spot := range spots {
-		if router.Free(draw.Around(spot, width, 36)) {
-			return spot
+	for _, free := range []func(draw.Rect) bool{router.Clear, router.Free} { // best where no other arrow runs
+		for _, spot := range spots {
+			if free(draw.Around(spot.Sub(draw.Pt(0, 12)), width, 12)) && free(draw.Around(spot.Add(draw.Pt(0, 13)), width, 10)) {
+				return spot
+			}
 		}
 	}
 	return draw.Along(path, 0.5)

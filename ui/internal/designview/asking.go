@@ -52,7 +52,7 @@ func (v *view) placeField() {
 		return
 	}
 	over, room := f.question.Over, v.diagram.Size()
-	size := fyne.NewSize(max(180, min(300, float32(over.W*v.diagram.Camera().Zoom)+24)), f.frame.MinSize().Height)
+	size := fyne.NewSize(max(150, min(300, float32(over.W*v.diagram.Camera().Zoom)+24)), f.frame.MinSize().Height)
 	if f.MultiLine {
 		size = fyne.NewSize(250, max(96, min(room.Height, float32(over.H)+30)))
 	}

@@ -11,8 +11,9 @@ import (
 
 const (
 	// Names are hard to read below readableZoom, so the view then goes to roomyZoom.
-	readableZoom, roomyZoom = 0.55, 0.75
-	margin                  = 16.0
+	readableZoom, roomyZoom   = 0.55, 0.75
+	margin                    = 16.0
+	cornerWidth, cornerHeight = 190.0, 130.0
 	// A drag must rest at the edge before the view scrolls, since one from the palette crosses it.
 	edgeDelay = 300 * time.Millisecond
 	edgeSpeed = 1100.0 // viewport units a second, at most
@@ -55,7 +56,7 @@ func (v *view) revealChosen() {
 	if seen := camera.Sees(size); camera.Zoom < readableZoom/2 || !seen.Overlaps(n.Box()) {
 		zoom := max(camera.Zoom, roomyZoom)
 		v.diagram.SetCamera(draw.Camera{Origin: n.Center.Sub(size.Mul(0.5 / zoom)), Zoom: zoom})
-	} else {
+	} else if !v.diagram.Fitted() {
 		v.Reveal(n.Box())
 	}
 }
@@ -64,7 +65,7 @@ func (v *view) revealChosen() {
 func (v *view) Reveal(area draw.Rect) {
 	camera, size := v.Viewport()
 	seen := camera.Sees(size)
-	if area == (draw.Rect{}) || size.X == 0 || seen.Union(area) == seen {
+	if area == (draw.Rect{}) || size.X == 0 {
 		return
 	}
 	room := area.Grow(3 * margin / camera.Zoom)
@@ -73,6 +74,11 @@ func (v *view) Reveal(area draw.Rect) {
 	}
 	if area.Y < seen.Y || area.Bottom() > seen.Bottom() {
 		camera.Origin.Y = min(area.Y-margin, max(seen.Y, room.Bottom()-seen.H))
+	}
+	// The minimap and the zoom buttons cover a corner.
+	seen = camera.Sees(size)
+	if by := area.Right() - seen.Right() + cornerWidth/camera.Zoom; by > 0 && area.Bottom() > seen.Bottom()-cornerHeight/camera.Zoom && area.X-by > seen.X {
+		camera.Origin.X += by
 	}
 	if camera != v.diagram.Camera() {
 		v.diagram.SetCamera(camera)
