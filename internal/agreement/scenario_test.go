@@ -233,6 +233,9 @@ func (a *author) output(s stream) bool {
 		declared = append(declared, "sk: int, since: date, until: date")
 	}
 	place := pick(a, "file: ID.csv", "file: ID.jsonl", "file: ID.parquet", "connection: duck, table: ID", "connection: duck, table: ID", "connection: lite, table: ID")
+	if place == "file: ID.csv" && !slices.ContainsFunc(s.schema, func(c plan.Column) bool { return c.Type.Kind != expr.Text }) {
+		place = "file: ID.jsonl" // in CSV a row of NULL texts is a blank line, which is skipped
+	}
 	if a.try("output", settings+", store: "+a.store(place+", columns: {"+strings.Join(declared, ", ")+"}")) {
 		return true
 	}
