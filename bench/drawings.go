@@ -5,20 +5,21 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
 const chainLength = 10
 
-// steps are the tasks between a chain's input and its output.
+// steps are the tasks between a chain's input and its output. The chain's number takes the place of #, so that no two expressions are alike.
 var steps = [chainLength - 2]struct{ label, settings string }{
-	{"Keep recent", "kind: filter, where: c1 > 10"},
+	{"Keep recent", "kind: filter, where: c1 > #"},
 	{"Find key", "kind: lookup, store: keys, match: {c2: code}, take: {c2: sk}, missing: keep"},
-	{"Work out total", "kind: derive, set: {c3: c3 + c1 * 2}"},
+	{"Work out total", "kind: derive, set: {c3: c3 + c1 * #}"},
 	{"Fix types", "kind: convert, to: {c4: text}"},
-	{"Keep valid", "kind: filter, where: c4 IS NOT NULL"},
+	{"Keep valid", "kind: filter, where: c4 <> '#'"},
 	{"Find owner", "kind: lookup, store: keys, match: {c0: code}, take: {c0: sk}, missing: keep"},
-	{"Work out share", "kind: derive, set: {c1: c1 - c3}"},
+	{"Work out share", "kind: derive, set: {c1: c1 - c3 - #}"},
 	{"Tidy names", "kind: select, rename: {c3: total}"},
 }
 
@@ -40,7 +41,7 @@ func writeDrawing(dir string, tasks, columns int) (string, error) {
 			if step == chainLength-1 {
 				label, settings = "Write", fmt.Sprintf("kind: output, from: t%d, store: target%d, mode: replace", n-1, chain)
 			} else if step > 0 {
-				label, settings = steps[step-1].label, fmt.Sprintf("%s, from: t%d", steps[step-1].settings, n-1)
+				label, settings = steps[step-1].label, fmt.Sprintf("%s, from: t%d", strings.ReplaceAll(steps[step-1].settings, "#", strconv.Itoa(chain)), n-1)
 			}
 			fmt.Fprintf(&flow, "      t%d: {%s, label: %s %d}\n", n, settings, label, chain)
 			fmt.Fprintf(&layout, "  t%d: [%d, %d]\n", n, (chain%across*chainLength+step)*pitchX, chain/across*pitchY)

@@ -1,6 +1,7 @@
 package ldlgen
 
 import (
+	"math/big"
 	"slices"
 	"strings"
 
@@ -64,15 +65,19 @@ func (d derivation) spread(at []int, width int) derivation {
 
 // goalsFor returns the goals without the definitions that neither they nor the terms use.
 func (d derivation) goalsFor(terms []ldl.Term) []ldl.Goal {
-	used := map[ldl.Term]bool{}
-	use := func(v ldl.Var) { used[v] = true }
+	var used big.Int // a bit for each variable
+	use := func(v ldl.Var) { used.SetBit(&used, int(v), 1) }
+	isUsed := func(term ldl.Term) bool {
+		v, ok := term.(ldl.Var)
+		return ok && used.Bit(int(v)) == 1
+	}
 	first := slices.IndexFunc(d.steps, func(s step) bool { return s.defines != nil })
 	if first >= 0 {
 		ldl.EachVar(use, terms...)
 	}
 	goals := make([]ldl.Goal, 0, len(d.steps))
 	for i, s := range slices.Backward(d.steps) {
-		if s.defines != nil && !slices.ContainsFunc(s.defines, func(v ldl.Term) bool { return used[v] }) {
+		if s.defines != nil && !slices.ContainsFunc(s.defines, isUsed) {
 			continue
 		}
 		if goals = append(goals, s.goal); first >= 0 && i > first {
@@ -106,6 +111,9 @@ func (t *translator) result(name string) ldl.Var {
 // read returns the rows of a schema, in new variables.
 func (t *translator) read(schema *ldl.Schema) derivation {
 	args := make([]ldl.Term, len(schema.Columns))
+	if room := len(args); cap(t.vars)-len(t.vars) < room { // a task reads about two schemata, and adds a few results
+		t.vars, t.computed = slices.Grow(t.vars, 2*room+4), slices.Grow(t.computed, 2*room+4)
+	}
 	for i, column := range schema.Columns {
 		args[i] = t.variable(column)
 	}

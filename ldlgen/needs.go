@@ -49,19 +49,26 @@ func (n needs) want(op plan.Op, columns ...int) {
 }
 
 func (n needs) wantFirst(op plan.Op, count int) {
-	n.want(op, positions(count, func(int) bool { return true })...)
+	n.want(op)
+	for i := range n[op][:count] {
+		n[op][i] = true
+	}
 }
 
 // pass wants of an input the columns that it gives to a row, starting at an offset.
 func (n needs) pass(in plan.Op, need []bool, offset int) {
-	n.want(in, positions(len(in.Schema()), func(i int) bool { return offset+i < len(need) && need[offset+i] })...)
+	n.want(in)
+	given := n[in]
+	for i := range given {
+		given[i] = given[i] || offset+i < len(need) && need[offset+i]
+	}
 }
 
 func (n needs) handDown(op plan.Op) {
 	need := n[op]
 	switch op := op.(type) {
 	case *plan.Project:
-		var read []int
+		read := make([]int, 0, len(op.Exprs))
 		for i, e := range op.Exprs {
 			if column, ok := e.(*expr.Column); ok && need[i] {
 				read = append(read, column.Index)

@@ -17,7 +17,9 @@ type Report struct {
 	Modules   []Module
 	Processes []Process
 
-	graph *archgraph.Graph
+	// The graph is built again for a report's pictures, since it is far larger than its measures.
+	plan         *plan.Plan
+	nodes, edges int
 }
 
 // Measures are counted on the Architecture Graph.
@@ -40,6 +42,7 @@ type Module struct {
 // Of measures a compiled scenario. One with faults is measured as far as it could be understood.
 func Of(p *plan.Plan) *Report {
 	report := ofGraph(archgraph.Build(ldlgen.Rules(p)))
+	report.plan = p
 	for _, process := range p.Processes {
 		report.Processes = append(report.Processes, countProcess(process))
 	}
@@ -47,7 +50,7 @@ func Of(p *plan.Plan) *Report {
 }
 
 func ofGraph(g *archgraph.Graph) *Report {
-	report := &Report{Name: g.Program.Name, graph: g}
+	report := &Report{Name: g.Program.Name, nodes: len(g.Nodes), edges: len(g.Edges)}
 	overall, activities, cohesion := &report.Overall, 0, 0.0
 	for i, counts := range count.Modules(g) {
 		source := g.Program.Modules[i]

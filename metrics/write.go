@@ -7,6 +7,8 @@ import (
 	"io"
 	"math"
 
+	"millrace/internal/archgraph"
+	"millrace/ldlgen"
 	"millrace/metrics/internal/report"
 )
 
@@ -51,7 +53,10 @@ func (p Process) Values() []float64 {
 }
 
 func (r *Report) figures() report.Design {
-	design := report.Design{Name: r.Name, Overall: r.Overall.Values(), Graph: r.graph}
+	design := report.Design{Name: r.Name, Overall: r.Overall.Values()}
+	if r.plan != nil {
+		design.Graph = archgraph.Build(ldlgen.Rules(r.plan))
+	}
 	for _, m := range r.Modules {
 		kind := "activity"
 		if m.Store {
@@ -89,9 +94,7 @@ func writeJSON(w io.Writer, reports []*Report) error {
 		d := &designs[i]
 		d.Name, d.Processes = r.Name, map[string]Process{}
 		d.Architecture.Overall, d.Architecture.Modules = r.Overall, map[string]moduleJSON{}
-		if r.graph != nil {
-			d.Architecture.Nodes, d.Architecture.Edges = len(r.graph.Nodes), len(r.graph.Edges)
-		}
+		d.Architecture.Nodes, d.Architecture.Edges = r.nodes, r.edges
 		for _, m := range r.Modules {
 			d.Architecture.Modules[m.ID] = moduleJSON{m.Label, m.Store, m.Measures}
 		}

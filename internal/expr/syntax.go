@@ -50,7 +50,11 @@ func parseExpression(text string) (*Syntax, *pg.Node, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, nil, faultf("the expression is empty").coded(CodeSyntax)
 	}
-	syntax, err := ParseSelect("SELECT " + text)
+	source := "SELECT " + text
+	if tree := parsed.get(source); tree != nil {
+		return &Syntax{Select: tree, source: source}, tree.TargetList[0].GetResTarget().Val, nil
+	}
+	syntax, err := ParseSelect(source)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -61,6 +65,7 @@ func parseExpression(text string) (*Syntax, *pg.Node, error) {
 		return nil, nil, faultf("this is not one expression").coded(CodeSyntax).
 			suggest(`Put text in 'single quotes', and a column name with spaces in "double quotes".`)
 	}
+	parsed.put(source, syntax.Select)
 	return syntax, targets[0].GetResTarget().Val, nil
 }
 

@@ -112,9 +112,10 @@ func adoptColumns(t *Task, store *plan.Store, offered []plan.Output, withExistin
 	if store.Declared {
 		return
 	}
+	store.Schema = slices.Clip(store.Schema) // earlier tasks may hold it
 	for _, o := range offered {
 		if store.Schema.Index(o.Name) < 0 {
-			store.Schema = append(slices.Clip(store.Schema), plan.Column{Name: o.Name, Type: o.Expr.Type()})
+			store.Schema = append(store.Schema, plan.Column{Name: o.Name, Type: o.Expr.Type()})
 		}
 	}
 	if withExisting {
@@ -140,13 +141,13 @@ func pairColumns(t *Task, store *plan.Store, offered []plan.Output) target {
 // fitColumn gives a value the type of the store's column, where that loses nothing unsaid.
 func fitColumn(t *Task, value expr.Expr, store *plan.Store, column plan.Column) expr.Expr {
 	from, to := value.Type(), column.Type
-	about := fmt.Sprintf("%s is %s, but %s.%s is %s", value, from, store.ID, column.Name, to)
+	about := func() string { return fmt.Sprintf("%s is %s, but %s.%s is %s", value, from, store.ID, column.Name, to) }
 	_, widens := expr.Widen(from, to)
 	switch {
 	case !widens && to.Kind != expr.Text && (from.Kind != expr.Date || to.Kind != expr.Timestamp):
-		t.Fail("map", t.Settings.Get("store"), expr.CodeType, about, "Put a convert task before this one.")
+		t.Fail("map", t.Settings.Get("store"), expr.CodeType, about(), "Put a convert task before this one.")
 	case to.Kind == expr.Decimal && (from.Kind == expr.Float || from.Scale > to.Scale):
-		t.Warn("store", "rounded", about+", so it is rounded", fmt.Sprintf("Write round(%s, %d) before this task to say that this is meant.", value, to.Scale))
+		t.Warn("store", "rounded", about()+", so it is rounded", fmt.Sprintf("Write round(%s, %d) before this task to say that this is meant.", value, to.Scale))
 	}
 	return fit(value, to)
 }
