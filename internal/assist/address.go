@@ -69,7 +69,7 @@ func (a Address) String() string {
 	if a.Whole != "" {
 		return "${env:" + a.Whole + "}"
 	}
-	if a == (Address{Scheme: a.Scheme}) {
+	if a.Server+a.Database+a.Options == "" { // it leads nowhere yet
 		return ""
 	}
 	text := strings.ReplaceAll(a.User, "@", "%40")

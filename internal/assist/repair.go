@@ -180,8 +180,8 @@ func (f fault) conversion() *Repair {
 				source = mapped
 			}
 			consider(source, f.offer[kinds.StoreSide], name, func(have, want expr.Type) bool {
-				_, err := expr.Fit(&expr.Column{Name: source, Of: have}, want)
-				return err == nil
+				_, widens := expr.Widen(have, want)
+				return widens || want.Kind == expr.Text || have.Kind == expr.Date && want.Kind == expr.Timestamp
 			})
 		}
 	}

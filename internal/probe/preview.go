@@ -61,6 +61,9 @@ func (p *Preview) Scope() string {
 	return "all " + count
 }
 
+// ErrAbsent is the error of a preview of a store that has neither data nor columns.
+var ErrAbsent = errors.New("there is no such file or table yet")
+
 // NotConnected is the error of a preview that needs a server that the user has not asked for.
 type NotConnected struct{ Connection *plan.Connection }
 
@@ -78,7 +81,7 @@ func (s *Sources) Store(ctx context.Context, store *plan.Store) (*Preview, error
 			return nil, err
 		}
 		if store = &described; store.Schema == nil {
-			return nil, errors.New(store.Name() + " does not exist yet")
+			return nil, ErrAbsent
 		}
 	}
 	records, err := run.World{}.ReadFirst(ctx, store, store.Schema.Visible(), MostRows+1)

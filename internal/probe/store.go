@@ -84,6 +84,21 @@ func Explore(file *plan.File) (o Outline) {
 	return o
 }
 
+// Record proposes the records of an XML file, or "" for another: its most frequent elements, since
+// those can reach the values around them, while an outer one cannot hold theirs.
+func Record(store *plan.Store) string {
+	if store == nil || store.File == nil || store.File.Format != plan.XML {
+		return ""
+	}
+	var best xmlfile.Level
+	for _, level := range Explore(store.File).Levels {
+		if level.Count > max(1, best.Count) {
+			best = level
+		}
+	}
+	return best.Path
+}
+
 // Detect finds the columns in a store's data, as a store declares them.
 func Detect(ctx context.Context, sources compile.Sources, store *plan.Store) ([]model.Entry, error) {
 	if store == nil {
@@ -105,7 +120,7 @@ func Detect(ctx context.Context, sources compile.Sources, store *plan.Store) ([]
 	}
 	schema, err := sources.Describe(ctx, store)
 	if err == nil && schema == nil {
-		err = errors.New("there is no such file or table yet")
+		err = ErrAbsent
 	}
 	for _, column := range schema {
 		columns = append(columns, model.Entry{Key: column.Name, Value: model.Text(column.Type.String())})

@@ -200,6 +200,8 @@ func (p *panel) show(preview *probe.Preview, err error) {
 			newstore.Connect(p.shell, server.Connection)
 			p.reload()
 		}).As(look.Outlined))
+	case errors.Is(err, probe.ErrAbsent):
+		p.say("table", look.Sentence(err.Error())+" A run makes it, if an output writes to this store.")
 	case err != nil:
 		p.say("error", of.design.Explain(err))
 	case len(preview.Rows)+preview.Unread > 0:

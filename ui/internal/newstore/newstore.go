@@ -89,13 +89,14 @@ func Files(s *shell.Shell, paths []string, added Added) {
 	}
 	scenario, opening := s.Scenario(), s.Opening()
 	new(shell.Worker).Start(func(ctx context.Context) func() {
-		columns, faults := make([][]model.Entry, len(data)), make([]error, len(data))
+		columns, records, faults := make([][]model.Entry, len(data)), make([]model.Value, len(data)), make([]error, len(data))
 		for i, path := range data {
 			if info, err := os.Stat(path); err == nil && info.IsDir() {
 				return func() { s.Notify(filepath.Base(path) + " is a folder. Drop the files that are in it.") }
 			}
 			draft, id := edit.AddFileStore(scenario, path)
-			columns[i], faults[i] = probe.Detect(ctx, s.Sources, probe.Locate(draft, id))
+			records[i] = edit.Optional(probe.Record(probe.Locate(draft, id)))
+			columns[i], faults[i] = probe.Detect(ctx, s.Sources, probe.Locate(draft.Set(records[i], "stores", id, "record"), id))
 		}
 		return func() {
 			if len(data) == 0 || s.Opening() != opening {
@@ -104,7 +105,7 @@ func Files(s *shell.Shell, paths []string, added Added) {
 			next, id := s.Scenario(), ""
 			for i, path := range data {
 				next, id = edit.AddFileStore(next, path)
-				if next = edit.AdoptColumns(next, id, columns[i]); faults[i] != nil {
+				if next = edit.AdoptColumns(next.Set(records[i], "stores", id, "record"), id, columns[i]); faults[i] != nil {
 					s.Notify("No columns were found. " + look.Sentence(faults[i].Error()))
 				}
 			}

@@ -59,7 +59,7 @@ func browse(s *shell.Shell, draft *model.Scenario, connection string, added Adde
 	t.list.HideSeparators = true
 	connect := look.NewButton("connection", "Connect", func() { t.read(true) }).As(look.Outlined)
 	found := look.Card(container.NewStack(look.Pad(4, 4, look.Dense(t.list)), look.Pad(16, 8, t.notice)))
-	body := look.Row(16, look.Sized(280, 350, look.Column(8, t.settings, look.Row(0, connect))),
+	body := look.Row(16, look.Sized(280, 380, look.Column(8, t.settings, look.Row(0, connect))),
 		look.Grow(look.Sized(280, 0, look.Column(6, look.Heading("Table"), look.Field(t.name), look.Grow(found)))))
 	t.use(draft, connection)
 	dialog = s.Ask("Database table", body, shell.Answer{Label: "Cancel", Do: t.worker.Cancel}, shell.Answer{Label: "Add", Do: func() { t.add(added) }})

@@ -12,6 +12,8 @@ type Level struct {
 	Path   string
 	Count  int // in the start of the document
 	Values []Reach
+
+	repeated map[string]bool // the paths that lead to several elements in some record
 }
 
 // Reach is a value that a record can reach: its own, or one of an element around it.
@@ -44,7 +46,7 @@ func Explore(request table.Request) (levels []Level, guessed string, err error) 
 
 func (c *candidate) level() Level {
 	const mostOuter = 8
-	l := Level{Path: c.path, Count: len(c.elements)}
+	l := Level{Path: c.path, Count: len(c.elements), repeated: map[string]bool{}}
 	seen := map[*node]bool{}
 	for _, record := range c.elements {
 		if record.hasText() {
@@ -58,6 +60,13 @@ func (c *candidate) level() Level {
 			l.gather(inner.parent, inner, Reach{Name: inner.parent.name, Path: strings.Repeat("../", up), Outer: true})
 		}
 	}
+	l.Values = slices.DeleteFunc(l.Values, func(r Reach) bool {
+		for path := r.Path; ; path = path[:strings.LastIndexByte(path, '/')] {
+			if l.repeated[path] || !strings.Contains(path, "/") {
+				return l.repeated[path]
+			}
+		}
+	})
 	return l
 }
 
@@ -75,6 +84,7 @@ func (l *Level) gather(n, branch *node, prefix Reach) {
 	}
 	for _, part := range parts {
 		if counts[step(part)] > 1 || branch != nil && step(part) == branch.name {
+			l.repeated[prefix.Path+step(part)] = true
 			continue
 		}
 		reach := Reach{Name: joinNames(prefix.Name, part.name), Path: prefix.Path + step(part), Outer: prefix.Outer}
