@@ -32,6 +32,8 @@ func Narrate(pages []simulate.Page, state simulate.State) Caption {
 		headline := title(page.Transitions[state.Last.Transition]) + " fired"
 		if state.Last.Change != "" {
 			headline += ": " + state.Last.Change
+		} else if guard := page.Transitions[state.Last.Transition].Guard; guard != "" {
+			headline += " [" + guard + "]" // the row under it may be cut before the column that decided
 		}
 		return Caption{"step", draw.Accent, headline, describe(page, *state.Last)}
 	}

@@ -46,7 +46,7 @@ func Install(s *shell.Shell) *Document {
 		&shell.Command{Menu: "File", Title: "New", Shortcut: shell.Key(fyne.KeyN, 0), Run: d.New},
 		&shell.Command{Menu: "File", Title: "New window", Shortcut: shell.Key(fyne.KeyN, fyne.KeyModifierShift), Run: d.newWindow},
 		&shell.Command{Menu: "File", Title: "Open…", Gap: true, Shortcut: shell.Key(fyne.KeyO, 0), Run: d.Browse},
-		&shell.Command{Menu: "File", Title: "Open recent…", Shortcut: shell.Key(fyne.KeyO, fyne.KeyModifierShift), Run: d.pickRecent})
+		&shell.Command{Menu: "File", Title: "Open recent…", Shortcut: shell.Key(fyne.KeyE, 0), Run: d.pickRecent})
 	for _, example := range assets.Examples() {
 		s.Commands = append(s.Commands, &shell.Command{Menu: "File", Submenu: "Examples", Title: example.Title, Run: func() { d.OpenExample(example.Name) }})
 	}

@@ -71,7 +71,7 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	f.commands = f.allCommands()
 	f.menu = newMenuBar(f.commands, f.run)
 	s.OnEdit(f.menu.update)
-	s.Window.Canvas().AddShortcut(redoToo, func(fyne.Shortcut) { f.redo() })
+	f.menu.addUnlisted(redoToo, f.redo)
 	s.Window.SetMainMenu(f.menu.main)
 	s.Window.SetPadded(false)
 	s.Window.SetContent(container.NewStack(look.Sized(1040, 560, container.NewStack(f.work, s.Start.Content)), look.Floating))

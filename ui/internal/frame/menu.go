@@ -57,6 +57,16 @@ func (m *menuBar) add(menu *fyne.Menu, c *shell.Command, action func()) {
 	menu.Items, m.items[item] = append(menu.Items, item), c
 }
 
+// addUnlisted adds a shortcut with no item of its own. Only one in a menu gets past a focused field, so a separator carries it.
+func (m *menuBar) addUnlisted(shortcut fyne.Shortcut, action func()) {
+	for _, item := range m.main.Items[0].Items {
+		if item.IsSeparator && item.Shortcut == nil {
+			item.Shortcut, item.Action = shortcut, action
+			return
+		}
+	}
+}
+
 // unshown is a shortcut that Fyne obeys but does not draw.
 type unshown struct{ fyne.Shortcut }
 

@@ -35,15 +35,17 @@ type panel struct {
 
 	overall, chosen, counts []*figure
 	chosenName, processName *look.Text
+	caveat                  *look.Text
 }
 
 // Install adds the panel and the export.
 func Install(s *shell.Shell) {
 	none := measured{report: &metrics.Report{}}
 	p := &panel{shell: s, now: none, saved: none, chosenName: look.Heading(""), processName: look.Heading("")}
-	title := look.NewText("Metrics", look.Bold, draw.Ink, look.Elided)
+	title := look.NewText("Metrics", look.Bold, draw.Ink, look.Natural)
+	p.caveat = look.NewText("", look.Small, draw.Warning, look.Elided)
 	rows := []fyne.CanvasObject{
-		look.Row(0, look.Grow(title), look.Tool("export", "Export the metrics report", p.export)),
+		look.Row(8, title, look.Grow(p.caveat), look.Tool("export", "Export the metrics report", p.export)),
 		tableRow(look.Heading(""), look.Heading("Overall"), p.chosenName),
 	}
 	for _, m := range measure.Architecture[:mainMeasures] {
@@ -89,21 +91,29 @@ func (p *panel) show() {
 	if p.now.design == nil {
 		return
 	}
+	// A task with errors has no rules, so its design would seem the better for them.
+	saved := p.saved
+	if p.caveat.Set("", draw.Warning); p.now.design.Faulty() {
+		p.caveat.Set("incomplete while there are errors", draw.Warning)
+	}
+	if p.now.design.Faulty() || saved.design.Faulty() {
+		saved = measured{report: &metrics.Report{}}
+	}
 	var before []float64
-	if len(p.saved.report.Modules) > 0 { // against a blank page every change would be for the worse
-		before = p.saved.report.Overall.Values()
+	if len(saved.report.Modules) > 0 { // against a blank page every change would be for the worse
+		before = saved.report.Overall.Values()
 	}
 	showAll(p.overall, p.now.report.Overall.Values(), before)
 
 	selection := p.shell.Selection()
 	id := architecture.ModuleOf(p.now.design.Plan, selection.ID)
 	name, values := p.now.module(id)
-	_, before = p.saved.module(id)
+	_, before = saved.module(id)
 	p.chosenName.Set(name, draw.Muted)
 	showAll(p.chosen, values, before)
 
 	name, values = p.now.process(selection.Process)
-	_, before = p.saved.process(selection.Process)
+	_, before = saved.process(selection.Process)
 	p.processName.Set(name, draw.Muted)
 	showAll(p.counts, values, before)
 }

@@ -39,7 +39,7 @@ func (v *view) build() fyne.CanvasObject {
 		playButton:  button("play", "", "Play or pause (Space)", v.playOrPause),
 		endButton:   button("finish", "", "To the end of this process (End)", v.toEnd),
 
-		processButton: look.NewButton("process", "", v.chooseProcess), rowsButton: look.NewButton("table", "All rows", v.chooseRows),
+		processButton: look.NewButton("process", "", v.chooseProcess), rowsButton: look.NewButton("table", "", v.chooseRows),
 		firings: look.NewText("", look.Body, draw.Muted, look.Elided),
 		symbol:  widget.NewIcon(nil), headline: look.NewText("", look.Bold, draw.Ink, look.Elided), detail: look.NewText("", look.Body, draw.Muted, look.Elided),
 	}
@@ -102,7 +102,7 @@ func (v *view) updateControls() {
 		}
 		v.playButton.SetActive(isMoving)
 	}
-	process, rows, firings := "", "All rows", ""
+	process, rows, firings := "", "", ""
 	if v.shot != nil {
 		firings = words.Count(v.shot.state.Firings, "firing")
 		if len(v.shot.pages) > 1 {

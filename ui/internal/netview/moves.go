@@ -9,6 +9,7 @@ import (
 
 	"millrace/internal/views/net"
 	"millrace/simulate"
+	"millrace/ui/internal/markingpanel"
 )
 
 const flightTime = 480 * time.Millisecond
@@ -31,6 +32,10 @@ func (v *view) canGoBack() bool {
 
 func (v *view) step() {
 	v.pause()
+	if !v.hasStepped { // once, so that a newcomer finds the rows and nobody else is pestered
+		v.hasStepped = true
+		v.shell.ShowPanel(markingpanel.Title)
+	}
 	v.do(move{func(ctx context.Context, s *simulate.Session) error { return s.Step(ctx) }, v.showFiring})
 }
 

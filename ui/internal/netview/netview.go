@@ -40,6 +40,7 @@ type view struct {
 	selecting         bool // the selection is being changed from here
 
 	playing, draining bool
+	hasStepped        bool
 	flight            *fyne.Animation
 }
 

@@ -3,6 +3,7 @@ package start
 import (
 	"context"
 	"image"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -22,7 +23,7 @@ import (
 
 const thumbnailHeight = 116
 
-// card is an example with a small picture of its first process.
+// card is an example with a small picture of its largest process.
 type card struct {
 	widget.BaseWidget
 	example   assets.Example
@@ -47,7 +48,7 @@ func (c *card) drawOnce() {
 	}
 	c.drawer.Start(func(ctx context.Context) func() {
 		scenario := model.Parse("", assets.ExampleSource(c.example.Name))
-		drawing := design.Read(scenario, edit.FirstProcess(scenario), false)
+		drawing := design.Read(scenario, largestProcess(scenario), false)
 		if drawing.Place(ctx, nil) != nil {
 			return nil
 		}
@@ -62,18 +63,23 @@ func (c *card) drawOnce() {
 	})
 }
 
+func largestProcess(s *model.Scenario) string {
+	return slices.MaxFunc(edit.Keys(edit.Get(s, "processes")), func(a, b string) int {
+		return len(edit.Keys(edit.Tasks(s, a))) - len(edit.Keys(edit.Tasks(s, b)))
+	})
+}
+
 // outline keeps the shapes and arrows of a drawing, in strokes that still show when it is small.
 func outline(scene *draw.Scene) *draw.Scene {
 	small := &draw.Scene{}
 	for _, item := range scene.Items() {
-		switch item.Shape {
-		case draw.Text, draw.Icon:
+		switch {
+		case item.Shape == draw.Text, item.Shape == draw.Icon, item.Fill == draw.None && item.Stroke == draw.None:
 			continue
-		case draw.Box, draw.Diamond:
+		case item.Stroke != draw.None && (item.Shape == draw.Box || item.Shape == draw.Diamond):
 			item.Fill, item.Stroke = draw.AccentSoft, draw.Accent
-		default:
 		}
-		item.Width = 4
+		item.Width, item.MinZoom = 4, 0
 		small.Add(item)
 	}
 	return small

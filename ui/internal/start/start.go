@@ -34,7 +34,7 @@ type screen struct {
 
 // Install gives the shell its start screen.
 func Install(s *shell.Shell, file *document.Document) {
-	v := &screen{shell: s, file: file, lists: look.Column(2), back: look.NewButton("left", "", func() { s.ShowStart(false) })}
+	v := &screen{shell: s, file: file, lists: look.Column(2), back: look.NewButton("left", "Back to the design", func() { s.ShowStart(false) })}
 	logo := canvas.NewImageFromResource(fyne.NewStaticResource("millrace.png", assets.AppIcon()))
 	logo.SetMinSize(fyne.NewSquareSize(48))
 	fresh := look.NewButton("new", "New", file.New).As(look.Primary)
@@ -55,7 +55,7 @@ func Install(s *shell.Shell, file *document.Document) {
 		look.NewText("Each comes with its data and runs offline. Your copy goes in the Millrace folder of your home.", look.Body, draw.Muted, look.Elided))
 	examples := look.Column(20, look.Sized(0, 48, look.Row(8, look.Grow(look.Pad(0, 4, heading)), container.NewCenter(v.back))), look.Grow(container.NewVScroll(grid)))
 
-	file.OnLists = v.list
+	file.OnLists, v.back.OnEscape = v.list, v.back.OnTap
 	s.Start = shell.View{
 		Content: look.Row(0, look.Pad(28, 40, look.Sized(sideWidth, 0, side)), look.Rule(),
 			look.Grow(look.NewFill(draw.Paper, draw.None, 0), look.Pad(36, 40, examples))),
@@ -68,9 +68,10 @@ func Install(s *shell.Shell, file *document.Document) {
 }
 
 func (v *screen) show() {
-	v.back.Label = "Back to the design"
 	v.back.Hidden = v.shell.Scenario().Path() == "" && !v.shell.Modified()
-	v.shell.Start.Content.Refresh()
+	if v.shell.Start.Content.Refresh(); v.back.Visible() {
+		v.shell.Window.Canvas().Focus(v.back)
+	}
 	for _, c := range v.cards {
 		c.drawOnce()
 	}
