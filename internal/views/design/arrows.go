@@ -2,7 +2,6 @@ package design
 
 import (
 	"context"
-	"slices"
 
 	"millrace/internal/draw"
 	"millrace/internal/draw/route"
@@ -23,7 +22,7 @@ func (n *Node) same(old *Node) bool {
 // Ends returns the ports that an arrow joins, with its tasks where the two nodes are.
 func (a *Arrow) Ends(from, to *Node) (route.Port, route.Port) {
 	start := from.Outlet(a.From.Port)
-	return start, to.Inlet(a.Link, start.At)
+	return start, to.Inlet(a.Link, start)
 }
 
 // route gives each arrow its path and labels: those of the earlier drawing, unless something near it has changed.
@@ -107,21 +106,42 @@ func touches(areas *draw.Index, path []draw.Point) bool {
 func (d *Drawing) router(kept []*Arrow, matters func(draw.Rect) bool) *route.Router {
 	var router route.Router
 	for _, n := range d.Nodes {
-		if !matters(n.Bounds()) {
-			continue
-		}
-		below := n.below()
-		if n.Store != "" && !n.gateway { // no arrow may part a task from its store
-			below = below.Union(draw.XYWH(below.X, n.Box().Bottom(), below.W, storeTether))
-		}
-		for _, box := range [...]draw.Rect{n.Box(), n.noteBox(), below} {
-			if box.W > 0 {
-				router.Avoid(box)
-			}
+		if matters(n.Bounds()) {
+			n.obstruct(&router)
 		}
 	}
-	for _, a := range slices.DeleteFunc(slices.Clone(kept), func(a *Arrow) bool { return !matters(draw.Enclose(a.Path...)) }) {
-		router.Keep(a.Path)
+	for _, a := range kept {
+		if matters(draw.Enclose(a.Path...)) {
+			router.Keep(a.Path)
+		}
 	}
 	return &router
+}
+
+func (n *Node) obstruct(router *route.Router) {
+	below := n.below()
+	if n.Store != "" && !n.gateway { // no arrow may part a task from its store
+		below = below.Union(draw.XYWH(below.X, n.Box().Bottom(), below.W, storeTether))
+	}
+	for _, box := range [...]draw.Rect{n.Box(), n.noteBox(), below} {
+		if box.W > 0 {
+			router.Avoid(box)
+		}
+	}
+}
+
+// Draft routes one arrow for a frame of a drag, with each node where now puts it. Among too many shapes for that, it goes straight.
+func (d *Drawing) Draft(from, to route.Port, now func(*Node) *Node) []draw.Point {
+	const crowd = 40
+	area, count := draw.Enclose(from.At, to.At).Grow(Pitch), 0
+	var router route.Router
+	for _, n := range d.Nodes {
+		if n = now(n); area.Contains(n.Center) {
+			if count++; count > crowd {
+				return route.Direct(from, to)
+			}
+			n.obstruct(&router)
+		}
+	}
+	return router.Draft(func(draw.Rect) bool { return false }).Route(from, to)
 }

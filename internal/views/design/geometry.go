@@ -79,14 +79,14 @@ func (n *Node) Outlet(port string) route.Port {
 	return n.fork()
 }
 
-// Inlet is where an arrow from a point ends. Any flow but the first comes in from below if it can.
-func (n *Node) Inlet(link edit.Link, from draw.Point) route.Port {
+// Inlet is where an arrow from a port ends. Any flow but the first comes in from below if it can.
+func (n *Node) Inlet(link edit.Link, from route.Port) route.Port {
 	port := route.Side(n.Box(), route.West)
 	switch {
 	case link.Key == "from" && link.Index == 0 || n.gateway:
-	case from.Y > n.Box().Bottom()+Grid && !n.forks && n.Store == "":
+	case (from.At.Y > n.Box().Bottom()+Grid || from.Facing == route.South && from.At.Y > n.Center.Y) && !n.forks && n.Store == "":
 		port = route.Side(n.Box(), route.South)
-	case from.Y < n.Center.Y:
+	case from.At.Y < n.Center.Y:
 		port.At.Y -= 2 * Grid
 	default:
 		port.At.Y += 2 * Grid

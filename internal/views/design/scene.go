@@ -157,7 +157,7 @@ func labelSpot(path []draw.Point, width float64, router *route.Router) draw.Poin
 	}
 	for _, free := range []func(draw.Rect) bool{router.Clear, router.Free} { // best where no other arrow runs
 		for _, spot := range spots {
-			if free(draw.Around(spot.Sub(draw.Pt(0, 12)), width, 12)) && free(draw.Around(spot.Add(draw.Pt(0, 13)), width, 10)) {
+			if free(draw.Around(spot.Sub(draw.Pt(0, 14)), width+4, 16)) && free(draw.Around(spot.Add(draw.Pt(0, 13)), width, 10)) {
 				return spot
 			}
 		}

@@ -37,6 +37,7 @@ type view struct {
 
 	builder, arranger shell.Worker
 	latest            *design.Drawing // what the next drawing starts from
+	process           string          // the one last asked for
 	opening           int
 	cameras           map[string]draw.Camera // by process
 	toReveal          string                 // a task chosen elsewhere before it was drawn
@@ -95,11 +96,12 @@ func (v *view) toggleNotes() {
 func (v *view) rebuild() {
 	s := v.shell
 	if v.opening != s.Opening() {
-		v.opening, v.cameras, v.latest = s.Opening(), nil, design.Read(model.New(), "", false)
+		v.opening, v.cameras, v.latest = s.Opening(), nil, design.Read(model.New(), s.Selection().Process, false)
 		v.closeField(false)
 		v.editor.Show(v.latest, nil)
 	}
 	latest, scenario, process, notes := v.latest, s.Scenario(), s.Selection().Process, v.notes.Active
+	v.process = process
 	marks := design.Marks{Rows: s.Counts()}
 	if s.Design().Opening == s.Opening() {
 		marks.Diagnostics = s.Design().Diagnostics
@@ -158,7 +160,7 @@ func (v *view) selected() {
 		v.toReveal = selection.ID
 		v.revealChosen()
 	}
-	if selection.Process != v.editor.Drawing().Process || v.builder.Busy() && !v.own {
+	if selection.Process != v.process {
 		v.rebuild()
 	}
 }

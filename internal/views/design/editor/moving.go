@@ -16,6 +16,8 @@ const (
 	guideReach = 7
 	// With more shapes than this in hand, a preview shows only their outlines.
 	fullPreview = 200
+	// Arrows in hand go round shapes while their number times that of the shapes is within this.
+	draftBudget = 2000
 )
 
 // snap puts a centre in the row or column of a shape in view that is not skipped, else on the grid.
@@ -128,7 +130,7 @@ func (m *moving) landing(by draw.Point) (into *design.Arrow, group *design.Group
 func (m *moving) move(p gesture.Pointer) []draw.Item {
 	by, items := m.offset(p)
 	now := func(n *design.Node) *design.Node {
-		if m.picked[n.ID] {
+		if n == m.held || len(m.nodes) > 1 && m.picked[n.ID] {
 			return n.Moved(by)
 		}
 		return n
@@ -158,12 +160,17 @@ func (m *moving) move(p gesture.Pointer) []draw.Item {
 		items = append(items, g.Items(design.Frame(members))...)
 	}
 	for _, a := range m.arrows {
-		path := route.Direct(a.Ends(now(m.drawing.Node(a.From.Task)), now(m.drawing.Node(a.To))))
-		if m.picked[a.From.Task] && m.picked[a.To] {
+		var path []draw.Point
+		switch start, end := a.Ends(now(m.drawing.Node(a.From.Task)), now(m.drawing.Node(a.To))); {
+		case m.picked[a.From.Task] && m.picked[a.To]:
 			path = slices.Clone(a.Path)
 			for i := range path {
 				path[i] = path[i].Add(by)
 			}
+		case len(m.arrows)*len(m.drawing.Nodes) <= draftBudget:
+			path = m.drawing.Draft(start, end, now)
+		default:
+			path = route.Direct(start, end)
 		}
 		items = append(items, design.ArrowItem(path, draw.Wire))
 	}

@@ -100,7 +100,8 @@ func (w *wiring) move(p gesture.Pointer) []draw.Item {
 	}
 	start, end := w.fixed.Outlet(w.port), route.Port{At: p.At, Facing: route.West}
 	if w.tail {
-		start, end = route.Port{At: p.At, Facing: route.East}, w.fixed.Inlet(w.old.Link, p.At)
+		start = route.Port{At: p.At, Facing: route.East}
+		end = w.fixed.Inlet(w.old.Link, start)
 	}
 	n, port := w.target(p)
 	if w.over = n; n == nil || n == w.fixed {
@@ -108,19 +109,20 @@ func (w *wiring) move(p gesture.Pointer) []draw.Item {
 	}
 	remark, err := w.test(n)
 	corner := draw.Pt(n.Box().X, n.Box().Bottom())
-	if err != nil {
-		items = append(items, litArrow(route.Direct(start, end), draw.Danger), outline(n.Shape(0), draw.Danger))
-		return append(items, w.bubble(sentence(err), corner, draw.Danger)...)
-	}
 	ring := outline(n.Shape(3), draw.Success)
 	ring.Width = 3.5
 	if w.tail {
-		start, end = n.Outlet(port), w.fixed.Inlet(w.old.Link, n.Outlet(port).At)
+		start, end = n.Outlet(port), w.fixed.Inlet(w.old.Link, n.Outlet(port))
 		items, remark = append(items, w.handles(n)...), exitLabel(n, port)
 	} else {
 		end = route.Side(n.Box(), route.West)
 	}
-	items = append(items, ring, litArrow(route.Direct(start, end), draw.Accent))
+	path := w.drawing.Draft(start, end, func(n *design.Node) *design.Node { return n })
+	if err != nil {
+		items = append(items, litArrow(path, draw.Danger), outline(n.Shape(0), draw.Danger))
+		return append(items, w.bubble(sentence(err), corner, draw.Danger)...)
+	}
+	items = append(items, ring, litArrow(path, draw.Accent))
 	return append(append(items, w.bubble(remark, corner, draw.Ink)...), w.keyHint()...)
 }
 
