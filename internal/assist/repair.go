@@ -43,12 +43,15 @@ func RepairOf(s *model.Scenario, d model.Diagnostic, offers map[string]kinds.Off
 	switch {
 	case d.Code == "unknown-key":
 		return f.misspeltKey()
-	case d.Meant != "":
+	case d.Meant != "" && d.Wrong != "":
 		return f.set("Use "+d.Meant, f.settings.With(d.Field, f.respelt()))
 	case d.Code == "unused-setting":
 		return f.set("Remove it", f.settings.With(d.Field, model.Value{}))
 	case d.Code == expr.CodeType && f.isTask():
 		return f.conversion()
+	case d.Code == "unfilled-column":
+		pairing := Pairing{Pairs: f.settings.Get("map"), Keys: f.offer[kinds.StoreSide].Names(), Values: f.offer[kinds.FlowSide].Names(), Implicit: true}
+		return f.set("Pair by name", f.settings.With("map", pairing.ByName()))
 	case d.Code == "dead-end" && f.isTask():
 		return f.ending()
 	}

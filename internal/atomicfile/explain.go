@@ -31,7 +31,11 @@ func reason(path string, err error) string {
 		return "it is a folder, not a file"
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		if _, statErr := os.Stat(filepath.Dir(path)); statErr != nil {
+		tried := path // which may only be how a scenario spells it, from another folder
+		if system, ok := errors.AsType[*fs.PathError](err); ok {
+			tried = system.Path
+		}
+		if _, statErr := os.Stat(filepath.Dir(tried)); statErr != nil {
 			return "the folder " + filepath.Dir(path) + " does not exist"
 		}
 		return "there is no such file"

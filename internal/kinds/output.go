@@ -155,7 +155,7 @@ func fitColumn(t *Task, value expr.Expr, store *plan.Store, column plan.Column) 
 func warnUnfilled(t *Task, to target, filledOtherwise []int) {
 	for i, column := range to.store.Schema {
 		if !t.Failed() && !slices.Contains(to.columns, i) && !slices.Contains(filledOtherwise, i) {
-			t.Warn("store", "unfilled-column", "nothing fills "+to.store.ID+"."+column.Name+", so it is NULL", "Pair it with a column of the flow under map.")
+			t.Warn("map", "unfilled-column", "nothing fills "+to.store.ID+"."+column.Name+", so it is NULL", "Pair it with a column of the flow under map.")
 		}
 	}
 }

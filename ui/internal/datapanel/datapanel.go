@@ -102,7 +102,7 @@ func (p *panel) arrangeBar() {
 		exits = edit.Exits(p.task(p.subject.exit.Task))
 	}
 	if at := slices.IndexFunc(exits, func(e kinds.Exit) bool { return e.Port == p.subject.exit.Port }); at >= 0 {
-		p.exits.Label = words.Clip(exitName(exits[at]), 16)
+		p.exits.Label = words.Clip(exitName(exits[at]), 16) + " exit"
 	}
 	p.bar.Objects[1].(*fyne.Container).Hidden = p.preview == nil || p.preview.Extent != probe.FromStarts
 	p.bar.Objects[2].(*fyne.Container).Hidden = len(exits) < 2

@@ -1,7 +1,9 @@
 package inspector
 
 import (
+	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -78,5 +80,58 @@ func TestArrowsFollowARenamedCase(t *testing.T) {
 	test.Type(entry, "large")
 	if got := edit.Tasks(s.Scenario(), "p").Get("w").Get("from").Text(); got != "t.large" {
 		t.Errorf("the arrow comes from %q", got)
+	}
+}
+
+func show(t *testing.T, scenario string, selection shell.Selection) (*shell.Shell, *inspector) {
+	t.Helper()
+	s, in := open(t, "")
+	s.Load(model.Parse("", []byte("millrace: 1\n"+scenario)), "")
+	s.Select(selection)
+	return s, in
+}
+
+func TestATypedPasswordIsNeitherSavedNorShown(t *testing.T) {
+	t.Setenv("ERP_PASSWORD", "")
+	s, in := show(t, "connections: {erp: {driver: postgres}}", shell.Selection{Connection: "erp"})
+	server := entryOf(t, in, "url")
+	for _, r := range "postgres://ann:hunter2@db:5432/dw" {
+		server.TypedRune(r)
+		if text, _ := s.Scenario().Bytes(); strings.Contains(string(text), "ann:h") || strings.Contains(server.Text, "ann:") && !server.Password {
+			t.Fatalf("after %q the scenario is\n%s", server.Text, text)
+		}
+	}
+	server.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
+	if url := edit.Get(s.Scenario(), "connections", "erp", "url").Text(); url != "postgres://ann:${env:ERP_PASSWORD}@db:5432/dw" || os.Getenv("ERP_PASSWORD") != "hunter2" {
+		t.Errorf("the url is %s", url)
+	}
+}
+
+func TestInlineRowsKeepTheirCellsWhileAColumnIsRenamed(t *testing.T) {
+	s, in := show(t, "stores: {s: {columns: {a: int, b: text}, rows: [[1, x]]}}", shell.Selection{ID: "s"})
+	name := entryOf(t, in, "columns")
+	name.SetText("")
+	test.Type(name, "bb")
+	store := edit.Get(s.Scenario(), "stores", "s")
+	if names, cells := edit.Keys(store.Get("columns")), edit.Texts(store.Get("rows").Items()[0]); !slices.Equal(append(names, cells...), []string{"bb", "b", "1", "x"}) {
+		t.Errorf("got %v with %v", names, cells)
+	}
+}
+
+func TestEverySettingOfAStoreHasAField(t *testing.T) {
+	var keys []string
+	for _, store := range []string{"file: a.csv", "file: a.xlsx", "file: a.xml", "connection: c", "rows: []"} {
+		s, in := show(t, "stores: {s: {"+store+"}}", shell.Selection{ID: "s"})
+		for _, f := range in.page.fields {
+			keys = append(keys, f.key)
+		}
+		if s.CanUndo() {
+			t.Errorf("showing %s edited it", store)
+		}
+	}
+	for _, setting := range kinds.StoreSettings {
+		if !slices.Contains(keys, setting.Key) {
+			t.Errorf("no store has a field for %s", setting.Key)
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"millrace/internal/expr"
 	"millrace/model"
 	"millrace/ui/internal/form"
 	"millrace/ui/internal/look"
@@ -58,7 +59,7 @@ func (in *inspector) showResults() {
 		s.lines.Objects = nil
 	}
 	for _, d := range in.shell.Design().Diagnostics {
-		if !in.page.owns(d) {
+		if !in.page.owns(d) || d.Code == "unfilled-column" { // the map lists those in one line
 			continue
 		}
 		if s := in.slotOf(d.Field, d.Entry); s != nil {
@@ -103,6 +104,9 @@ func (in *inspector) problem(d model.Diagnostic, under *slot) fyne.CanvasObject 
 	text := look.Explain(shown)
 	if d.Code == "missing-setting" && under != nil && d.Suggestion != "" { // the label above says which setting
 		text = "Needed. " + d.Suggestion
+	}
+	if d.Code == expr.CodeUnknownColumn && d.Wrong == "" {
+		text = "Choose a column."
 	}
 	lines := look.Column(4, form.Remark(text, color))
 	if repair != nil {

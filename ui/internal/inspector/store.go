@@ -168,7 +168,7 @@ func (s *store) explore() {
 // ruled puts a scale of characters over some lines.
 func ruled(lines []string) string {
 	var scale strings.Builder
-	for i := 0; len(lines) > 0 && i < min(400, len(lines[0])); i += 10 {
+	for i := 0; len(lines) > 0 && i < min(400, len(slices.MaxFunc(lines, func(a, b string) int { return len(a) - len(b) }))); i += 10 {
 		mark := words.Number(int64(i + 10))
 		scale.WriteString("....+....."[:10-len(mark)] + mark)
 	}

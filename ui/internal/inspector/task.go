@@ -53,11 +53,13 @@ func (in *inspector) taskPage(process, id string) page {
 	return p
 }
 
+var editedElsewhere = []string{"kind", "tasks", "notes", "groups"}
+
 // strays offers to remove the keys that a form has no field for, such as misspelt ones.
 func (in *inspector) strays(p page) []field {
 	var fields []field
 	for _, key := range edit.Keys(edit.Get(in.shell.Scenario(), p.path...)) {
-		if key != "kind" && key != "tasks" && !slices.ContainsFunc(p.fields, func(f field) bool { return f.key == key }) {
+		if !slices.Contains(editedElsewhere, key) && !slices.ContainsFunc(p.fields, func(f field) bool { return f.key == key }) {
 			fields = append(fields, field{key: key, label: key, reshapes: true, edit: func(_ model.Value, change form.Change) fyne.CanvasObject {
 				return look.NewButton("trash", "Remove this setting", func() { change(model.Value{}, false) }).As(look.Outlined)
 			}})
