@@ -17,7 +17,7 @@ func annotation(task, store model.Value) []noteLine {
 	var nested []noteLine
 	for _, setting := range edit.KindOf(task).Settings {
 		if group := task.Get(setting.Key); setting.Type == kinds.Nested && len(group.Entries()) > 0 { // a line for each of its fields
-			nested, task = append(nested, noteLine{key: setting.Label}), task.With(setting.Key, model.Value{})
+			task = task.With(setting.Key, model.Value{})
 			for _, note := range (&kinds.Kind{Settings: setting.Fields}).Annotation(group, nil) {
 				nested = append(nested, noteLine{note.Label, oneLine(note.Text)})
 			}

@@ -37,7 +37,7 @@ func (v *view) commands() []*shell.Command {
 		{Title: "Ungroup", Shortcut: shell.Key(fyne.KeyG, fyne.KeyModifierShift), Run: e.Ungroup},
 		{Submenu: "Select", Title: "Select all", Gap: true, Shortcut: &fyne.ShortcutSelectAll{}, Run: e.SelectAll},
 		{Submenu: "Select", Title: "Select the task's next arrow", Keys: "A", Run: e.NextArrow},
-		{Submenu: "Select", Title: "Select by dragging, on or off", Run: v.toggleLasso},
+		{Submenu: "Select", Title: "Select by dragging", Run: v.toggleLasso, Checked: func() bool { return e.Lasso }},
 	}, v.alignments(), []*shell.Command{
 		{Title: "Lay out", Shortcut: shell.Key(fyne.KeyL, 0), Run: func() { v.layOut(false) }},
 		{Title: "Lay out the selection", Shortcut: shell.Key(fyne.KeyL, fyne.KeyModifierShift), Run: func() { v.layOut(true) }},
@@ -55,7 +55,7 @@ func (v *view) commands() []*shell.Command {
 				Run: v.inView(func() { e.Step(d.to, extend) })})
 		}
 	}
-	return append(commands, &shell.Command{Menu: "View", Title: "Annotations", Run: v.toggleNotes})
+	return append(commands, &shell.Command{Menu: "View", Title: "Annotations", Run: v.toggleNotes, Checked: func() bool { return v.notes.Active }})
 }
 
 func (v *view) alignments() []*shell.Command {

@@ -40,8 +40,8 @@ func Choose(question editor.KindQuestion, c fyne.Canvas, at fyne.Position) {
 		ch.showExit()
 		head.Add(ch.exit)
 	}
-	ch.popUp = widget.NewPopUp(look.Pad(8, 8, look.Column(6, look.Sized(0, 26, head), look.Field(ch), look.Grow(look.Dense(ch.scroll)),
-		look.Rule(), look.Sized(0, 32, ch.help))), c)
+	ch.popUp = widget.NewPopUp(look.Card(look.Pad(8, 8, look.Column(6, look.Sized(0, 26, head), look.Field(ch), look.Grow(look.Dense(ch.scroll)),
+		look.Rule(), look.Sized(0, 32, ch.help)))), c)
 	ch.narrow("")
 	size := fyne.NewSize(290, 340)
 	ch.popUp.Resize(size)
