@@ -25,6 +25,7 @@ processes:
 		"read koln":   {"read.", "read.net_price"},
 		"net_pr  tax": {"add.net_price"},
 		"half":        {"odd."},
+		"alf":         {"odd."},
 		"absent":      nil,
 	} {
 		var got []string

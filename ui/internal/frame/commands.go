@@ -34,6 +34,7 @@ func (f *Frame) allCommands() []*shell.Command {
 // run carries out a command from a menu or its shortcut, unless that is meant for a text field or a dialog.
 func (f *Frame) run(c *shell.Command) {
 	canvas := f.shell.Window.Canvas()
+	f.focus.restore()
 	inDialog := canvas.Overlays().Top() != nil
 	if field, ok := canvas.Focused().(textField); ok {
 		if shortcut := forField(c.Shortcut, field, inDialog); shortcut != nil {

@@ -24,6 +24,7 @@ type Frame struct {
 	panels   tabs
 	commands []*shell.Command
 	menu     *menuBar
+	focus    focusMemory
 	work     fyne.CanvasObject // all but the start screen
 	badges   map[string]int
 
@@ -76,6 +77,8 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	s.Window.SetPadded(false)
 	s.Window.SetContent(container.NewStack(look.Sized(1040, 560, container.NewStack(f.work, s.Start.Content)), look.Floating))
 	f.views.restore()
+	f.focus.canvas = s.Window.Canvas()
+	f.focus.watch()
 	f.foldPanels(f.panelPane.folded)
 	f.menu.update()
 	for title, count := range f.badges {

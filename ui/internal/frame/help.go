@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -49,19 +50,29 @@ func (f *Frame) showHelp() {
 		}
 		keys = append(keys, helpLine{strings.TrimSuffix(c.Title, "…"), keysOf(c)})
 	}
-	half := 0 // the heading that best evens out the two columns
-	for at, line := range keys {
-		if line.how == "" && max(at, len(keys)-at) < max(half, len(keys)-half) {
-			half = at
-		}
+	columns := look.Row(32)
+	for _, lines := range inThree(slices.Concat(gestures, keys)) {
+		columns.Add(helpColumn(lines))
 	}
-	columns := look.Row(32, helpColumn(gestures), helpColumn(keys[:half]), helpColumn(keys[half:]))
-	height := min(columns.MinSize().Height, f.shell.Window.Canvas().Size().Height-170)
+	height := min(columns.MinSize().Height, f.shell.Window.Canvas().Size().Height-140)
 	f.shell.Ask("Mouse and keys", look.Sized(0, height, container.NewVScroll(look.Pad(6, 0, columns))), shell.Answer{Label: "Close"})
 }
 
+// inThree cuts the lines at the two headings that leave the longest part shortest.
+func inThree(lines []helpLine) [3][]helpLine {
+	best := [3][]helpLine{lines}
+	for i := range lines {
+		for j := i; j < len(lines); j++ {
+			if lines[i].how == "" && lines[j].how == "" && max(i, j-i, len(lines)-j) < max(len(best[0]), len(best[1]), len(best[2])) {
+				best = [3][]helpLine{lines[:i], lines[i:j], lines[j:]}
+			}
+		}
+	}
+	return best
+}
+
 func helpColumn(lines []helpLine) fyne.CanvasObject {
-	column := look.Column(3)
+	column := look.Column(2)
 	for _, line := range lines {
 		if line.how == "" {
 			column.Add(look.Column(2, look.Sized(0, 22, look.Heading(line.what)), look.Rule()))
