@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"millrace/internal/draw"
+	"millrace/internal/draw/gesture"
 	"millrace/internal/draw/route"
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
@@ -73,7 +74,7 @@ func (e *Editor) add(a addition) {
 	if err != nil {
 		e.host.Refuse(err)
 	}
-	e.picked = map[string]bool{id: true}
+	e.picked, e.hover = map[string]bool{id: true}, gesture.Pointer{}
 	e.choose(Choice{Process: process, ID: id})
 	e.host.Reveal(shown.Grow(-2 * design.Grid))
 }

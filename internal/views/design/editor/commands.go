@@ -140,12 +140,14 @@ func (e *Editor) Duplicate() {
 	}
 }
 
-// Pointer returns where the pointer is, or nil if that is not over the drawing.
+// Pointer returns where the pointer is, or nil if it is off the drawing or has rested since the keys took over.
 func (e *Editor) Pointer() *draw.Point {
-	if at := e.hover.At; at != (draw.Point{}) && e.seen().Contains(at) {
-		return &at
+	if e.hover.View == (draw.Point{}) {
+		return nil
 	}
-	return nil
+	camera, _ := e.host.Viewport()
+	at := camera.ToScene(e.hover.View)
+	return &at
 }
 
 // Paste adds the tasks in a text round a point or, without one, where they were copied from if that

@@ -6,10 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"millrace/internal/compile"
 	"millrace/internal/draw"
 	"millrace/internal/draw/route"
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
+	"millrace/model"
 )
 
 func TestMovingABoxChangesOneLine(t *testing.T) {
@@ -168,6 +170,17 @@ func TestNotesAndGroups(t *testing.T) {
 	d.click(d.at("note"))
 	if d.Delete(); strings.Contains(d.bytes(), "note") || strings.Contains(d.bytes(), "group") || len(d.drawing.Nodes) != 4 {
 		t.Errorf("deleting both left\n%s", d.bytes())
+	}
+}
+
+func TestNotesAndGroupsCompileToNothing(t *testing.T) {
+	const load = "millrace: 1\nstores: {a: {columns: {n: int}, rows: [[1]]}, b: {file: b.csv}}\nprocesses:\n  p:\n" +
+		"    tasks: {r: {kind: input, store: a}, w: {kind: output, from: r, store: b}}\n"
+	for remarks, faults := range map[string]int{"notes: {why: Because}": 0, "groups: {g: {label: All, tasks: [r, w]}}": 0, "notes: {why: [a]}": 1, "groups: {g: {size: 3}}": 1} {
+		result := compile.Scenario(t.Context(), model.Parse("", []byte(load+"    "+remarks)), compile.Options{})
+		if len(result.Diagnostics) != faults || len(result.Plan.Processes[0].Tasks) != 2 {
+			t.Errorf("%s gives %v", remarks, result.Diagnostics)
+		}
 	}
 }
 

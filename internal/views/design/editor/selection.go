@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"millrace/internal/draw"
+	"millrace/internal/draw/gesture"
 	"millrace/internal/edit"
 	"millrace/internal/views/design"
 )
@@ -148,6 +149,7 @@ func (e *Editor) Step(direction draw.Point, extend bool) {
 	if next == nil {
 		return
 	}
+	e.hover = gesture.Pointer{}
 	ids := []string{next.ID}
 	if extend {
 		ids = append(ids, idsOf(e.Picked())...)
