@@ -26,7 +26,8 @@ lint: $(LINT_DIR)/installed ## Run gofmt, go vet and golangci-lint
 	go vet ./...
 	$(LINT_DIR)/golangci-lint run
 
-bench: build ## Compare loads of 5 million rows with hand-written DuckDB; takes a few minutes
+bench: build ## Time loads against hand-written DuckDB, and the window; takes several minutes
+	@scripts/setup.sh test
 	go run ./bench -millrace $(PROGRAM) $(BENCHFLAGS)
 
 api: ## Rewrite the listing of exported names after a deliberate change

@@ -17,7 +17,7 @@ const (
 )
 
 // figures is the part of the Metrics pane that holds the overall measures.
-var figures = image.Rect(1060, 520, 1180, 716)
+var figures = image.Rect(1070, 598, 1170, 716)
 
 // edits times a change to the design until the window shows its new measures, which come after its diagnostics.
 func edits(s *setup) (broken []string, err error) {
@@ -50,16 +50,12 @@ func edits(s *setup) (broken []string, err error) {
 
 // edit deletes two tasks, then undoes and redoes the second deletion. Neither state is the saved design, whose results the window keeps.
 func (w *session) edit() (timing, error) {
-	task, err := w.findTask()
-	if err != nil {
-		return timing{}, err
-	}
 	seen := map[string]bool{w.Pixels(figures): true}
 	for i := 0; len(seen) < 3; i++ {
-		if i == 20 {
+		if i == 10 {
 			return timing{}, errors.New("deleting tasks did not change the metrics")
 		}
-		w.screen.Click(task.Add(image.Pt(7*i, 0)))
+		w.screen.Click(w.outlineFrom(middle.Add(image.Pt(0, 9*i))).Add(image.Pt(1, 1)))
 		w.Chord(windowtest.Delete)
 		w.rest()
 		seen[w.Pixels(figures)] = true

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"millrace/internal/draw"
 	"millrace/internal/windowtest"
 	"millrace/internal/words"
 )
@@ -54,7 +55,8 @@ func window(s *setup) (broken []string, err error) {
 			opened := w.memory()
 			report("pan", w.pan())
 			report("zoom", w.zoom(framesTimed, 1))
-			growth := w.zoomAllTheWay()
+			near, growth := w.zoomAllTheWay()
+			report("zoom to close up", near)
 			if memory += fmt.Sprintf("| %s | %.0f | %.0f |\n", name, opened, growth); growth > mostGrowth {
 				broken = append(broken, "memory while zooming with "+name)
 			}
@@ -104,15 +106,15 @@ func (w *session) zoom(count, notches int) timing {
 	})
 }
 
-// zoomAllTheWay goes from the whole drawing to sixty times as near and back, twice, and returns the most that memory grew.
-func (w *session) zoomAllTheWay() (growth float64) {
+// zoomAllTheWay goes from the whole drawing to over fifty times as near and back. It returns the
+// times of the first round, which finds no letter drawn before, and the most that memory grew in two.
+func (w *session) zoomAllTheWay() (first timing, growth float64) {
 	const notches = 29
 	before := w.memory()
-	for range 2 {
-		w.zoom(2*notches, notches)
-		growth = max(growth, w.memory()-before)
-	}
-	return growth
+	first = w.zoom(2*notches, notches)
+	growth = max(0, w.memory()-before)
+	w.zoom(2*notches, notches)
+	return first, max(growth, w.memory()-before)
 }
 
 func (w *session) fit() {
@@ -120,12 +122,25 @@ func (w *session) fit() {
 	w.rest()
 }
 
+// outlineFrom returns the first pixel of a shape's outline, reading on from a point.
+func (w *session) outlineFrom(start image.Point) image.Point {
+	picture := w.screen.Picture()
+	for y := start.Y; y < windowtest.Stage.Max.Y; y++ {
+		for x := start.X; x < windowtest.Stage.Max.X; x++ {
+			if picture.RGBAAt(x, y) == draw.Light[draw.Border] {
+				return image.Pt(x, y)
+			}
+		}
+	}
+	return start
+}
+
 // findTask returns a point where a drag moves a task, which the window's title shows as a change to the file.
 func (w *session) findTask() (image.Point, error) {
 	unchanged := w.screen.Title()
-	for i := range 12 {
+	for i := range 6 {
 		w.fit()
-		at := middle.Add(image.Pt(5*i, 4*i))
+		at := w.outlineFrom(middle.Add(image.Pt(0, 9*i))).Add(image.Pt(1, 1))
 		w.Move(at)
 		time.Sleep(5 * tick)
 		w.Press(windowtest.Primary)

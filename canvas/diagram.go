@@ -122,7 +122,7 @@ func (d *Diagram) pointer(at fyne.Position) gesture.Pointer {
 	p := gesture.Pointer{At: d.camera.ToScene(view), View: view}
 	slack := 5 / d.camera.Zoom
 	if p.Hit = d.overlay.Hit(p.At, slack); p.Hit == "" {
-		p.Hit = d.scene.Hit(p.At, slack)
+		p.Hit = d.scene.HitSeen(p.At, slack, d.camera.Zoom)
 	}
 	return p
 }

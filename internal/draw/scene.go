@@ -71,10 +71,13 @@ func (s *Scene) VisitCoarse(area Rect, f func(*Item)) {
 }
 
 // Hit returns the id of the topmost item within slack of p, or "".
-func (s *Scene) Hit(p Point, slack float64) string {
+func (s *Scene) Hit(p Point, slack float64) string { return s.HitSeen(p, slack, MaxZoom) }
+
+// HitSeen is Hit without the details that are left out at a zoom.
+func (s *Scene) HitSeen(p Point, slack, zoom float64) string {
 	id := ""
 	s.Visit(Around(p, 2*slack, 2*slack), func(it *Item) {
-		if it.ID != "" && it.touches(p, slack) {
+		if it.ID != "" && it.MinZoom <= zoom && (zoom >= FarZoom || it.showsFromFar()) && it.touches(p, slack) {
 			id = it.ID
 		}
 	})

@@ -86,3 +86,16 @@ func TestTextHasContrast(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyWhatShowsIsHit(t *testing.T) {
+	var scene Scene
+	scene.Add(Item{ID: "task", Rect: XYWH(0, 0, 100, 60)}, Item{ID: "detail", Rect: XYWH(0, 0, 100, 60), MinZoom: 0.25})
+	if near, far := scene.HitSeen(Pt(50, 30), 5, 1), scene.HitSeen(Pt(50, 30), 50, 0.1); near != "detail" || far != "task" {
+		t.Errorf("hit %q from near and %q from far", near, far)
+	}
+	var coarse []string
+	scene.VisitCoarse(scene.Bounds(), func(it *Item) { coarse = append(coarse, it.ID) })
+	if len(coarse) != 1 || coarse[0] != "task" {
+		t.Errorf("from far there is %q", coarse)
+	}
+}

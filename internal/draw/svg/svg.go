@@ -25,7 +25,7 @@ type writer struct {
 func Write(w io.Writer, scene *draw.Scene, palette *draw.Palette) error {
 	out, area := writer{palette: palette}, scene.Bounds().Grow(margin)
 	out.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%s" height="%s" viewBox="%s %s %[1]s %[2]s"`, num(area.W), num(area.H), num(area.X), num(area.Y))
-	out.printf(` font-family="Inter, 'Segoe UI', Helvetica, Arial, sans-serif" stroke-linecap="round" stroke-linejoin="round">` + "\n")
+	out.printf(` font-family="Inter, 'Segoe UI', Helvetica, Arial, sans-serif" style="font-variant-ligatures:no-contextual" stroke-linecap="round" stroke-linejoin="round">` + "\n")
 	out.item(&draw.Item{Rect: area, Fill: draw.Paper})
 	for _, it := range scene.Items() {
 		out.item(&it)

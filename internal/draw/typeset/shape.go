@@ -13,7 +13,6 @@ import (
 
 	"github.com/go-text/typesetting/di"
 	"github.com/go-text/typesetting/font"
-	"github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/fontscan"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
@@ -25,9 +24,6 @@ const (
 	em        = 1000    // text is shaped once at this size and scaled
 	maxCached = 250_000 // enough for a drawing of 20,000 tasks
 )
-
-// asTyped keeps our typeface from turning -> into an arrow and 3x4 into a product.
-var asTyped = []shaping.FontFeature{{Tag: opentype.MustNewTag("calt")}}
 
 // Glyph is a letter placed on a line. Lengths are in ems.
 type Glyph struct {
@@ -150,14 +146,11 @@ func shape(text string, bold bool) *Run {
 	shaper.Lock()
 	defer shaper.Unlock()
 	own := faces()[bold]
-	whole := shaping.Input{Text: runes, RunEnd: len(runes), Direction: di.DirectionLTR, Face: own, Size: fixed.I(em), FontFeatures: asTyped}
+	whole := shaping.Input{Text: runes, RunEnd: len(runes), Direction: di.DirectionLTR, Face: own, Size: fixed.I(em)}
 	run.RightToLeft = startsRightToLeft(runes)
 	ems := func(v fixed.Int26_6) float32 { return float32(v) / (64 * em) }
 	var x float32
 	for _, part := range visualOrder(shaper.segmenter.Split(whole, fallback{own, bold}), run.RightToLeft) {
-		if part.Face != own {
-			part.FontFeatures = nil // other scripts need their contextual forms
-		}
 		for _, g := range shaper.harfbuzz.Shape(part).Glyphs {
 			run.Glyphs = append(run.Glyphs, Glyph{part.Face, g.GlyphID, x + ems(g.XOffset), -ems(g.YOffset)})
 			x += ems(g.Advance)
