@@ -2,6 +2,7 @@ package typeset
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/go-text/typesetting/di"
 	"github.com/go-text/typesetting/shaping"
@@ -20,6 +21,28 @@ func startsRightToLeft(text []rune) bool {
 		}
 	}
 	return false
+}
+
+// LeftToRight rewrites a line for a toolkit that sets its runs from left to right whatever their direction.
+// Invisible marks hold each run together.
+func LeftToRight(text string) string {
+	const leftMark, rightMark = "\u200e", "\u200f"
+	if !strings.ContainsFunc(text, func(r rune) bool { return classOf(r) == bidi.R || classOf(r) == bidi.AL }) {
+		return text
+	}
+	runes := []rune(text)
+	shaper.Lock()
+	defer shaper.Unlock()
+	var line strings.Builder
+	parts := shaper.segmenter.Split(shaping.Input{Text: runes, RunEnd: len(runes)}, fallback{own: faces()[false]})
+	for _, part := range visualOrder(parts, startsRightToLeft(runes)) {
+		run := string(runes[part.RunStart:part.RunEnd])
+		if part.Direction == di.DirectionRTL {
+			run = rightMark + run + rightMark
+		}
+		line.WriteString(leftMark + run)
+	}
+	return line.String()
 }
 
 // leadingNumber counts the runes of the number that text starts with.
