@@ -12,6 +12,7 @@ import (
 	"millrace/internal/kinds"
 	"millrace/internal/plan"
 	"millrace/internal/words"
+	"millrace/model"
 	"millrace/ui/internal/form"
 	"millrace/ui/internal/look"
 )
@@ -89,8 +90,11 @@ func (t task) leftovers(setting kinds.Setting) (lines []fyne.CanvasObject) {
 	case pairing.Implicit && len(pairing.Keys) > 0 && len(pairing.Values) > 0:
 		say("Paired by name", implicit, draw.Muted)
 		if store := t.shell.Design().Plan.Store(t.settings().Get("store").Text()); store != nil && store.Declared {
-			say("Not filled from the flow", keys, draw.Warning)
-			say("Not written", values, draw.Muted)
+			forHistory := func(name string) bool {
+				return slices.ContainsFunc(t.settings().Get("history").Entries(), func(e model.Entry) bool { return strings.EqualFold(e.Value.Text(), name) })
+			}
+			say("Not filled from the flow", slices.DeleteFunc(keys, forHistory), draw.Warning)
+			say("Not written", slices.DeleteFunc(values, forHistory), draw.Muted)
 		}
 	case pairing.Implicit:
 	case setting.Type == kinds.ColumnPairs:

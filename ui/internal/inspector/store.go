@@ -32,6 +32,7 @@ type store struct {
 	// What its file or its database offers, once that has been read.
 	outline probe.Outline
 	tables  []string
+	unasked bool // its server has yet to be contacted
 	lines   *widget.Label
 }
 
@@ -69,8 +70,12 @@ func (in *inspector) storePage(id string) page {
 	p.fields = append(p.fields, noteField())
 	explored := model.Value{}
 	p.refresh = func() {
-		if now := s.settings().With("columns", model.Value{}).With("label", model.Value{}); !now.Equal(explored) || s.has("connection") {
-			explored = now
+		now := s.settings()
+		for _, key := range []string{"columns", "label", "note", "key", "table", "query"} { // these change nothing that it offers
+			now = now.With(key, model.Value{})
+		}
+		if !now.Equal(explored) || s.unasked {
+			explored, s.unasked = now, false
 			s.explore()
 		}
 	}
@@ -151,7 +156,7 @@ func (s *store) explore() {
 		found := probe.Locate(scenario, s.id)
 		switch {
 		case found == nil || !sources.Allows(found.Connection):
-			return nil
+			return func() { s.unasked = true }
 		case found.Connection != nil:
 			tables, _ := run.Tables(ctx, found.Connection) // the preview says why there are none
 			return func() { s.tables = tables }
