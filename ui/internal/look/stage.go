@@ -22,7 +22,7 @@ func Bar(controls ...fyne.CanvasObject) fyne.CanvasObject {
 // Stage returns a diagram with zoom buttons and a minimap in its corner. It takes over the diagram's OnCamera.
 func Stage(d *canvas.Diagram) fyne.CanvasObject {
 	const step = 1.25
-	percent := NewText("100%", Small, draw.Muted, Elided) // a change of its least size would cost a second frame
+	percent := NewText("100%", Small, draw.Muted, Natural)
 	percent.Align = draw.Center
 	d.OnCamera = func() { percent.Set(fmt.Sprintf("%.0f%%", d.Camera().Zoom*100), draw.Muted) }
 	zoom := Card(Pad(2, 2, Row(0,

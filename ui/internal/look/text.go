@@ -102,11 +102,15 @@ func (r *textRenderer) Layout(size fyne.Size) {
 	top := float32(int(max(0, size.Height-step*float32(len(lines))) / 2))
 	for i, line := range lines {
 		text := r.lines[i].(*canvas.Text)
+		before := *text
 		text.Text, text.Color, text.TextSize = typeset.LeftToRight(line), Color(t.Color), float32(t.Font.Size)
 		text.TextStyle.Bold, text.Alignment = t.Font.Bold, fyne.TextAlign(t.Align)
 		text.Move(fyne.NewPos(0, top+step*float32(i)))
 		text.Resize(fyne.NewSize(size.Width, step))
-		text.Refresh()
+		// Fyne lays out again while it paints a changed text, and a refresh then would cost a second frame.
+		if *text != before {
+			text.Refresh()
+		}
 	}
 }
 
