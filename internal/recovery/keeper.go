@@ -14,7 +14,7 @@ import (
 	"millrace/model"
 )
 
-// rest is the pause between writes, which makes one write of a burst of keys.
+// rest is the pause before a write. It makes one write of a burst of keys, and lets the window answer an edit first.
 const rest = 200 * time.Millisecond
 
 // Work is what a window has not saved. The zero value means that there is nothing.
@@ -42,15 +42,22 @@ func (f Folder) start(id string, lock *flock.Flock, failed func(error)) *Keeper 
 		defer close(k.done)
 		failing := false
 		for work := range k.next {
+			select {
+			case <-time.After(rest):
+			case <-k.closing:
+			}
+			select {
+			case newer, open := <-k.next:
+				if open {
+					work = newer
+				}
+			default:
+			}
 			err := k.write(work)
 			if err != nil && !failing {
 				failed(err)
 			}
 			failing = err != nil
-			select {
-			case <-time.After(rest):
-			case <-k.closing:
-			}
 		}
 	}()
 	return k
