@@ -12,12 +12,12 @@ import (
 func checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "check FILE", Short: "Find the faults of a design", Args: takes(1, 1),
-		Long:    "Find the faults of a design, each with its task, its line and a suggestion. Nothing is written.",
+		Long:    "Find the faults of a design, each with its task, its line and a suggestion. Nothing is written.\nThe rules of a .ldl file must be safe, not recursive, and in normal form.",
 		Example: "  millrace check sales.etl.yaml",
 	}
 	f := addFlags(command, "text", "json")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		d, err := f.load(command.Context(), args[0], "")
+		d, err := f.loadAny(command.Context(), args[0])
 		if err != nil {
 			return err
 		}
@@ -44,6 +44,10 @@ func (d *design) writeVerdict(w io.Writer) error {
 	d.writeDiagnostics(w)
 	if len(d.Diagnostics) > 0 {
 		say(w, "%s, %s.\n", words.Count(d.Errors(), "error"), words.Count(len(d.Diagnostics)-d.Errors(), "warning"))
+		return nil
+	}
+	if d.isRules() {
+		say(w, "%s has no faults: %s.\n", printable(d.Plan.Name), words.Count(len(d.rules().Rules), "rule"))
 		return nil
 	}
 	tasks := 0

@@ -17,7 +17,6 @@ import (
 	"millrace/internal/ldl"
 	"millrace/internal/views/architecture"
 	"millrace/internal/words"
-	"millrace/ldlgen"
 )
 
 func graphCommand() *cobra.Command {
@@ -38,11 +37,11 @@ func graphCommand() *cobra.Command {
 		if f.format == "png" && f.output == "" && term.IsTerminal(int(os.Stdout.Fd())) {
 			return errors.New("a terminal cannot show a PNG picture: name a file with -o")
 		}
-		d, err := f.loadSound(command.Context(), args[0])
+		d, err := f.loadEither(command.Context(), args[0])
 		if err != nil {
 			return err
 		}
-		program, err := narrow(ldlgen.Rules(d.Plan), *process)
+		program, err := narrow(d.rules(), *process)
 		if err != nil {
 			return err
 		}

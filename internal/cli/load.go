@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"millrace/internal/compile"
+	"millrace/internal/ldlfile"
 	"millrace/internal/run"
 	"millrace/internal/words"
 	"millrace/model"
@@ -20,10 +21,14 @@ import (
 type design struct {
 	*compile.Result
 	scenario *model.Scenario
+	file     *ldlfile.File // in place of a scenario
 }
 
 // load opens and compiles a scenario, faulty or not. watch is as in compile.Options.
 func (f *flags) load(ctx context.Context, path, watch string) (*design, error) {
+	if ldlfile.Is(path) {
+		return nil, fmt.Errorf("%s holds LDL++ rules, and this command needs a scenario. Rules can be given to check, ldl, graph, metrics, lineage and impact", path)
+	}
 	scenario, err := model.Open(path)
 	if err != nil {
 		return nil, err
@@ -36,7 +41,7 @@ func (f *flags) load(ctx context.Context, path, watch string) (*design, error) {
 	if ctx.Err() != nil {
 		return nil, failed(errors.New("cancelled"))
 	}
-	return &design{result, scenario}, nil
+	return &design{Result: result, scenario: scenario}, nil
 }
 
 // loadSound is load for a command that cannot go on with a faulty design. It shows the diagnostics.
@@ -53,7 +58,7 @@ func (f *flags) loadSound(ctx context.Context, path string) (*design, error) {
 func (d *design) complain() error {
 	d.writeDiagnostics(os.Stderr)
 	if d.Errors() > 0 {
-		return &failure{statusFailed, d.scenario.Path() + " has " + words.Count(d.Errors(), "error")}
+		return &failure{statusFailed, d.path() + " has " + words.Count(d.Errors(), "error")}
 	}
 	return nil
 }
@@ -80,7 +85,7 @@ func (f *flags) params(scenario *model.Scenario) (map[string]string, error) {
 
 func (d *design) writeDiagnostics(w io.Writer) {
 	for _, diagnostic := range d.Diagnostics {
-		place, about := d.scenario.Path(), ""
+		place, about := d.path(), ""
 		if diagnostic.Line > 0 {
 			place += ":" + strconv.Itoa(diagnostic.Line)
 		}

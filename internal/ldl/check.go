@@ -9,8 +9,14 @@ import (
 
 // Problem is a reason why a rule has no meaning.
 type Problem struct {
-	Rule    *Rule
+	Place
+	Rule    *Rule  // nil if the text could not be read as one
+	Code    string // syntax, empty, label, arguments, unsafe, recursive or normal-form
 	Message string
+}
+
+func (r *Rule) problem(code, format string, args ...any) Problem {
+	return Problem{r.Place, r, code, "rule " + r.Label + " " + fmt.Sprintf(format, args...)}
 }
 
 // Check finds the rules that are unsafe, that give a schema the wrong number of arguments, or that are recursive.
@@ -18,19 +24,16 @@ type Problem struct {
 func Check(p *Program) []Problem {
 	var problems []Problem
 	for _, rule := range p.Rules {
-		report := func(format string, args ...any) {
-			problems = append(problems, Problem{rule, "rule " + rule.Label + " " + fmt.Sprintf(format, args...)})
-		}
 		EachAtom(append([]Goal{rule.Head}, rule.Body...), func(atom *Atom) {
 			if want := len(atom.Schema.Columns); len(atom.Args) != want {
-				report("gives %s %s, but it has %d", atom.Schema.ID(), words.Count(len(atom.Args), "argument"), want)
+				problems = append(problems, rule.problem("arguments", "gives %s %s, but it has %d", atom.Schema.ID(), words.Count(len(atom.Args), "argument"), want))
 			}
 		})
 		if names := unbound(rule); len(names) > 0 {
-			report("is unsafe: nothing gives a value to %s", words.List(names, "and"))
+			problems = append(problems, rule.problem("unsafe", "is unsafe: nothing gives a value to %s", words.List(names, "and")))
 		}
 	}
-	return append(problems, recursions(p)...)
+	return append(problems, recursions(p, func(s *Schema) bool { return s.Role != Stored })...)
 }
 
 func unbound(rule *Rule) []string {
@@ -60,7 +63,8 @@ func unbound(rule *Rule) []string {
 	return names
 }
 
-func recursions(p *Program) []Problem {
+// recursions finds the rules that close a cycle among some of the schemata.
+func recursions(p *Program, among func(*Schema) bool) []Problem {
 	defining := map[*Schema][]*Rule{}
 	for _, rule := range p.Rules {
 		defining[rule.Head.Schema] = append(defining[rule.Head.Schema], rule)
@@ -69,14 +73,14 @@ func recursions(p *Program) []Problem {
 	open, seen := map[*Schema]bool{}, map[*Schema]bool{}
 	var visit func(*Schema)
 	visit = func(schema *Schema) {
-		if seen[schema] || schema.Role == Stored {
+		if seen[schema] || !among(schema) {
 			return
 		}
 		seen[schema], open[schema] = true, true
 		for _, rule := range defining[schema] {
 			EachAtom(rule.Body, func(atom *Atom) {
 				if open[atom.Schema] {
-					problems = append(problems, Problem{rule, fmt.Sprintf("rule %s is recursive: %s depends on itself", rule.Label, atom.Schema.ID())})
+					problems = append(problems, rule.problem("recursive", "is recursive: %s depends on itself", atom.Schema.ID()))
 				}
 				visit(atom.Schema)
 			})

@@ -34,6 +34,12 @@ func (p *Program) String() string {
 		b.WriteString(line.String())
 		b.WriteByte('\n')
 	}
+	if directives := p.directives(); directives != nil {
+		b.WriteString("\n% What the rules do not say of names. Only Millrace reads these lines.\n")
+		for _, line := range directives {
+			b.WriteString(directive + " " + line + ".\n")
+		}
+	}
 	return b.String()
 }
 

@@ -1,4 +1,4 @@
-// Package ldl holds LDL++ programs as trees, prints them and checks that they are safe.
+// Package ldl holds LDL++ programs as trees, reads and prints them and checks that they are safe.
 // docs/measures.md gives the meaning of each construct.
 package ldl
 
@@ -50,6 +50,7 @@ type Rule struct {
 	// Vars holds a name for each Var. They are only wishes: the printer makes them legal and distinct.
 	Vars []string
 
+	Place                // where it starts, if it was read from a file
 	Process, Task string // where it comes from, if from a drawing
 	Note          string // a comment, printed once above the rules that share it
 }

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-var reserved = []string{Aggregate, Over, Unnest, Position, Fault, SQL, "database", "null", "true", "false", "in"}
+var reserved = []string{Aggregate, Over, Unnest, Position, Fault, SQL, "database", "null", "true", "false", "in", "not"}
 
 // String spells the constant.
 func (c Constant) String() string {

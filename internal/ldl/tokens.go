@@ -141,7 +141,9 @@ func (s *speller) term(term Term) {
 func (s *speller) compound(c *Compound) {
 	switch level := precedence(c); {
 	case c.Form == Bag:
-		s.enclose("<", c.Args, ">")
+		s.put("<", Punctuation)
+		s.operand(c.Args[0], comparing+1)
+		s.put(">", Punctuation)
 	case c.Form == List:
 		s.enclose("[", c.Args, "]")
 	case c.Form == Ordered:

@@ -14,6 +14,7 @@ import (
 	"millrace/internal/draw"
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
+	"millrace/internal/ldl"
 	"millrace/internal/plan"
 	"millrace/internal/probe"
 	"millrace/model"
@@ -26,6 +27,8 @@ type Design struct {
 	Plan        *plan.Plan
 	Diagnostics []model.Diagnostic
 	Offers      map[string]kinds.Offer // by task: the columns that its settings can name
+	// Rules is the program of a .ldl file, when one is open. The scenario and the plan are then empty.
+	Rules *ldl.Program
 	// Opening counts the files opened so far. When it changes, forget the old file's camera and state.
 	Opening int
 }
