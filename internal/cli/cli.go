@@ -49,6 +49,7 @@ func commands() []*cobra.Command {
 		graphCommand(),
 		metricsCommand(),
 		simulateCommand(),
+		renameCommand(),
 		previewCommand(),
 		runCommand(),
 		exportCommand(),

@@ -100,6 +100,10 @@ func jsonOfRun(report *run.Report) runJSON {
 func writeRun(w io.Writer, p *plan.Plan, report *run.Report) {
 	for i, outcome := range report.Processes {
 		process := p.Processes[i]
+		if outcome.Partly {
+			say(w, "%s: %s while committing. Some of its targets were changed.\n", process.Name(), outcome.Status)
+			continue
+		}
 		if outcome.Status != run.Committed {
 			say(w, "%s: %s. None of its targets was changed.\n", process.Name(), outcome.Status)
 			continue

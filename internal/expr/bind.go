@@ -165,6 +165,9 @@ func (b *binder) column(ref *pg.ColumnRef) (Expr, error) {
 	if err != nil && last == 0 {
 		return nil, mayBeText(err, name)
 	}
+	if err == nil && b.Saw != nil {
+		b.Saw(ref, column)
+	}
 	return column, err
 }
 

@@ -24,6 +24,9 @@ const (
 // Syntax is a parsed SELECT or expression, with the text that its positions point into.
 type Syntax struct {
 	Select *pg.SelectStmt
+	// Saw, if set, is told what each name of a column turns out to mean.
+	Saw func(*pg.ColumnRef, Expr)
+
 	source string
 	tokens []*pg.ScanToken // scanned when first needed
 }

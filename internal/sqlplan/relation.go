@@ -38,7 +38,7 @@ func (n name) isIn(table string) bool {
 func (r relation) find(table, column string) (int, error) {
 	found := -1
 	for _, n := range r.names {
-		if !n.isIn(table) || !strings.EqualFold(column, n.column) {
+		if !n.isIn(table) || !strings.EqualFold(column, strings.TrimSuffix(n.column, followed)) {
 			continue
 		}
 		if found >= 0 {
