@@ -31,7 +31,7 @@ func (b *progressBar) show(progress run.Progress) {
 		return
 	}
 	process := b.plan.Processes[slices.IndexFunc(b.plan.Processes, func(p *plan.Process) bool { return p.ID == progress.Process })]
-	line := words.Count(progress.Rows, "row") + " read  " + printable(process.Name())
+	line := progress.String() + "  " + printable(process.Name())
 	if progress.Estimate > 0 {
 		done := int(min(progress.Rows*cells/progress.Estimate, cells))
 		line = strings.Repeat("█", done) + strings.Repeat("░", cells-done) + "  " + line

@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"millrace/internal/plan"
+	"millrace/internal/run/db"
 	"millrace/internal/run/journal"
 )
 
@@ -72,12 +73,12 @@ func (t *transaction) marked(place journal.Database, id string) (bool, error) {
 	case place.Driver == string(plan.DuckDB):
 		return s.duckMarked(place.Path, id)
 	case place.Driver == string(plan.SQLite):
-		return foreignMarked(s.ctx, &plan.Connection{ID: place.Connection, Driver: plan.SQLite, Path: place.Path}, id)
+		return db.Marked(s.ctx, &plan.Connection{ID: place.Connection, Driver: plan.SQLite, Path: place.Path}, id)
 	}
 	for _, process := range t.all {
 		for _, w := range process.Writes {
 			if c := w.Store.Connection; c != nil && placeOf(c).Digest == place.Digest {
-				return foreignMarked(s.ctx, c, id)
+				return db.Marked(s.ctx, c, id)
 			}
 		}
 	}

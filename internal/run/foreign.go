@@ -5,20 +5,7 @@ import (
 
 	"millrace/internal/plan"
 	"millrace/internal/run/db"
-	"millrace/internal/run/stream"
 )
-
-func openForeign(ctx context.Context, store *plan.Store, columns []int) (stream.Source, error) {
-	return db.Open(ctx, store, columns)
-}
-
-func describeForeign(ctx context.Context, store *plan.Store) (plan.Schema, error) {
-	return db.Describe(ctx, store)
-}
-
-func foreignMarked(ctx context.Context, connection *plan.Connection, id string) (bool, error) {
-	return db.Marked(ctx, connection, id)
-}
 
 // foreignTarget is a transaction on SQLite, PostgreSQL or MySQL.
 type foreignTarget struct {
@@ -52,7 +39,7 @@ func (f *foreignTarget) write(w *plan.Write, rows string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.engine.Each(f.ctx, rows, sink.Write); err != nil {
+	if err := f.fill(sink, rows); err != nil {
 		return err
 	}
 	return sink.Close()

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"millrace/internal/atomicfile"
@@ -37,18 +36,6 @@ func (s *session) parquetFile(path, shown string) (from string, found []sqlgen.F
 	return from, found, nil
 }
 
-// shownPath names one of a store's files as the scenario would.
-func shownPath(file *plan.File, path string) string {
-	if path == file.Path {
-		return file.Shown
-	}
-	folder, found := strings.CutSuffix(file.Path, filepath.Clean(file.Shown))
-	if !found {
-		return path
-	}
-	return strings.TrimPrefix(path, folder)
-}
-
 func (s *session) openParquet(store *plan.Store, columns []int) (input, error) {
 	if store.Target && isAbsent(store.File.Path) {
 		return input{source: rowSource(nil)}, nil
@@ -59,7 +46,7 @@ func (s *session) openParquet(store *plan.Store, columns []int) (input, error) {
 	}
 	in := input{table: &sqlgen.Table{Schema: store.Schema.Pick(columns)}}
 	for _, path := range paths {
-		shown := shownPath(store.File, path)
+		shown := files.ShownPath(store.File, path)
 		from, found, err := s.parquetFile(path, shown)
 		if err == nil {
 			err = in.table.Add(from, found, in.rows, shown, shown)
@@ -81,7 +68,7 @@ func (s *session) describeParquet(file *plan.File) (plan.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, found, err := s.parquetFile(paths[0], shownPath(file, paths[0]))
+	_, found, err := s.parquetFile(paths[0], files.ShownPath(file, paths[0]))
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +77,10 @@ func (s *session) describeParquet(file *plan.File) (plan.Schema, error) {
 
 // writeParquet stages a Parquet file. One that keeps rows is changed as a temporary table, with all its columns.
 func (s *session) writeParquet(w *plan.Write, rows, staged, current string) error {
-	const table = "temp.millrace_parquet"
+	if w.Store.File.Gzip {
+		return fmt.Errorf("cannot write %s: a Parquet file is compressed already; leave out the .gz", w.Store.File.Shown)
+	}
+	table := sqlgen.Temporary("parquet")
 	var statements []string
 	content := "SELECT * FROM " + table + " ORDER BY rowid"
 	switch fresh := w.Mode == plan.Replace || isAbsent(current); {

@@ -19,13 +19,13 @@ import (
 
 // PreviewExit returns the first rows of an exit, or all when limit is 0, from the stores as they are now.
 // It evaluates only what feeds the exit, and writes nothing.
-func PreviewExit(ctx context.Context, _ *plan.Plan, exit *plan.Exit, limit int) (*plan.Table, error) {
+func PreviewExit(ctx context.Context, p *plan.Plan, exit *plan.Exit, limit int) (*plan.Table, error) {
 	// The first rows of a flow that goes row by row come from the start of its source, so try with that alone.
 	const firstBlocks, growth = 2, 16
 	for blocks := firstBlocks; ; blocks *= growth {
 		table, cut, err := previewStart(ctx, exit, limit, blocks)
 		if err != nil || !cut || len(table.Rows) == limit {
-			return table, err
+			return table, shorten(err, p.Dir)
 		}
 	}
 }

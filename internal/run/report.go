@@ -1,6 +1,10 @@
 package run
 
-import "time"
+import (
+	"time"
+
+	"millrace/internal/words"
+)
 
 // DefaultMemoryLimit is what the engine may hold in memory before it spills to disk, in bytes.
 const DefaultMemoryLimit = 2 << 30
@@ -18,6 +22,21 @@ type Progress struct {
 	Process  string
 	Rows     int64 // read from its stores so far
 	Estimate int64 // of all that it will read, never below Rows; 0 when there is no telling
+	// Written counts the rows that have left the engine, which writes DuckDB tables and Parquet files by itself.
+	Written int64
+	Elapsed time.Duration // since the first row was asked for
+}
+
+// String words the progress. It changes at least once a second, so that a long sort does not look hung.
+func (p Progress) String() string {
+	text := words.Count(p.Rows, "row") + " read"
+	if p.Written > 0 {
+		text += " · " + words.Number(p.Written) + " written"
+	}
+	if p.Elapsed >= time.Second {
+		text += " · " + p.Elapsed.Truncate(time.Second).String()
+	}
+	return text
 }
 
 // Status is how a run or a process ended.
@@ -49,6 +68,7 @@ type ProcessReport struct {
 	Status   Status
 	Err      error
 	Duration time.Duration
-	// Partly is set when the process aborted after its point of no return, so that some targets have changed. Err says which.
+	// Partly is set when the process aborted after its point of no return, or a server did not confirm its commit,
+	// so that some targets may have changed. Err says which.
 	Partly bool
 }

@@ -8,19 +8,15 @@ import (
 	"time"
 
 	"millrace/internal/plan"
+	"millrace/internal/run/db"
 	"millrace/internal/run/duck"
 	"millrace/internal/run/journal"
 )
 
 // Run runs the processes in order until one does not commit.
 func Run(ctx context.Context, p *plan.Plan, options Options) *Report {
-	return Processes(ctx, p.Processes, options)
-}
-
-// Processes is Run for some of a plan's processes.
-func Processes(ctx context.Context, processes []*plan.Process, options Options) *Report {
 	report := &Report{Status: Committed, Rows: map[string]map[string]int64{}, RowsIn: map[string]int64{}}
-	for _, process := range processes {
+	for _, process := range p.Processes {
 		for _, task := range process.Tasks {
 			if task.Broken {
 				report.Status, report.Err = Aborted, broken(task)
@@ -29,9 +25,9 @@ func Processes(ctx context.Context, processes []*plan.Process, options Options) 
 		}
 	}
 	duck.SweepSpills()
-	for _, process := range processes {
+	for _, process := range p.Processes {
 		start := time.Now()
-		t := &transaction{process: process, all: processes, options: options, session: newSession(ctx, options.MemoryLimit)}
+		t := &transaction{process: process, all: p.Processes, options: options, session: newSession(ctx, options.MemoryLimit)}
 		counts, err := t.run()
 		switch {
 		case err == nil:
@@ -39,9 +35,10 @@ func Processes(ctx context.Context, processes []*plan.Process, options Options) 
 		case ctx.Err() != nil && !t.committing:
 			report.Status, report.Err = Cancelled, cancelled{process, ctx.Err()}
 		default:
-			report.Status, report.Err = Aborted, err
+			report.Status, report.Err = Aborted, shorten(err, p.Dir)
 		}
-		report.Processes = append(report.Processes, ProcessReport{process.ID, report.Status, report.Err, time.Since(start), errors.Is(err, journal.ErrPartly)})
+		partly := errors.Is(err, journal.ErrPartly) || errors.Is(err, db.ErrUnconfirmed)
+		report.Processes = append(report.Processes, ProcessReport{process.ID, report.Status, report.Err, time.Since(start), partly})
 		if err != nil {
 			break
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"millrace/internal/plan"
 	"millrace/internal/run/duck"
@@ -25,6 +26,7 @@ type session struct {
 
 	duckFiles map[string]*duckFile
 	closers   []func()
+	written   atomic.Int64 // rows handed to sinks
 }
 
 func newSession(ctx context.Context, memoryLimit int64) *session {

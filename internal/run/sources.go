@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"millrace/internal/plan"
+	"millrace/internal/run/db"
 	"millrace/internal/run/duck"
 	"millrace/internal/run/files"
 	"millrace/internal/run/sqlgen"
@@ -44,7 +45,7 @@ func (s *session) open(store *plan.Store, columns []int) (input, error) {
 	case store.File != nil:
 		source, err = files.Open(store, columns)
 	case store.Connection != nil:
-		source, err = openForeign(s.ctx, store, columns)
+		source, err = db.Open(s.ctx, store, columns)
 	default:
 		err = errors.New("the store " + store.ID + " has no file, connection or rows")
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"millrace/internal/plan"
+	"millrace/internal/run/files"
 	"millrace/internal/run/journal"
 	"millrace/internal/run/sqlgen"
 )
@@ -96,10 +97,8 @@ func (t *transaction) begin() (err error) {
 	}
 	t.onClose(t.files.Close)
 	for _, scan := range scansOf(t.process) {
-		if scan.Store.File != nil {
-			if err := journal.Recover(pathOf(scan.Store), t.marked); err != nil {
-				return err
-			}
+		if err := t.recoverSource(scan.Store.File); err != nil {
+			return err
 		}
 	}
 	for _, w := range t.process.Writes {
@@ -107,6 +106,18 @@ func (t *transaction) begin() (err error) {
 			if err := t.beginDatabase(w.Store.Connection); err != nil {
 				return blame(w.Task, t.explain(err))
 			}
+		}
+	}
+	return nil
+}
+
+func (t *transaction) recoverSource(file *plan.File) error {
+	if file == nil {
+		return nil
+	}
+	for _, path := range append(files.Matches(file.Path), journal.Unsettled(file.Path, files.Matches)...) {
+		if err := journal.Recover(journal.Resolve(path), t.marked); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -220,12 +231,13 @@ func (t *transaction) reportProgress(e *execution) (stop func()) {
 	if t.options.Progress == nil {
 		return func() {}
 	}
+	start := time.Now()
 	var estimate int64
 	for _, in := range e.inputs {
 		estimate += in.estimate()
 	}
 	report := func() {
-		progress := Progress{Process: t.process.ID}
+		progress := Progress{Process: t.process.ID, Written: t.written.Load(), Elapsed: time.Since(start)}
 		for scan := range e.inputs {
 			progress.Rows += e.rows(e.program.Counts[scan])
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"millrace/internal/plan"
+	"millrace/internal/run/db"
 	"millrace/internal/run/files"
 	"millrace/internal/run/sqlgen"
 	"millrace/internal/run/stream"
@@ -106,7 +107,7 @@ func (s *session) describe(store *plan.Store) (plan.Schema, error) {
 	case store.Connection == nil:
 		return nil, errors.New("the store " + store.ID + " has no file, connection or rows")
 	case !isDuckDB(store):
-		return describeForeign(s.ctx, store)
+		return db.Describe(s.ctx, store)
 	}
 	file, err := s.duckFile(store.Connection.Path, false)
 	if err != nil {

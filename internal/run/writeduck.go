@@ -91,8 +91,9 @@ func (d *duckTarget) write(w *plan.Write, rows string) error {
 		if !sqlgen.IsKeyed(w) {
 			return apply(rows)
 		}
-		statements, err := apply("SELECT * FROM temp.millrace_rows")
-		return append([]string{"CREATE OR REPLACE TEMPORARY TABLE temp.millrace_rows AS " + rows}, statements...), err
+		copied := sqlgen.Temporary("rows")
+		statements, err := apply("SELECT * FROM " + copied)
+		return append([]string{"CREATE OR REPLACE TEMPORARY TABLE " + copied + " AS " + rows}, statements...), err
 	})
 }
 
@@ -115,7 +116,13 @@ func (d *duckTarget) mark(id string) error {
 	return d.conn.Exec(d.ctx, "CREATE TABLE IF NOT EXISTS "+table+" (id VARCHAR)", "INSERT INTO "+table+" VALUES ("+sqlgen.Text(id)+")")
 }
 
-func (d *duckTarget) commit() error { return d.conn.Exec(context.WithoutCancel(d.ctx), "COMMIT") }
+func (d *duckTarget) commit() error {
+	err := d.conn.Exec(context.WithoutCancel(d.ctx), "COMMIT")
+	if err != nil && strings.Contains(err.Error(), "COMMIT succeeded and is durable") {
+		return nil // only the tidying of the log failed, as on a disk that is nearly full; the next writer does it
+	}
+	return err
+}
 
 func (d *duckTarget) unmark(id string) error {
 	ctx, table := context.WithoutCancel(d.ctx), d.file.tableSQL(markerTable)

@@ -36,11 +36,19 @@ func (s *session) writeFile(w *plan.Write, rows, staged, current string) error {
 
 // pour writes the rows of a SELECT to a sink, and closes it.
 func (s *session) pour(rows string, sink stream.Sink) error {
-	err := s.engine.Each(s.ctx, rows, sink.Write)
+	err := s.fill(sink, rows)
 	if closeErr := sink.Close(); err == nil {
 		err = closeErr
 	}
 	return err
+}
+
+// fill writes the rows of a SELECT to a sink, and counts them.
+func (s *session) fill(sink stream.Sink, rows string) error {
+	return s.engine.Each(s.ctx, rows, func(row plan.Row) error {
+		s.written.Add(1)
+		return sink.Write(row)
+	})
 }
 
 // wideSink spreads the columns of a write over those of its store.
@@ -60,7 +68,7 @@ func (s *wideSink) Write(row plan.Row) error {
 // editFile updates or deletes the records that a write's rows match, and returns a SELECT of the other rows.
 // The engine does the matching, so that neither side has to fit in memory.
 func (s *session) editFile(w *plan.Write, rows, staged, current string) (sink stream.Sink, unmatched string, err error) {
-	const existing = "temp.millrace_keys"
+	existing := sqlgen.Temporary("keys")
 	if err := s.loadKeys(w, current, existing); err != nil {
 		return nil, "", err
 	}

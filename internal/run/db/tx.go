@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"slices"
 	"strconv"
@@ -58,6 +59,9 @@ func (s *session) lock(ctx context.Context, table string) error {
 	return faultf("another Millrace run is writing the table %s on the connection %s; run again when it has finished", table, s.connection.ID)
 }
 
+// ErrUnconfirmed is in the error of a commit that may have happened all the same.
+var ErrUnconfirmed = errors.New("the server did not confirm the changes, so it has either all of them or none")
+
 // Commit makes the writes last, and closes the connection. Nothing can cancel it.
 func (t *Tx) Commit() error {
 	ctx := context.Background()
@@ -67,11 +71,12 @@ func (t *Tx) Commit() error {
 		t.close()
 		return nil
 	}
-	doing := "the database refused the changes"
 	if kind, said := t.diagnose(err); kind == lost || said == "" {
-		doing = "the server did not confirm the changes, so it has either all of them or none"
+		err = fmt.Errorf("%w; %w", t.explain(ctx, "no answer came", err), ErrUnconfirmed)
+	} else {
+		err = t.explain(ctx, "the database refused the changes", err)
 	}
-	return errors.Join(t.explain(ctx, doing, err), t.Rollback())
+	return errors.Join(err, t.Rollback())
 }
 
 // Rollback undoes the writes and closes the connection. After Commit it does nothing.

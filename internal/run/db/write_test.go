@@ -1,6 +1,7 @@
 package db
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -248,4 +249,14 @@ func TestARefusedCommitLeavesNothing(t *testing.T) {
 		expectError(t, load(t, storeOf(t, d, "child", "id int"), plan.Append, nil, "1"), "the database refused the changes", "constraint")
 		d.Expect("SELECT * FROM child")
 	}, plan.SQLite, plan.Postgres)
+}
+
+func TestACommitThatGetsNoAnswerIsUnconfirmed(t *testing.T) {
+	d := dbtest.New(t, plan.Postgres)
+	d.Exec("CREATE TABLE t (n int)",
+		"CREATE FUNCTION die() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()); RETURN NEW; END'",
+		"CREATE CONSTRAINT TRIGGER die AFTER INSERT ON t INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION die()")
+	if err := load(t, storeOf(t, d, "t", "n int"), plan.Append, nil, "1"); !errors.Is(err, ErrUnconfirmed) {
+		t.Fatalf("the commit gave: %v", err)
+	}
 }

@@ -36,7 +36,7 @@ type part struct {
 }
 
 func newPart(file *plan.File, path string, columns []cell.Column) (*part, error) {
-	p := &part{Request: table.Request{File: file, Path: path, Columns: columns}, format: formats[file.Format], shown: shownPath(file, path)}
+	p := &part{Request: table.Request{File: file, Path: path, Columns: columns}, format: formats[file.Format], shown: ShownPath(file, path)}
 	if p.format == nil {
 		return nil, fmt.Errorf("%s: files of the format %q need the database engine", p.shown, file.Format)
 	}

@@ -142,7 +142,7 @@ func write(store *plan.Store, adding bool, edit func(plan.Row) (plan.Row, bool),
 	if adding {
 		sink, err = Rewrite(store, staged, store.File.Path, edit)
 	} else {
-		sink, err = Create(store, staged, "")
+		sink, err = Replace(store, staged, store.File.Path)
 	}
 	if err != nil {
 		return err

@@ -39,23 +39,24 @@ func Expand(file *plan.File) ([]string, error) {
 	if !strings.Contains(file.Path, "*") {
 		return []string{file.Path}, nil
 	}
-	paths := slices.DeleteFunc(matches(filepath.Clean(file.Path)), func(path string) bool {
+	paths := slices.DeleteFunc(Matches(filepath.Clean(file.Path)), func(path string) bool {
 		info, err := os.Stat(path)
 		return err == nil && info.IsDir()
 	})
 	if len(paths) == 0 {
-		return nil, fmt.Errorf("no file matches %s; check the folder and the pattern", shownPath(file, file.Path))
+		return nil, fmt.Errorf("no file matches %s; check the folder and the pattern", ShownPath(file, file.Path))
 	}
 	return paths, nil
 }
 
-func matches(pattern string) []string {
+// Matches lists the files and folders that a pattern names. One without a * is returned as it is.
+func Matches(pattern string) []string {
 	if !strings.Contains(pattern, "*") {
 		return []string{pattern}
 	}
 	var paths []string
 	base := filepath.Base(pattern)
-	for _, folder := range matches(filepath.Dir(pattern)) {
+	for _, folder := range Matches(filepath.Dir(pattern)) {
 		entries, _ := os.ReadDir(folder) // what is no folder holds no match
 		for _, entry := range entries {
 			if matchName(base, entry.Name()) {
@@ -85,8 +86,8 @@ func matchName(pattern, name string) bool {
 	return ok && stem >= 0 && strings.EqualFold(name[stem:], extension) && strings.HasSuffix(name[:stem], last[:len(last)-len(extension)])
 }
 
-// shownPath names one of a store's files as the scenario would.
-func shownPath(file *plan.File, path string) string {
+// ShownPath names one of a store's files as the scenario would.
+func ShownPath(file *plan.File, path string) string {
 	switch {
 	case file.Shown == "":
 		return path

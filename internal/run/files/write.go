@@ -10,17 +10,8 @@ import (
 	"millrace/internal/run/stream"
 )
 
-// Create writes rows of the store's schema to stagedPath. When appendTo names a file, its content comes first and
-// the new rows take its column order and dialect. Closing the sink puts the file on the disk.
-func Create(store *plan.Store, stagedPath, appendTo string) (stream.Sink, error) {
-	if appendTo == "" {
-		return Replace(store, stagedPath, store.File.Path)
-	}
-	return Rewrite(store, stagedPath, appendTo, nil)
-}
-
-// Replace starts a file at stagedPath to take the place of existing, which need not exist.
-// Of that, only a workbook's other sheets are kept.
+// Replace starts a file at stagedPath to take the place of existing, which need not exist. Closing the sink puts it on the disk.
+// Of the old file, only a workbook's other sheets are kept.
 func Replace(store *plan.Store, stagedPath, existing string) (stream.Sink, error) {
 	p, err := storePart(store, existing)
 	if err != nil {

@@ -128,6 +128,15 @@ func (e *entry) settle(judge Judge) (err error) {
 	return nil
 }
 
+// Unsettled lists the files of a pattern that have a journal, whether or not they exist yet. Expand lists the matches of a pattern.
+func Unsettled(pattern string, expand func(string) []string) (targets []string) {
+	for _, path := range expand(journalOf(pattern)) {
+		name := filepath.Base(path)
+		targets = append(targets, filepath.Join(filepath.Dir(path), name[1:strings.LastIndexByte(name, '.')]))
+	}
+	return targets
+}
+
 // Recover settles what a killed run left of a file that is about to be read. It leaves a live run's files alone.
 func Recover(target string, judge Judge) error {
 	if _, err := os.Lstat(journalOf(target)); err != nil {

@@ -40,7 +40,7 @@ func (g *graph) statement(root *node) *Statement {
 		root.table = w.settle(root, w.evaluate(root))
 		last = "SELECT " + list(root.table.all()) + " FROM " + root.table.name
 		g.tables++
-		root.table.name = "temp.millrace_" + strconv.Itoa(g.tables)
+		root.table.name = Temporary(strconv.Itoa(g.tables))
 		statement.Into = root.table.name
 	default:
 		last = "SELECT count(*) FROM " + w.settle(root, w.evaluate(root)).name

@@ -23,6 +23,9 @@ func Name(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`)
 // Text quotes a text.
 func Text(text string) string { return expr.SQLLiteral(expr.TextValue(text), expr.TextType) }
 
+// Temporary names a temporary table in full, since a user's database may have a schema called temp.
+func Temporary(name string) string { return "temp.main.millrace_" + name }
+
 // Feed returns the table that a hook fills.
 func Feed(hook int64) string { return FeedFunction + "(" + strconv.FormatInt(hook, 10) + ")" }
 

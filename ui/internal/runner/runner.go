@@ -126,8 +126,8 @@ func (r *runner) setRunning(cancel context.CancelFunc) {
 }
 
 func describe(p run.Progress) string {
-	text := words.Count(p.Rows, "row") + " read"
-	if p.Estimate > 0 {
+	text := p.String()
+	if p.Estimate > p.Rows {
 		text += fmt.Sprintf(" · %d%%", p.Rows*100/p.Estimate)
 	}
 	return text
@@ -179,6 +179,9 @@ func written(p *plan.Plan, report *run.Report) string {
 func aftermath(report *run.Report) string {
 	committed := 0
 	for _, process := range report.Processes {
+		if process.Partly {
+			return "It failed while committing, so some targets may have changed."
+		}
 		if process.Status == run.Committed {
 			committed++
 		}
