@@ -101,7 +101,7 @@ func writeRun(w io.Writer, p *plan.Plan, report *run.Report) {
 	for i, outcome := range report.Processes {
 		process := p.Processes[i]
 		if outcome.Partly {
-			say(w, "%s: %s while committing. Some of its targets were changed.\n", process.Name(), outcome.Status)
+			say(w, "%s: %s while committing. Some of its targets may have changed.\n", process.Name(), outcome.Status)
 			continue
 		}
 		if outcome.Status != run.Committed {

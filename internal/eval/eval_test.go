@@ -123,7 +123,7 @@ func (disk) Query(context.Context, *plan.SQL, [][]plan.Row) ([]plan.Row, error) 
 func writing(store *plan.Store, mode plan.WriteMode, in plan.Op) *plan.Process {
 	task := &plan.Task{ID: "write"}
 	task.Writes = []*plan.Write{{Task: task, Store: store, Mode: mode, In: in, Columns: []int{0, 1}}}
-	if isKeyed(task.Writes[0]) {
+	if task.Writes[0].IsKeyed() {
 		task.Writes[0].Key = []int{0}
 	}
 	return &plan.Process{Tasks: []*plan.Task{task}, Writes: task.Writes}

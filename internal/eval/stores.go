@@ -29,7 +29,7 @@ func (s *Stores) World() World { return s.world }
 func (s *Stores) Commit(ctx context.Context, process *plan.Process, pending map[*plan.Write][]plan.Row) (*Stores, error) {
 	after := &Stores{s.world, slices.Clone(s.changes)}
 	for _, write := range process.Writes {
-		if isKeyed(write) {
+		if write.IsKeyed() {
 			if err := after.checkReadable(ctx, write); err != nil {
 				return nil, err
 			}
@@ -38,8 +38,6 @@ func (s *Stores) Commit(ctx context.Context, process *plan.Process, pending map[
 	}
 	return after, nil
 }
-
-func isKeyed(write *plan.Write) bool { return write.Mode != plan.Append && write.Mode != plan.Replace }
 
 // checkReadable aborts a write that has to look at rows which cannot be read.
 func (s *Stores) checkReadable(ctx context.Context, write *plan.Write) error {

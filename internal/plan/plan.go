@@ -155,7 +155,7 @@ func (t *Task) IsPlain() bool {
 	case DataInput:
 		return len(t.Exits) == 1 && isScan(t.Exits[0].Op)
 	case DataOutput:
-		return len(t.Writes) == 1 && (t.Writes[0].Mode == Append || t.Writes[0].Mode == Replace)
+		return len(t.Writes) == 1 && !t.Writes[0].IsKeyed()
 	}
 	return false
 }

@@ -152,3 +152,6 @@ func (w *Write) Sets() []int {
 	}
 	return sets
 }
+
+// IsKeyed reports whether the write finds rows of the store by their key.
+func (w *Write) IsKeyed() bool { return w.Mode != Append && w.Mode != Replace }

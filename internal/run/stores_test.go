@@ -71,7 +71,8 @@ func TestTablesAreReadStrictly(t *testing.T) {
 func TestAQueryIsOneReadOnlySelect(t *testing.T) {
 	f := newFolder(t)
 	f.sql("out/dw.duckdb", "CREATE SEQUENCE s", "CREATE TABLE t AS SELECT 1::BIGINT AS n")
-	for query, cause := range map[string]string{"DELETE FROM t RETURNING n": "one SELECT", "SELECT 1 AS n; DROP TABLE t": "one SELECT", "SELECT nextval('s') AS n": "read-only"} {
+	for query, cause := range map[string]string{"DELETE FROM t RETURNING n": "one SELECT", "SELECT 1 AS n; DROP TABLE t": "one SELECT", "SELECT nextval('s') AS n": "read-only",
+		"SELECT 1 AS n FROM Enable_Logging()": "cannot call enable_logging", "SELECT n FROM query('SELECT 1 AS n')": "cannot call query"} {
 		p := f.compile("source: {connection: dw, query: 'SELECT 1 AS n', columns: {n: int}}\ntarget: {connection: dw, table: u}", copyTasks)
 		p.Store("source").Query = query
 		f.aborts(p, cause)

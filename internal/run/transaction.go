@@ -194,7 +194,7 @@ func (t *transaction) request() (request sqlgen.Request, writes map[*sqlgen.Resu
 		} else {
 			result.Lane, result.Stable = pathOf(w.Store), true
 		}
-		result.Stored = sqlgen.IsKeyed(w) && (d == nil || isDuckDB(w.Store))
+		result.Stored = w.IsKeyed() && (d == nil || isDuckDB(w.Store))
 		request.Results, writes[result] = append(request.Results, result), w
 	}
 	return request, writes

@@ -88,7 +88,7 @@ func (d *duckTarget) write(w *plan.Write, rows string) error {
 	defer cursor.Close()
 	feed := &duck.Feed{Source: cursor.Source(), Types: sqlgen.Types(w.Store.Schema.Pick(w.Columns)), InOrder: true}
 	return d.feed(d.conn, feed, func(rows string) ([]string, error) {
-		if !sqlgen.IsKeyed(w) {
+		if !w.IsKeyed() {
 			return apply(rows)
 		}
 		copied := sqlgen.Temporary("rows")

@@ -40,9 +40,6 @@ func Whole(w *plan.Write, rows string) string {
 	return "SELECT " + list(items) + " FROM (" + rows + ")"
 }
 
-// IsKeyed reports whether a write finds rows by their key. Its Result must be Stored.
-func IsKeyed(w *plan.Write) bool { return w.Mode != plan.Append && w.Mode != plan.Replace }
-
 // Apply returns the statements that write the rows of a SELECT to a table that has the found columns.
 // They raise for a value that its column cannot hold exactly.
 func Apply(w *plan.Write, rows, table string, found []Found, place string) ([]string, error) {
