@@ -49,12 +49,12 @@ func schemaOf(setting kinds.Setting) *schema {
 	switch {
 	case setting.Type == kinds.Nested:
 		return object(setting.Fields)
+	case setting.Type == kinds.Flag || slices.Contains(setting.Choices, "true"):
+		return &schema{Type: []string{"boolean"}}
 	case setting.Type == kinds.Choice:
 		return &schema{Enum: setting.Choices}
 	case setting.Type == kinds.Integer:
 		return &schema{Type: []string{"integer"}}
-	case setting.Type == kinds.Flag:
-		return &schema{Type: []string{"boolean"}}
 	case setting.Key == "columns" && setting.Type == kinds.Custom:
 		return mapOf(&schema{AnyOf: []*schema{{Type: []string{"string"}}, object(kinds.ColumnSettings)}})
 	case setting.Type == kinds.Custom:
