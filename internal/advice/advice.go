@@ -1,0 +1,110 @@
+// Package advice finds ways to make a design simpler, and applies them as edits of the scenario.
+// Finding takes time in proportion to the design's size, and compiles nothing.
+package advice
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"millrace/internal/compile"
+	"millrace/internal/plan"
+	"millrace/model"
+)
+
+// The codes, in the order in which advice is listed.
+const (
+	UnreachableTask = "unreachable-task"
+	MergeFilters    = "merge-filters"
+	NeedlessSort    = "needless-sort"
+	JoinIsLookup    = "join-is-lookup"
+	FilterEarlier   = "filter-earlier"
+	UnusedColumn    = "unused-column"
+	DroppedRows     = "dropped-rows"
+)
+
+// Codes lists them all.
+var Codes = []string{UnreachableTask, MergeFilters, NeedlessSort, JoinIsLookup, FilterEarlier, UnusedColumn, DroppedRows}
+
+// Advice is one finding. Applying it never changes what a run that commits leaves in the design's targets.
+type Advice struct {
+	Code string `json:"code"`
+	// ID is a task, an exit as TASK.PORT, or a source's STORE.COLUMN.
+	ID      string `json:"id"`
+	Task    string `json:"task"` // where to look in the drawing
+	Message string `json:"message"`
+	Reason  string `json:"reason"`
+	// Action says what applying does. It is empty when the edit has to be made by hand.
+	Action string `json:"action,omitempty"`
+	// Caveat is what the designer should weigh first. Advice without one is a plain gain.
+	Caveat string `json:"caveat,omitempty"`
+	// Loosens is set when a run that aborts today may commit afterwards. The Caveat says so.
+	Loosens bool `json:"-"`
+
+	edit change
+}
+
+type change func(*model.Scenario) *model.Scenario
+
+// For lists the advice on a scenario, given its plan. There is none while a task is broken, since what it needs is unknown.
+func For(s *model.Scenario, p *plan.Plan) []Advice {
+	d, sound := survey(s, p)
+	if !sound {
+		return nil
+	}
+	return slices.Concat(d.each(d.unreachable), d.each(d.mergeFilters), d.needlessSorts(), d.each(d.joinAsLookup),
+		d.each(d.filterEarlier), d.unusedColumns(), d.droppedRows())
+}
+
+// Applies reports whether the advice comes with an edit.
+func (a Advice) Applies() bool { return a.edit != nil }
+
+// Apply makes the edit in the scenario that the advice was given on, or in one that differs from it only in its layout.
+// It returns the result compiled too, and refuses one that has an error.
+func (a Advice) Apply(ctx context.Context, s *model.Scenario, options compile.Options) (*model.Scenario, *plan.Plan, error) {
+	if a.edit == nil {
+		return nil, nil, errors.New("this change has to be made by hand")
+	}
+	next := a.edit(s)
+	compiled := compile.Scenario(ctx, next, options)
+	if ctx.Err() != nil {
+		return nil, nil, ctx.Err()
+	}
+	for _, d := range compiled.Diagnostics {
+		if d.Severity == model.Error {
+			return nil, nil, errors.New("the design would have an error: " + d.Message)
+		}
+	}
+	return next, compiled.Plan, nil
+}
+
+// ApplyAll applies the wanted advice, one piece after another, until none is left. It returns what it applied.
+func ApplyAll(ctx context.Context, s *model.Scenario, p *plan.Plan, options compile.Options, wanted func(Advice) bool) (*model.Scenario, []Advice, error) {
+	var applied []Advice
+	refused := map[[2]string]bool{}
+	for {
+		all := For(s, p)
+		at := slices.IndexFunc(all, func(a Advice) bool { return a.Applies() && !refused[[2]string{a.Code, a.ID}] && wanted(a) })
+		if at < 0 {
+			return s, applied, nil
+		}
+		switch next, compiled, err := all[at].Apply(ctx, s, options); {
+		case ctx.Err() != nil:
+			return nil, nil, ctx.Err()
+		case err != nil:
+			refused[[2]string{all[at].Code, all[at].ID}] = true
+		default:
+			s, p, applied = next, compiled, append(applied, all[at])
+		}
+	}
+}
+
+// IsPlainGain reports whether advice can be applied with nothing to weigh.
+func IsPlainGain(a Advice) bool { return a.Applies() && a.Caveat == "" }
+
+func (a *Advice) loosen(caveat string) { a.Loosens, a.Caveat = true, caveat }
+
+// byHand withdraws the edit, and says why.
+func (a *Advice) byHand(why string) {
+	a.edit, a.Action, a.Caveat, a.Loosens = nil, "", why, false
+}
