@@ -1,9 +1,10 @@
 package assist
 
 import (
-	"net/url"
 	"regexp"
 	"strings"
+
+	"millrace/internal/edit"
 )
 
 // Address is a server's url in parts. It has no place for a password, only for the variable that holds one.
@@ -14,39 +15,10 @@ type Address struct {
 }
 
 var (
-	variable     = regexp.MustCompile(`\$\{[^}]*\}`)
 	onlyVariable = regexp.MustCompile(`^\$\{env:([^}]*)\}$`)
 	urlParts     = regexp.MustCompile(`^(\w+)://(?:((?:\$\{[^}]*\}|[^:/])*)(?::(.*))?@)?([^/?@]*)(?:/([^?@]*))?(?:\?([^@]*))?$`)
 	server       = regexp.MustCompile(`^(\[[0-9a-fA-F:.]*\]?|[\pL\d_.\-${}]*)(:\d{0,5})?$`)
-	notInName    = regexp.MustCompile(`[^A-Z0-9]+`)
-	// Each finds a password as its second group: in a url or a MySQL DSN, and in a list of settings.
-	passwords = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)^(.*?password\s*=\s*)('(?:[^'\\]|\\.)*'|[^&\s]+)(.*)$`),
-		regexp.MustCompile(`^((?:\w+://)?(?:\$\{[^}]*\}|[^:/@$])*:)(.+)(@[^@]*)$`),
-	}
 )
-
-// SecretName proposes the variable for a connection's password.
-func SecretName(connection string) string {
-	return strings.TrimLeft(notInName.ReplaceAllString(strings.ToUpper(connection)+"_PASSWORD", "_"), "_")
-}
-
-// Conceal takes a written password out of a url, and puts a reference to a variable in its place.
-func Conceal(address, name string) (concealed, password string) {
-	for _, pattern := range passwords {
-		parts := pattern.FindStringSubmatch(address)
-		if parts == nil || strings.HasPrefix(parts[2], "//") || variable.ReplaceAllString(strings.Trim(parts[2], "'"), "") == "" {
-			continue
-		}
-		if password = strings.Trim(parts[2], "'"); strings.Contains(parts[1], "://") {
-			if unescaped, err := url.PathUnescape(password); err == nil {
-				password = unescaped
-			}
-		}
-		return parts[1] + "${env:" + name + "}" + parts[3], password
-	}
-	return address, ""
-}
 
 // ParseAddress splits a url. It fails for one with a written password, or in another syntax.
 func ParseAddress(text string) (a Address, ok bool) {
@@ -54,7 +26,7 @@ func ParseAddress(text string) (a Address, ok bool) {
 		return Address{Whole: whole[1]}, true
 	}
 	parts := urlParts.FindStringSubmatch(text)
-	if _, password := Conceal(text, ""); parts == nil || password != "" {
+	if _, password := edit.Conceal(text, ""); parts == nil || password != "" {
 		return a, text == ""
 	}
 	a = Address{Scheme: parts[1], User: strings.ReplaceAll(parts[2], "%40", "@"), Server: parts[4], Database: parts[5], Options: parts[6]}
@@ -87,7 +59,7 @@ func (a Address) String() string {
 
 // MayHoldSecret reports whether a part of an address, as typed so far, may be going on to a password.
 func MayHoldSecret(part string, isServer bool) bool {
-	part, _, _ = strings.Cut(variable.ReplaceAllString(part, ""), "${")
+	part, _, _ = strings.Cut(edit.Variable.ReplaceAllString(part, ""), "${")
 	if isServer {
 		return !server.MatchString(part)
 	}

@@ -48,7 +48,7 @@ func TestConcealLeavesNoPassword(t *testing.T) {
 		"postgres://ann:${env:P}@db/dw":         "",
 		"postgres://${env:U}@db/dw":             "",
 	} {
-		if concealed, password := Conceal(url, "P"); password != want || compile.HasPassword(concealed) || want == "" && concealed != url {
+		if concealed, password := edit.Conceal(url, "P"); password != want || compile.HasPassword(concealed) || want == "" && concealed != url {
 			t.Errorf("%s gave %s and %q", url, concealed, password)
 		}
 	}

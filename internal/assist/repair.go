@@ -52,6 +52,8 @@ func RepairOf(s *model.Scenario, d model.Diagnostic, offers map[string]kinds.Off
 	case d.Code == "unfilled-column":
 		pairing := Pairing{Pairs: f.settings.Get("map"), Keys: f.offer[kinds.StoreSide].Names(), Values: f.offer[kinds.FlowSide].Names(), Implicit: true}
 		return f.set("Pair by name", f.settings.With("map", pairing.ByName()))
+	case d.Code == "hidden-note" && f.isTask():
+		return &Repair{"Show the note", func() *model.Scenario { return edit.FreeNote(s, f.path[1], d.Task) }}
 	case d.Code == "dead-end" && f.isTask():
 		return f.ending()
 	}

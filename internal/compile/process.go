@@ -46,6 +46,9 @@ func (c *compiler) checkRemarks(process *kinds.Place) {
 	for _, note := range section(process, "notes") {
 		if shape := note.Value.Shape(); shape == model.Mapping || shape == model.Sequence {
 			process.Fail("notes", note.Value, "bad-value", "note "+note.Key+" must be text", "Put it in quotes.")
+		} else if process.Settings.Get("tasks").Get(note.Key).Shape() != model.Absent {
+			c.report(model.Diagnostic{Severity: model.Warning, Code: "hidden-note", Task: note.Key, Line: note.Line,
+				Message: "a note has this task's id, " + note.Key + ", so it is not drawn", Suggestion: "Give the note another id."})
 		}
 	}
 	for _, group := range section(process, "groups") {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"millrace/internal/draw"
+	"millrace/internal/kinds"
 	"millrace/model"
 )
 
@@ -22,10 +23,11 @@ func Copy(s *model.Scenario, process string, centres map[string]draw.Point) (str
 	clip, tasks := model.New(), only(Tasks(s, process))
 	for i, task := range tasks {
 		tasks[i].Value = rewire(task.Value, func(id string) (string, bool) { return id, copied(id) })
-		id := task.Value.Get("store").Text()
-		store := Get(s, "stores", id)
-		connection := store.Get("connection").Text()
-		clip = clip.Set(anchored(s, Get(s, "connections", connection)), "connections", connection).Set(anchored(s, store), "stores", id)
+		for _, use := range storesUsed(task.Value) {
+			store := Get(s, "stores", use.store)
+			name := store.Get("connection").Text()
+			clip = clip.Set(portable(s, name, Get(s, "connections", name)), "connections", name).Set(portable(s, use.store, store), "stores", use.store)
+		}
 	}
 	groups := slices.DeleteFunc(Groups(s, process).Entries(), func(group model.Entry) bool {
 		members := Texts(group.Value.Get("tasks"))
@@ -42,6 +44,19 @@ func Copy(s *model.Scenario, process string, centres map[string]draw.Point) (str
 	}
 	text, err := Place(clip, centres).Bytes()
 	return string(text), err
+}
+
+// storeUse is a setting that names a store, with whatever follows the store's id.
+type storeUse struct{ key, store, rest string }
+
+func storesUsed(task model.Value) []storeUse {
+	uses := []storeUse{{key: "store", store: task.Get("store").Text()}}
+	for _, setting := range KindOf(task).Settings {
+		if store, column, ok := strings.Cut(task.Get(setting.Key).Text(), "."); ok && setting.Type == kinds.StoreColumn {
+			uses = append(uses, storeUse{setting.Key, store, "." + column})
+		}
+	}
+	return uses
 }
 
 func mentions(v model.Value, text string) bool {
@@ -72,8 +87,12 @@ func repath(v model.Value, change func(path string) string) model.Value {
 	return v
 }
 
-// anchored makes the path in a store or a connection absolute, so that it holds in another folder.
-func anchored(s *model.Scenario, v model.Value) model.Value {
+// portable prepares a store or a connection for the clipboard. Its path is made absolute, so that it
+// holds in another folder, and a password written in its url stays behind.
+func portable(s *model.Scenario, id string, v model.Value) model.Value {
+	if url, password := Conceal(v.Get("url").Text(), SecretName(id)); password != "" {
+		v = v.With("url", model.Text(url))
+	}
 	dir, err := filepath.Abs(filepath.Dir(s.Path()))
 	if s.Path() == "" || err != nil {
 		return v
@@ -115,7 +134,9 @@ func Paste(s *model.Scenario, process string, clip Clip) (*model.Scenario, map[s
 	}
 	tasks := Tasks(clip.Scenario, clip.Process).Entries()
 	for i, task := range tasks {
-		s, tasks[i].Value = bringStore(s, clip.Scenario, task.Value)
+		for _, use := range storesUsed(task.Value) {
+			s, tasks[i].Value = bringStore(s, clip.Scenario, tasks[i].Value, use)
+		}
 	}
 	ids, labels, all := map[string]string{}, namer{separator: " "}, Tasks(s, process).Entries()
 	names := namer{separator: "_", taken: func(id string) bool { return inUse(s, id) }}
@@ -153,9 +174,8 @@ func Paste(s *model.Scenario, process string, clip Clip) (*model.Scenario, map[s
 }
 
 // bringStore gives a scenario the store that a task of a clip names, and returns the task naming it there.
-func bringStore(s, clip *model.Scenario, task model.Value) (*model.Scenario, model.Value) {
-	id := task.Get("store").Text()
-	store := Get(clip, "stores", id)
+func bringStore(s, clip *model.Scenario, task model.Value, use storeUse) (*model.Scenario, model.Value) {
+	store := Get(clip, "stores", use.store)
 	if !present(store) {
 		return s, task
 	}
@@ -163,13 +183,13 @@ func bringStore(s, clip *model.Scenario, task model.Value) (*model.Scenario, mod
 		s, name = bring(s, "connections", name, Get(clip, "connections", name))
 		store = store.With("connection", model.Text(name))
 	}
-	s, id = bring(s, "stores", id, store)
-	return s, task.With("store", model.Text(id))
+	s, id := bring(s, "stores", use.store, store)
+	return s, task.With(use.key, model.Text(id+use.rest))
 }
 
 func bring(s *model.Scenario, section, id string, value model.Value) (*model.Scenario, string) {
 	for _, have := range append([]string{id}, Keys(Get(s, section))...) {
-		if anchored(s, Get(s, section, have)).Equal(anchored(s, value)) {
+		if portable(s, id, Get(s, section, have)).Equal(portable(s, id, value)) {
 			return s, have
 		}
 	}

@@ -140,12 +140,15 @@ func freshID(name string, taken func(id string) bool) (id, suffix string) {
 	return id, suffix
 }
 
+// Unchanged reports whether two scenarios hold the same, as one does before and after it is saved.
+func Unchanged(a, b *model.Scenario) bool { return a.Path() == b.Path() && a.Root().Equal(b.Root()) }
+
 // SameMeaning reports whether two scenarios differ at most in where shapes are drawn and in what notes say.
 func SameMeaning(a, b *model.Scenario) bool {
 	meaning := func(s *model.Scenario) model.Value {
 		for _, process := range Keys(Get(s, "processes")) {
 			for _, note := range Notes(s, process).Entries() {
-				if note.Value.Shape() == model.Scalar { // any other is a fault, for the compiler to report
+				if note.Value.Shape() == model.Scalar && !present(Tasks(s, process).Get(note.Key)) { // any other is for the compiler to report
 					s = setRemark(s, process, "notes", note.Key, model.Value{})
 				}
 			}

@@ -1,10 +1,11 @@
-package edit
+package edit_test
 
 import (
 	"testing"
 
 	"millrace/assets"
 	"millrace/internal/compile"
+	"millrace/internal/edit"
 	"millrace/internal/kinds"
 	"millrace/metrics"
 	"millrace/model"
@@ -20,18 +21,19 @@ func TestEveryKindCanBeDroppedOnEveryArrow(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	process := FirstProcess(example)
+	process := edit.FirstProcess(example)
 	for _, kind := range kinds.All {
 		t.Run(kind.Name, func(t *testing.T) {
-			for _, task := range Tasks(example, process).Entries() {
-				for _, link := range Links(task.Key, task.Value) {
-					s, id := AddTask(example, process, kind)
-					s, _ = Insert(s, process, id, link) // an input or an output stays loose
+			for _, task := range edit.Tasks(example, process).Entries() {
+				for _, link := range edit.Links(task.Key, task.Value) {
+					s, id := edit.AddTask(example, process, kind)
+					s, _ = edit.Insert(s, process, id, link) // an input or an output stays loose
 					if metrics.Of(compile.Scenario(t.Context(), s, compile.Options{}).Plan) == nil {
 						t.Errorf("no measures with %s before %s", id, task.Key)
 					}
-					if healed := DeleteTasks(s, process, id); !healed.Root().Equal(example.Root()) {
-						t.Errorf("deleting %s before %s left\n%s", id, task.Key, text(t, healed))
+					if healed := edit.DeleteTasks(s, process, id); !healed.Root().Equal(example.Root()) {
+						text, err := healed.Bytes()
+						t.Errorf("deleting %s before %s left\n%s%v", id, task.Key, text, err)
 					}
 				}
 			}

@@ -34,6 +34,12 @@ func AddNote(s *model.Scenario, process, text string) (*model.Scenario, string) 
 	return SetNote(s, process, id, text), id
 }
 
+// FreeNote gives a note a fresh id, for one that shares its id with a task.
+func FreeNote(s *model.Scenario, process, id string) *model.Scenario {
+	next, _ := AddNote(s, process, Notes(s, process).Get(id).Text())
+	return setRemark(next, process, "notes", id, model.Value{})
+}
+
 // SetNote changes what a note says. Without text the note goes.
 func SetNote(s *model.Scenario, process, id, text string) *model.Scenario {
 	if text == "" {

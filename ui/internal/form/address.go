@@ -22,7 +22,7 @@ func Remember(name, password string) {
 // Address edits a server's url by its parts. A password never reaches the value: it is masked, and goes to a variable.
 func Address(scheme, connection string) Editor {
 	return func(v model.Value, change Change) fyne.CanvasObject {
-		a := &addressForm{scheme: scheme, secret: assist.SecretName(connection), change: change, box: look.Column(4)}
+		a := &addressForm{scheme: scheme, secret: edit.SecretName(connection), change: change, box: look.Column(4)}
 		a.show(v.Text())
 		return a.box
 	}
@@ -37,7 +37,7 @@ type addressForm struct {
 
 // adopt takes a whole url, as pasted.
 func (a *addressForm) adopt(url string) {
-	url, password := assist.Conceal(strings.TrimSpace(url), a.secret)
+	url, password := edit.Conceal(strings.TrimSpace(url), a.secret)
 	if password != "" {
 		Remember(a.secret, password)
 	}
@@ -50,7 +50,7 @@ func (a *addressForm) show(url string) {
 	defer a.box.Refresh()
 	var ok bool
 	if a.address, ok = assist.ParseAddress(url); !ok {
-		shown, _ := assist.Conceal(url, "\x00")
+		shown, _ := edit.Conceal(url, "\x00")
 		a.box.Objects = []fyne.CanvasObject{
 			look.NewText(strings.ReplaceAll(shown, "${env:\x00}", "••••••"), look.Body, draw.Ink, look.Wrapped),
 			look.NewButton("reset", "Enter another address", func() { a.adopt("") }).As(look.Outlined),

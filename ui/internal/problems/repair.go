@@ -41,8 +41,8 @@ func repairOf(s *shell.Shell, d model.Diagnostic) (label string, mend func()) {
 			}
 		}
 	case "saved-password":
-		name := assist.SecretName(d.Connection)
-		url, password := assist.Conceal(edit.Get(scenario, "connections", d.Connection, "url").Text(), name)
+		name := edit.SecretName(d.Connection)
+		url, password := edit.Conceal(edit.Get(scenario, "connections", d.Connection, "url").Text(), name)
 		if password == "" {
 			return "", nil
 		}

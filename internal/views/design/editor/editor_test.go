@@ -191,3 +191,13 @@ func TestDroppingAStore(t *testing.T) {
 	d.carry(Cargo{Store: "orders"}, d.at("write"))
 	d.want("input", "store", "large", "output", "from", "spare", "output", "store", "orders", "write", "store", "orders")
 }
+
+func TestASaveThatEndsDuringADragDoesNotCancelIt(t *testing.T) {
+	d := newDesk(t, "", orders)
+	to := draw.Pt(500, 700)
+	d.hold(d.at("spare"), to, false)
+	d.history.MarkSaved(model.Parse("", []byte(d.bytes())))
+	if d.release(to, false); d.at("spare") != to {
+		t.Errorf("the task is at %v", d.at("spare"))
+	}
+}

@@ -3,6 +3,7 @@ package editor
 import (
 	"millrace/internal/draw"
 	"millrace/internal/draw/gesture"
+	"millrace/internal/edit"
 	"millrace/model"
 )
 
@@ -41,7 +42,7 @@ func (t *tracked) Drop(p gesture.Pointer) {
 	if e.active != t {
 		return
 	}
-	if e.active = nil; e.host.Scenario() != t.scenario { // an undo, say, has pulled the ground away
+	if e.active = nil; !edit.Unchanged(e.host.Scenario(), t.scenario) { // an undo, say, has pulled the ground away
 		e.endPreview()
 		return
 	}
