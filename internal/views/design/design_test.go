@@ -3,6 +3,7 @@ package design
 import (
 	"fmt"
 	"image"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -197,5 +198,45 @@ func BenchmarkDrawing(b *testing.B) {
 				painter.Paint(img, scene, frame)
 			}
 		})
+	}
+}
+
+func TestLayoutKeepsOtherTasksOutOfAFrame(t *testing.T) {
+	const size = 14
+	for seed := range uint64(200) {
+		random, text, members := rand.New(rand.NewPCG(seed, 0)), "processes:\n  p:\n    tasks:\n      t0: {kind: input}\n", [2][]string{}
+		boxes := make([]draw.Rect, size)
+		for i := 1; i < size; i++ {
+			from := max(0, i-1-random.IntN(3))
+			text, boxes[i].X = text+fmt.Sprintf("      t%d: {kind: filter, where: a > b, from: t%d%s}\n", i, from, []string{"", "", ".else"}[random.IntN(3)]), boxes[from].X+Pitch
+			if g := random.IntN(5); g < len(members) {
+				members[g] = append(members[g], fmt.Sprint("t", i))
+			}
+		}
+		text += fmt.Sprintf("    groups: {a: {tasks: [%s]}, b: {tasks: [%s]}}\n", strings.Join(members[0], ", "), strings.Join(members[1], ", "))
+		d := Read(model.Parse("", []byte(text)), "p", true)
+		for id, at := range d.inRows(boxes) {
+			d.Node(id).Center = at
+		}
+		for _, n := range d.Nodes {
+			if slices.ContainsFunc(d.Nodes, func(o *Node) bool { return o != n && o.Bounds().Overlaps(n.Bounds()) }) {
+				t.Fatalf("%s covers another task in\n%s", n.ID, text)
+			}
+			for _, g := range d.Groups {
+				if !slices.Contains(g.Members, n) && Frame(g.Members).Overlaps(n.Bounds()) {
+					t.Fatalf("%s is in the frame of %s in\n%s", n.ID, g.ID, text)
+				}
+			}
+		}
+	}
+}
+
+func TestAGroupWithinALineLeavesItStraight(t *testing.T) {
+	d, _ := drawn(t, model.Parse("", []byte(`processes: {p: {groups: {g: {tasks: [b, c]}},
+  tasks: {a: {kind: input}, b: {kind: sort, from: a}, c: {kind: sort, from: b}, d: {kind: output, from: c}}}}`)), "p", Marks{})
+	for _, n := range d.Nodes {
+		if n.Center.Y != d.Nodes[0].Center.Y {
+			t.Errorf("%s has left the line", n.ID)
+		}
 	}
 }

@@ -142,7 +142,7 @@ func (d *Drawing) ArrangeSome(ctx context.Context, ids map[string]bool) (map[str
 
 // only returns the part of the drawing made of some nodes, for layout.
 func (d *Drawing) only(keep func(*Node) bool) *Drawing {
-	part := &Drawing{byID: d.byID}
+	part := &Drawing{byID: d.byID, Groups: d.Groups}
 	part.Nodes = slices.DeleteFunc(slices.Clone(d.Nodes), func(n *Node) bool { return !keep(n) })
 	part.Arrows = slices.DeleteFunc(slices.Clone(d.Arrows), func(a *Arrow) bool { return !keep(d.byID[a.From.Task]) || !keep(d.byID[a.To]) })
 	return part
