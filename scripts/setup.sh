@@ -65,6 +65,7 @@ survey() {
   if [ "$goal" = test ]; then
     has_server initdb || lack "a PostgreSQL server" postgresql postgresql-server postgresql postgresql-server postgresql@17
     has_server mariadbd || lack "a MariaDB server" mariadb-server mariadb-server mariadb mariadb mariadb
+    have swipl || lack SWI-Prolog swi-prolog-core pl swi-prolog swipl swi-prolog
   fi
   # macOS and Windows bring their own window system.
   [ "$system" = Linux ] || return 0
@@ -132,7 +133,7 @@ case $system in
   Darwin) [[ $missing != *compiler* ]] || give_up "Install Apple's compilers with: xcode-select --install" ;;
   MINGW* | MSYS*)
     [[ $missing != *compiler* ]] || give_up "In an MSYS2 UCRT64 shell, run: pacman -S --needed mingw-w64-ucrt-x86_64-gcc"
-    give_up "Install them from postgresql.org and mariadb.org, and put their bin folders on the PATH."
+    give_up "Install them from postgresql.org, mariadb.org and swi-prolog.org, and put their bin folders on the PATH."
     ;;
 esac
 [ -n "$manager" ] || give_up "There is no apt, dnf, pacman, zypper or brew here. Install these with your system's package manager."

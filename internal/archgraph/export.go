@@ -56,7 +56,7 @@ func (g *Graph) Describe() []string {
 		switch n := g.Nodes[node]; {
 		case n.Kind == Constant:
 			return n.Label
-		case n.Negated:
+		case n.Negated && n.Kind == Condition:
 			return "[not " + n.Label + "]"
 		case n.Kind == Condition:
 			return "[" + n.Label + "]"

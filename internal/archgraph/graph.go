@@ -13,6 +13,11 @@ type Graph struct {
 	Level   Level
 	Nodes   []Node // a schema's attributes, and a function's parameters, follow it directly
 	Edges   []Edge
+
+	// Of a graph that has been zoomed out:
+	whole          *Graph
+	levels         []Level // by module
+	keeper, origin []int32
 }
 
 // None stands for no node, or no rule.
@@ -50,7 +55,7 @@ type Node struct {
 	Collects bool // the <> of a grouping: a Condition that tests nothing
 	Returns  bool // an Attribute that holds a function's result
 	Infix    bool // a Function written between its two arguments
-	Negated  bool // a Condition under a negation
+	Negated  bool // a Condition, or a Function written as a predicate, under a negation
 }
 
 // Relation is what an edge stands for.

@@ -65,7 +65,7 @@ func (r *ruleBuilder) addGoals(goals []ldl.Goal, s scope) {
 		case *ldl.Compare:
 			r.regulate(r.value(goal.Left, s), Node{Label: string(goal.Op)}, None, s, goal.Right)
 		case *ldl.Builtin:
-			r.bind(goal.Results, r.addFunction(Node{Label: goal.Name}, goal.Args, len(goal.Results), s), s)
+			r.bind(goal.Results, r.addFunction(Node{Label: goal.Name, Negated: s.negated}, goal.Args, len(goal.Results), s), s)
 		case *ldl.Not:
 			r.addGoals(goal.Goals, s.nested(true))
 		case *ldl.Either:
@@ -183,7 +183,11 @@ func (r *ruleBuilder) addFunction(function Node, args []ldl.Term, results int, s
 		sources[i] = r.values(nil, args[i:i+1], s)
 	}
 	function.Kind = Function
-	node := r.add(function, 0)
+	var tags Tags
+	if function.Negated {
+		tags = Negates
+	}
+	node := r.add(function, tags)
 	for i, arg := range args {
 		parameter := r.addPart(node, Node{Label: "arg" + strconv.Itoa(i+1), Kind: Attribute, Role: ldl.Intermediate}, 0)
 		kind := Regulator

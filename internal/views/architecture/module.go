@@ -20,6 +20,7 @@ const (
 // module is a store, or an activity with its parts.
 type module struct {
 	node   int32
+	level  archgraph.Level
 	framed bool // an activity that shows its parts
 	frame  draw.Rect
 	parts  []*part
@@ -37,7 +38,7 @@ func (m *module) arrange(p *Picture) {
 		return
 	}
 	layers, gap := m.layers(p), 34.0
-	if p.Graph.Level == archgraph.AttributeLevel {
+	if m.level == archgraph.AttributeLevel {
 		gap = math.Max(26, 114/float64(len(layers)))
 	}
 	x := float64(framePadding)
@@ -133,7 +134,7 @@ func (m *module) findRoom(p *Picture, shape *part, neighbours []*part) {
 	}
 	best, least := bottom+partGap, math.Inf(1)
 	top := float64(frameTitle + 2)
-	if p.Graph.Level == archgraph.AttributeLevel { // beside the rows, not their headings
+	if m.level == archgraph.AttributeLevel { // beside the rows, not their headings
 		top += headerHeight - 4
 	}
 	for y := top; y <= bottom+partGap+4; y += 4 {

@@ -73,14 +73,15 @@ func (p *Picture) findParts() {
 	for i, node := range g.Nodes {
 		at := int32(i)
 		if node.Parent == archgraph.None {
-			p.modules[node.Module] = &module{node: at, framed: node.Kind == archgraph.Activity && g.Level != archgraph.ActivityLevel}
+			level := g.LevelOf(node.Module)
+			p.modules[node.Module] = &module{node: at, level: level, framed: node.Kind == archgraph.Activity && level != archgraph.ActivityLevel}
 		}
 		m := p.modules[node.Module]
 		_, hosted := host[at]
 		switch {
 		case node.Kind == archgraph.Attribute:
 			p.partOf[i] = p.partOf[node.Parent]
-		case !hosted && node.Kind != archgraph.Program && node.Kind != archgraph.Rule && (at != m.node || !m.framed):
+		case !hosted && (m.level == archgraph.SchemaLevel || node.Kind != archgraph.Program && node.Kind != archgraph.Rule) && (at != m.node || !m.framed):
 			p.partOf[i] = p.newPart(at, constants)
 			m.parts = append(m.parts, p.partOf[i])
 		}
@@ -96,7 +97,7 @@ func (p *Picture) newPart(node int32, constants map[int32][]string) *part {
 		shape.rect.W = max(least, typeset.Width(shape.text, font)+2*textPadding)
 	}
 	switch shape.rect.H = chipHeight; {
-	case shape.Parent == archgraph.None && g.Level != archgraph.AttributeLevel:
+	case shape.Parent == archgraph.None && g.LevelOf(shape.Module) != archgraph.AttributeLevel:
 		shape.text, shape.rect.W, shape.rect.H = shape.Label, 104, 52
 		if shape.Kind == archgraph.Store {
 			shape.rect.W, shape.rect.H = 96, 72
@@ -120,6 +121,8 @@ func (p *Picture) newPart(node int32, constants map[int32][]string) *part {
 			shape.text, shape.aside = "<"+shape.aside+">", ""
 		}
 		shape.rect.W = max(chipHeight, typeset.Width(shape.text, smallBold)+8)
+	case shape.Kind == archgraph.Function && shape.Negated:
+		fit("not "+signature(g, node, constants), small, 32)
 	case shape.Kind == archgraph.Function:
 		fit(signature(g, node, constants), small, 32)
 	default:

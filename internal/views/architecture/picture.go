@@ -28,12 +28,12 @@ type Picture struct {
 // Focus is what is chosen in a picture.
 type Focus struct {
 	Module string  // its id
-	Nodes  []int32 // whose paths are lit
+	Nodes  []int32 // of the whole graph, whose paths are lit at any level
 }
 
 // Draw lays a graph out. It is slow, and its only error is the context's.
 func Draw(ctx context.Context, g *archgraph.Graph) (*Picture, error) {
-	p := &Picture{Graph: g, partOf: make([]*part, len(g.Nodes)), forwards: g.Flow()}
+	p := &Picture{Graph: g, partOf: make([]*part, len(g.Nodes)), forwards: g.Whole().Flow()}
 	p.backward = p.forwards.Reversed()
 	p.findParts()
 	p.findWires()
@@ -84,15 +84,19 @@ func (p *Picture) Bounds(id string) draw.Rect {
 	return draw.Rect{}
 }
 
-func (p *Picture) moduleIndex(id string) int {
-	return slices.IndexFunc(p.Graph.Program.Modules, func(m *ldl.Module) bool { return m.ID == id })
+func (p *Picture) moduleIndex(id string) int { return ModuleIndex(p.Graph.Program, id) }
+
+// ModuleIndex returns the position of the module with this id, or -1.
+func ModuleIndex(program *ldl.Program, id string) int {
+	return slices.IndexFunc(program.Modules, func(m *ldl.Module) bool { return m.ID == id })
 }
 
-// Column returns the attributes of a module that have a column's name.
+// Column returns the attributes of a module that have a column's name, as nodes of the whole graph.
 func (p *Picture) Column(id, name string) (nodes []int32) {
-	module := int32(p.moduleIndex(id))
-	for i, node := range p.Graph.Nodes {
-		if node.Module == module && p.IsColumn(int32(i)) && strings.EqualFold(node.Label, name) {
+	whole := p.Graph.Whole()
+	module := int32(ModuleIndex(whole.Program, id))
+	for i, node := range whole.Nodes {
+		if node.Module == module && isColumn(whole, node) && strings.EqualFold(node.Label, name) {
 			nodes = append(nodes, int32(i))
 		}
 	}
@@ -100,8 +104,18 @@ func (p *Picture) Column(id, name string) (nodes []int32) {
 }
 
 // IsColumn reports whether a node is an attribute of a store or a schema.
-func (p *Picture) IsColumn(node int32) bool {
-	return p.Graph.Nodes[node].Kind == archgraph.Attribute && p.partOf[node].isTable()
+func (p *Picture) IsColumn(node int32) bool { return isColumn(p.Graph, p.Graph.Nodes[node]) }
+
+func isColumn(g *archgraph.Graph, node archgraph.Node) bool {
+	return node.Kind == archgraph.Attribute && g.Nodes[node.Parent].Kind != archgraph.Function
+}
+
+// Level returns how much the picture shows of the module with this id.
+func (p *Picture) Level(id string) archgraph.Level {
+	if i := p.moduleIndex(id); i >= 0 {
+		return p.modules[i].level
+	}
+	return archgraph.Omitted
 }
 
 // ModuleOf returns the id of the module that stands for a task or a store. For a plain input or output it is the store.

@@ -32,7 +32,11 @@ func (p *Picture) Scene(focus Focus) *draw.Scene {
 		s.chosenRoot = p.modules[i].node
 	}
 	if len(focus.Nodes) > 0 {
-		s.up, s.down = p.backward.Reach(focus.Nodes...), p.forwards.Reach(focus.Nodes...)
+		s.up, s.down = p.Graph.Kept(p.backward.Reach(focus.Nodes...)), p.Graph.Kept(p.forwards.Reach(focus.Nodes...))
+		s.focus.Nodes = nil
+		for _, node := range focus.Nodes {
+			s.focus.Nodes = append(s.focus.Nodes, p.Graph.Keeper(node))
+		}
 	}
 	for _, m := range p.modules {
 		if m.framed {
@@ -118,7 +122,7 @@ func (s *painter) tag(w wire) {
 func (s *painter) part(p *part) {
 	dim := s.isDim(p.node)
 	switch {
-	case p.Parent == archgraph.None && s.Graph.Level != archgraph.AttributeLevel:
+	case p.Parent == archgraph.None && s.Graph.LevelOf(p.Module) != archgraph.AttributeLevel:
 		s.closed(p)
 	case p.isTable():
 		s.table(p)
@@ -130,6 +134,8 @@ func (s *painter) part(p *part) {
 		}
 	case p.Kind == archgraph.Function:
 		s.add(dim, s.outline(p.node, draw.Box, p.rect, chipHeight/2, draw.SuccessSoft), draw.Label(p.text, p.rect, small, draw.Ink, draw.Center))
+	case p.Kind == archgraph.Rule || p.Kind == archgraph.Program:
+		s.add(dim, s.outline(p.node, draw.Box, p.rect, 4, draw.AccentSoft), draw.Label(p.text, p.rect, small, draw.Ink, draw.Center))
 	default:
 		s.add(dim, s.outline(p.node, draw.Box, p.rect, 4, draw.Sunken), draw.Label(p.text, p.rect, small, draw.Ink, draw.Center))
 	}
@@ -143,8 +149,8 @@ func (s *painter) closed(p *part) {
 		inside.Y, inside.H = inside.Y+1.8*shape.Lid(), inside.H-2*shape.Lid()
 	}
 	font := draw.Font{Size: draw.BodyText}
-	s.add(false, shape)
-	s.add(false, typeset.Block(typeset.Wrap(p.text, font, inside.W, 2), inside, font, draw.Ink, draw.Center)...)
+	s.add(s.isDim(p.node), shape)
+	s.add(s.isDim(p.node), typeset.Block(typeset.Wrap(p.text, font, inside.W, 2), inside, font, draw.Ink, draw.Center)...)
 }
 
 func (s *painter) table(p *part) {
@@ -154,7 +160,7 @@ func (s *painter) table(p *part) {
 		box.Dash = draw.Dashed
 	}
 	if p.rows == 0 && p.Kind == archgraph.Schema {
-		s.add(false, box, draw.Label(p.text, p.rect, smallBold, draw.Ink, draw.Center))
+		s.add(s.isDim(p.node), box, draw.Label(p.text, p.rect, smallBold, draw.Ink, draw.Center))
 		return
 	}
 	if p.Kind == archgraph.Store {
