@@ -61,8 +61,8 @@ func (v *view) Drop(kind *kinds.Kind, at fyne.Position) { v.drop(editor.Cargo{Ki
 // Add implements palette.Target.
 func (v *view) Add(kind *kinds.Kind) {
 	v.shell.ShowView(title)
-	v.editor.Add(kind)
 	v.diagram.Focus()
+	v.editor.Add(kind)
 }
 
 // HoverStore implements shell.Drawing.

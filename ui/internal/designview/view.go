@@ -51,6 +51,8 @@ type view struct {
 func Install(s *shell.Shell) {
 	v := &view{shell: s, diagram: canvas.New(look.Palette), typing: container.NewWithoutLayout(), opening: -1}
 	v.editor = editor.New(v)
+	v.editor.OnAdd = v.goToNeeded
+	s.Window.Canvas().SetOnTypedKey(v.strayKey)
 	v.diagram.On, v.diagram.OnKey = v.editor.Handlers(), v.key
 	v.advice = look.Empty("process", "Drag an Input from the palette to begin, or drop a data file here.")
 	stage, showZoom := look.Stage(v.diagram), v.diagram.OnCamera
@@ -132,6 +134,7 @@ func (v *view) show(drawing *design.Drawing, scene *draw.Scene) {
 	another := v.cameras == nil || drawing.Process != v.latest.Process
 	if v.cameras == nil {
 		v.cameras = map[string]draw.Camera{}
+		v.takeFocus()
 	} else if another && !v.diagram.Fitted() {
 		v.cameras[v.latest.Process] = v.diagram.Camera()
 	}
@@ -173,7 +176,7 @@ func (v *view) layOut(selection bool) {
 			switch {
 			case err != nil:
 				v.Refuse(err)
-			case v.shell.Scenario() != scenario: // the user has gone on editing
+			case !edit.Unchanged(v.shell.Scenario(), scenario): // the user has gone on editing
 			case selection:
 				v.Apply(next)
 			default:

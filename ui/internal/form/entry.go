@@ -113,6 +113,8 @@ func (e *Entry) TypedKey(key *fyne.KeyEvent) {
 		e.closeList()
 	case name == fyne.KeyEscape && e.OnEscape != nil:
 		e.OnEscape()
+	case name == fyne.KeyEscape:
+		look.PassOn(e, key)
 	case e.oneLine && (name == fyne.KeyReturn || name == fyne.KeyEnter): // every key has been applied already
 	case name == fyne.KeyDown && !e.MultiLine:
 		e.offer(true)
@@ -136,6 +138,12 @@ func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
 
 // AcceptsTab implements fyne.Tabbable. Tab completes code, and otherwise leads to the next field.
 func (e *Entry) AcceptsTab() bool { return e.list != nil && e.MultiLine }
+
+// FocusGained implements fyne.Focusable.
+func (e *Entry) FocusGained() {
+	e.Entry.FocusGained()
+	look.Reveal(e)
+}
 
 // FocusLost implements fyne.Focusable.
 func (e *Entry) FocusLost() {

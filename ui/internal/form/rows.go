@@ -38,12 +38,14 @@ func (r *rows) values() []model.Entry {
 // build makes the control. With options, adding starts by picking one, which fresh turns into an entry.
 func (r *rows) build(add string, options Options, fresh func(string) model.Entry) fyne.CanvasObject {
 	column, more := look.Column(r.gap), look.NewButton("down", "", nil)
+	button := look.NewButton("plus", add, nil)
 	showUpTo := func(n int) {
 		for _, e := range r.entries[len(column.Objects):min(n, len(r.entries))] {
 			var row *fyne.Container
 			remove := look.Tool("close", "Remove", func() {
 				r.entries = slices.DeleteFunc(r.entries, func(other *model.Entry) bool { return other == e })
 				e.Key = "" // so that its note claims no problem
+				Focus(button) // the focus would go with the row
 				column.Remove(row)
 				r.changed(false)
 			})
@@ -78,7 +80,6 @@ func (r *rows) build(add string, options Options, fresh func(string) model.Entry
 			}
 		}
 	}
-	button := look.NewButton("plus", add, nil)
 	button.OnTap = func() {
 		var offered []Option
 		if options != nil {
@@ -155,7 +156,15 @@ type Note func(key func() string, control fyne.CanvasObject) fyne.CanvasObject
 // Edit is the Editor.
 func (p Pairs) Edit(v model.Value, change Change) fyne.CanvasObject {
 	p.long = p.ValueWidth == 0 && slices.ContainsFunc(v.Entries(), isLong)
-	r := &rows{gap: 4, all: p.All, control: p.noted}
+	r := &rows{gap: 4, all: p.All}
+	r.control = func(e *model.Entry, changed func(bool)) fyne.CanvasObject {
+		return p.noted(e, changed, func(key string) {
+			// A pair keeps its last good name, or it would be lost with one that is empty or another's.
+			if key != "" && !slices.ContainsFunc(r.entries, func(o *model.Entry) bool { return o != e && o.Key == key }) {
+				e.Key = key
+			}
+		})
+	}
 	for _, e := range v.Entries() {
 		r.entries = append(r.entries, &e)
 	}
@@ -163,7 +172,7 @@ func (p Pairs) Edit(v model.Value, change Change) fyne.CanvasObject {
 		r.gap = 10
 	}
 	r.commit = func(entries []model.Entry, typing bool) {
-		taken := map[string]bool{"": true} // a name being typed may pass through another's
+		taken := map[string]bool{"": true} // a new pair may have no name of its own yet
 		entries = slices.DeleteFunc(entries, func(e model.Entry) bool {
 			repeated := taken[e.Key]
 			taken[e.Key] = true
@@ -195,16 +204,16 @@ func isLong(e model.Entry) bool {
 	return max(typeset.Width(e.Key, look.Body), typeset.Width(e.Value.Text(), look.Body)) > room
 }
 
-func (p Pairs) noted(e *model.Entry, changed func(bool)) fyne.CanvasObject {
-	pair, value := p.control(e, changed)
+func (p Pairs) noted(e *model.Entry, changed func(bool), rename func(key string)) fyne.CanvasObject {
+	pair, value := p.control(e, changed, rename)
 	if p.Note == nil {
 		return pair
 	}
 	return look.Column(3, pair, p.Note(func() string { return e.Key }, value))
 }
 
-func (p Pairs) control(e *model.Entry, changed func(bool)) (pair, value fyne.CanvasObject) {
-	key := p.Key(model.Text(e.Key), func(v model.Value, typing bool) { e.Key = v.Text(); changed(typing) })
+func (p Pairs) control(e *model.Entry, changed func(bool), rename func(key string)) (pair, value fyne.CanvasObject) {
+	key := p.Key(model.Text(e.Key), func(v model.Value, typing bool) { rename(v.Text()); changed(typing) })
 	value = p.Value(e.Value, func(v model.Value, typing bool) { e.Value = v; changed(typing) })
 	sign := container.NewCenter(look.NewText(p.Between, look.Body, draw.Muted, look.Natural))
 	if p.ValueWidth > 0 {

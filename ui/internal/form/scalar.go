@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/assist"
 	"millrace/internal/draw"
@@ -118,19 +117,17 @@ func (p Picker) Edit(v model.Value, change Change) fyne.CanvasObject {
 	return container.NewStack(look.Sized(0, 30, button), look.Pad(8, 0, look.Row(4, look.Grow(shown), look.Symbol("down", draw.Muted))))
 }
 
-// Switch edits a truth value. usual is what it is when absent.
-func Switch(label string, usual bool) Editor {
-	return func(v model.Value, change Change) fyne.CanvasObject {
-		check := widget.NewCheck(label, func(on bool) {
-			if on != usual {
-				change(model.Text(strconv.FormatBool(on)), false)
-			} else {
-				change(model.Value{}, false)
-			}
-		})
-		check.Checked = kinds.IsOn(v) || usual && !kinds.IsSet(v)
-		return check
-	}
+// Switch edits a truth value, which is false when absent.
+func Switch(v model.Value, change Change) fyne.CanvasObject {
+	picker := Picker{Options: func() []Option {
+		return []Option{{Value: "false", Label: "No"}, {Value: "true", Label: "Yes"}}
+	}}
+	return picker.Edit(model.Text(strconv.FormatBool(kinds.IsOn(v))), func(picked model.Value, _ bool) {
+		if !kinds.IsOn(picked) {
+			picked = model.Value{}
+		}
+		change(picked, false)
+	})
 }
 
 // Ordering edits "column" or "column desc".

@@ -26,7 +26,7 @@ var gestures = []helpLine{
 	{"Move", "Drag, or the arrow keys"},
 	{"Rename", "Double-click"},
 	{"See rows", "Click an arrow"},
-	{"Cancel a gesture", "Escape"},
+	{"Cancel, or leave a field", "Escape"},
 	{"Any diagram", ""},
 	{"Pan", "Wheel, or middle button"},
 	{"Pan sideways", "Shift+wheel"},

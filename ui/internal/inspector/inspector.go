@@ -4,7 +4,6 @@ package inspector
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -59,6 +58,7 @@ type inspector struct {
 	finder    shell.Worker // of columns
 	explorer  shell.Worker // of what a file or a database offers
 	picks     int          // numbers the undo steps that later edits join
+	typedIn   fyne.Focusable
 }
 
 // Install adds the pane.
@@ -73,6 +73,11 @@ func install(s *shell.Shell) *inspector {
 		}
 	})
 	s.OnDesign(in.showResults)
+	s.Commands = append(s.Commands, &shell.Command{Menu: "Edit", Gap: true, Title: "Go to the settings", Shortcut: shell.Key(fyne.KeyReturn, 0), Run: func() {
+		if len(in.page.fields) > 0 {
+			in.focus(in.page.fields[0].key)
+		}
+	}})
 	s.OnSelect(func() {
 		now := s.Selection()
 		field := now.Field
@@ -144,7 +149,7 @@ func (in *inspector) control(f *field) fyne.CanvasObject {
 			next = f.follow(next, edit.Get(before, path...), v)
 		}
 		if typing {
-			step = strings.Join(path, "\x00")
+			step = in.typingStep()
 		} else if f.picked != nil {
 			in.picks++
 			step = "pick " + strconv.Itoa(in.picks)
@@ -154,6 +159,9 @@ func (in *inspector) control(f *field) fyne.CanvasObject {
 			in.shown = next
 		}
 		in.shell.Type(step, next)
+		if f.reshapes && !typing { // the form was made anew, without the focus
+			in.focus(f.key)
+		}
 	})
 	column := look.Column(4)
 	if f.label != "" {
@@ -165,6 +173,15 @@ func (in *inspector) control(f *field) fyne.CanvasObject {
 	}
 	column.Objects = append(column.Objects, f.control, in.note(f.key)(nil, f.control))
 	return column
+}
+
+// typingStep names the undo step that keys join. Each text field of a setting has its own, anew at each visit.
+func (in *inspector) typingStep() string {
+	if focused := in.shell.Window.Canvas().Focused(); focused != in.typedIn {
+		in.typedIn = focused
+		in.picks++
+	}
+	return "typing " + strconv.Itoa(in.picks)
 }
 
 func nameField(id string) field { return field{key: "label", label: "Name", edit: form.Text(id)} }

@@ -96,7 +96,7 @@ func (t task) editor(setting kinds.Setting) form.Editor {
 	case kinds.Integer:
 		return form.Text("a whole number")
 	case kinds.Flag:
-		return form.Switch("Yes", false)
+		return form.Switch
 	case kinds.Choice:
 		return choice(setting)
 	case kinds.Predicate:

@@ -119,6 +119,7 @@ func (t task) pairer(setting kinds.Setting) fyne.CanvasObject {
 			t.shell.Notify("No other columns have names alike.")
 		}
 		t.shell.Apply(next)
+		t.focus(setting.Key)
 	})
 	button.Tip = "Pair the columns whose names differ at most in case and punctuation"
 	return button

@@ -42,7 +42,7 @@ func (in *inspector) taskPage(process, id string) page {
 			arrows = append(arrows, f)
 			continue
 		case setting.Type == kinds.Cases:
-			f.follow = t.followCases()
+			f.follow = t.followCases
 		}
 		p.fields = append(p.fields, f)
 	}
@@ -70,22 +70,15 @@ func (in *inspector) strays(p page) []field {
 
 func (t task) settings() model.Value { return edit.Tasks(t.shell.Scenario(), t.process).Get(t.id) }
 
-// followCases keeps a case's arrows on it while it is renamed, even if its name is emptied on the way.
-func (t task) followCases() func(s *model.Scenario, old, next model.Value) *model.Scenario {
-	lost := "" // the name that went last, with none in its place yet
-	return func(s *model.Scenario, old, next model.Value) *model.Scenario {
-		for _, e := range old.Entries() {
-			if next.Get(e.Key).Shape() == model.Absent {
-				lost = e.Key
-			}
+// followCases keeps a case's arrows on it while it is renamed.
+func (t task) followCases(s *model.Scenario, old, next model.Value) *model.Scenario {
+	before, after := edit.Keys(old), edit.Keys(next)
+	for i, name := range before {
+		if len(after) == len(before) && after[i] != name {
+			s = edit.RenameExit(s, t.process, edit.Source{Task: t.id, Port: name}, after[i])
 		}
-		for _, e := range next.Entries() {
-			if old.Get(e.Key).Shape() == model.Absent && lost != "" {
-				s, lost = edit.RenameExit(s, t.process, edit.Source{Task: t.id, Port: lost}, e.Key), ""
-			}
-		}
-		return s
 	}
+	return s
 }
 
 // sources offers the exits that could feed the task without making a loop.
@@ -130,6 +123,9 @@ func (t task) storePicker(setting kinds.Setting) form.Editor {
 			next = next.Set(model.Text(store), path...)
 		}
 		t.shell.Apply(next)
+		if t.page.id == t.id {
+			t.focus(setting.Key)
+		}
 	})
 	if !setting.Required {
 		picker.Options = func() []form.Option { return append(t.entriesOf("stores")(), form.Option{Label: "None"}) }

@@ -97,7 +97,7 @@ func (b *Button) MouseOut() {
 }
 
 // FocusGained implements fyne.Focusable.
-func (b *Button) FocusGained() { b.focused = true; b.Refresh() }
+func (b *Button) FocusGained() { b.focused = true; b.Refresh(); Reveal(b) }
 
 // FocusLost implements fyne.Focusable.
 func (b *Button) FocusLost() { b.focused = false; b.Refresh() }
@@ -111,6 +111,15 @@ func (b *Button) TypedKey(e *fyne.KeyEvent) {
 		b.Tapped(nil)
 	} else if e.Name == fyne.KeyEscape && b.OnEscape != nil {
 		b.OnEscape()
+	} else if e.Name == fyne.KeyEscape {
+		PassOn(b, e)
+	}
+}
+
+// PassOn gives the window a key that a control has no use for.
+func PassOn(control fyne.CanvasObject, key *fyne.KeyEvent) {
+	if c := fyne.CurrentApp().Driver().CanvasForObject(control); c != nil && c.OnTypedKey() != nil {
+		c.OnTypedKey()(key)
 	}
 }
 

@@ -69,11 +69,11 @@ func browse(s *shell.Shell, draft *model.Scenario, connection string, added Adde
 
 func (t *tables) use(draft *model.Scenario, id string) {
 	t.draft, t.connection = draft, id
-	picker := form.Picker{Options: func() []form.Option { return form.Entries(edit.Get(t.draft, "connections")) }, More: newConnections(t.shell.Scenario, t.use)}
+	picker := form.Picker{Options: func() []form.Option { return form.Entries(edit.Get(t.draft, "connections")) }, More: newConnections(t.shell.Scenario, t.switchTo)}
 	settings := edit.Get(draft, "connections", id)
 	key, label, editor := Whereabouts(t.shell, id, settings.Get("driver").Text())
 	t.settings.Objects = []fyne.CanvasObject{
-		look.Heading("Connection"), picker.Edit(model.Text(id), func(v model.Value, _ bool) { t.use(t.draft, v.Text()) }),
+		look.Heading("Connection"), picker.Edit(model.Text(id), func(v model.Value, _ bool) { t.switchTo(t.draft, v.Text()) }),
 		look.Heading(label), editor(settings.Get(key), func(v model.Value, _ bool) {
 			t.draft = t.draft.Set(v, "connections", id, key)
 			t.read(false)
@@ -81,6 +81,12 @@ func (t *tables) use(draft *model.Scenario, id string) {
 	}
 	t.settings.Refresh()
 	t.read(false)
+}
+
+// switchTo uses another connection. Its controls are new, so the focus is given again.
+func (t *tables) switchTo(draft *model.Scenario, id string) {
+	t.use(draft, id)
+	form.Focus(t.settings)
 }
 
 // read lists the tables. A server is contacted only when asked, now or earlier.

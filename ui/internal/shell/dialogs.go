@@ -21,6 +21,7 @@ type Answer struct {
 	Label string
 	Do    func()
 	Plain bool // it does not stand out even when last
+	Stays bool // Do runs with the dialog open, and may close it
 }
 
 // Dialog is a question on show.
@@ -33,10 +34,19 @@ type Dialog struct {
 func (s *Shell) Ask(title string, body fyne.CanvasObject, answers ...Answer) Dialog {
 	var popup *widget.PopUp
 	var button *look.Button
-	buttons, dismiss := look.Row(8, look.Grow()), func() { popup.Hide() }
+	outer := s.Window.Canvas().OnTypedKey()
+	buttons, dismiss := look.Row(8, look.Grow()), func() {
+		if popup.Visible() {
+			popup.Hide()
+			s.Window.Canvas().SetOnTypedKey(outer)
+		}
+	}
 	for i, answer := range answers {
 		button = look.NewButton("", answer.Label, func() {
-			if dismiss(); answer.Do != nil {
+			if !answer.Stays {
+				dismiss()
+			}
+			if answer.Do != nil {
 				answer.Do()
 			}
 		}).As(look.Outlined)
@@ -50,7 +60,7 @@ func (s *Shell) Ask(title string, body fyne.CanvasObject, answers ...Answer) Dia
 	popup = widget.NewModalPopUp(content, s.Window.Canvas())
 	popup.Show()
 	s.Window.Canvas().SetOnTypedKey(func(key *fyne.KeyEvent) { // reached when nothing has the focus
-		if key.Name == fyne.KeyEscape && popup.Visible() {
+		if key.Name == fyne.KeyEscape {
 			dismiss()
 		}
 	})
@@ -95,10 +105,10 @@ func (s *Shell) PickFile(title string, extensions []string, picked func(path str
 		dialog.Close()
 		picked(path)
 	})
-	dialog = s.Ask(title, files.content, Answer{Label: "Cancel", Plain: true})
-	files.fault.Set("Click a file to open it, or type its path and press Enter.", draw.Muted)
-	files.hint = files.fault.Text
-	files.path.onEscape = dialog.Close
+	dialog = s.Ask(title, files.content, Answer{Label: "Cancel", Do: files.reader.Cancel}, Answer{Label: "Open", Stays: true, Do: func() { files.visit(files.path.Text) }})
+	files.fault.Set("Choose a file, or type its path.", draw.Muted)
+	files.hint, files.twoSteps = files.fault.Text, true
+	files.path.onEscape = func() { files.reader.Cancel(); dialog.Close() }
 	s.Window.Canvas().Focus(files.path)
 	files.path.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
@@ -114,9 +124,7 @@ func (s *Shell) PickTarget(title, verb, name string, picked func(path string)) {
 		if filepath.Ext(path) == "" {
 			path += endingOf(name)
 		}
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(strings.TrimSpace(files.path.Text), path)
-		}
+		path = resolve(resolve(files.folder, files.path.Text), path)
 		if _, err := os.Stat(path); err != nil {
 			picked(path)
 			return

@@ -77,6 +77,9 @@ func (e *Editor) add(a addition) {
 	e.picked, e.hover = map[string]bool{id: true}, gesture.Pointer{}
 	e.choose(Choice{Process: process, ID: id})
 	e.host.Reveal(shown.Grow(-2 * design.Grid))
+	if e.OnAdd != nil {
+		e.OnAdd(process, id)
+	}
 }
 
 // uncovered returns a centre for a new task: the wanted one unless a shape is there.

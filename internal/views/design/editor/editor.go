@@ -59,6 +59,9 @@ type TextQuestion struct {
 
 // Editor holds the selection and the gesture in progress.
 type Editor struct {
+	// OnAdd, if set, is told of a task that has just been added and selected.
+	OnAdd func(process, id string)
+
 	// Lasso makes a drag on the background select, as it does with Shift. Otherwise it pans.
 	Lasso bool
 

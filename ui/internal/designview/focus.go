@@ -1,0 +1,37 @@
+package designview
+
+import (
+	"fyne.io/fyne/v2"
+
+	"millrace/internal/edit"
+	"millrace/internal/kinds"
+	"millrace/ui/internal/shell"
+)
+
+// goToNeeded gives the keyboard to the first setting that a new task lacks. Arrows are left to be drawn.
+func (v *view) goToNeeded(process, id string) {
+	task := edit.Tasks(v.shell.Scenario(), process).Get(id)
+	settings := edit.KindOf(task).Settings
+	for _, setting := range settings {
+		needed := setting.Required || setting.Type == kinds.StoreName
+		if needed && !setting.IsArrow() && setting.Applies(settings, task) && !kinds.IsSet(task.Get(setting.Key)) {
+			v.own = true
+			v.shell.Select(shell.Selection{Process: process, ID: id, Field: setting.Key})
+			v.own = false
+			return
+		}
+	}
+}
+
+// strayKey receives the keys that no control wanted. Esc leads back to the drawing.
+func (v *view) strayKey(key *fyne.KeyEvent) {
+	if key.Name == fyne.KeyEscape {
+		v.takeFocus()
+	}
+}
+
+func (v *view) takeFocus() {
+	if v.shell.Window.Canvas().Overlays().Top() == nil {
+		v.diagram.Focus()
+	}
+}
