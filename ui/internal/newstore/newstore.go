@@ -24,7 +24,7 @@ type Added func(next *model.Scenario, id string)
 
 // Install takes dropped files, and adds the commands.
 func Install(s *shell.Shell) {
-	s.DropData = func(paths []string) { Files(s, paths, Show(s)) }
+	s.DropData = func(paths []string) { Files(s, paths, drawInputs(s)) }
 	for i, item := range Items(s, AnyUse, Show(s)) {
 		command := &shell.Command{Menu: "Edit", Submenu: "Add", Gap: i == 0, Title: item.Label, Run: item.Action}
 		if i == 0 {
@@ -39,6 +39,19 @@ func Show(s *shell.Shell) Added {
 	return func(next *model.Scenario, id string) {
 		s.Apply(next)
 		s.Select(shell.Selection{ID: id})
+		s.ShowPanel("Data")
+	}
+}
+
+// drawInputs returns the Added that gives each new store an input in the drawing.
+func drawInputs(s *shell.Shell) Added {
+	return func(next *model.Scenario, id string) {
+		if s.Drawing == nil {
+			Show(s)(next, id)
+			return
+		}
+		fresh := slices.DeleteFunc(edit.Keys(edit.Get(next, "stores")), func(store string) bool { return store != id && edit.Exists(s.Scenario(), store) })
+		s.Drawing.AddInputs(next, fresh, fyne.Position{})
 		s.ShowPanel("Data")
 	}
 }

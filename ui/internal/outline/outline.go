@@ -68,20 +68,17 @@ func (o *outline) read() {
 		o.rows = rows
 		o.list.Refresh()
 	}
-	// An undo or a deletion may have taken the process on show away.
-	if edit.Get(scenario, "processes", o.shell.Selection().Process).Shape() == model.Absent {
-		o.shell.Select(shell.Selection{Process: edit.FirstProcess(scenario)})
-	}
 }
 
 func newRow() fyne.CanvasObject {
 	heading := look.Row(8, look.Grow(look.Pad(9, 0, look.Heading(""))), look.Tool("plus", "", nil))
-	return container.NewStack(heading, look.NewButton("file", "", nil).As(look.ListRow))
+	return container.NewStack(heading, newItem())
 }
 
 func (o *outline) update(i int, object fyne.CanvasObject) {
 	r, parts, selection := o.rows[i], object.(*fyne.Container).Objects, o.shell.Selection()
-	heading, button := parts[0].(*fyne.Container), parts[1].(*look.Button)
+	heading, button := parts[0].(*fyne.Container), parts[1].(*item)
+	button.store, button.drawing = "", o.shell.Drawing
 	heading.Hidden, button.Hidden = r.id != "", r.id == ""
 	heading.Objects[0].(*fyne.Container).Objects[0].(*fyne.Container).Objects[0].(*look.Text).Set(r.name, draw.Muted)
 	add := heading.Objects[1].(*look.Button)
@@ -93,6 +90,7 @@ func (o *outline) update(i int, object fyne.CanvasObject) {
 		add.Tip, add.OnTap = "Add a process", o.addProcess
 	case "stores":
 		target, button.Active = shell.Selection{ID: r.id}, selection.ID == r.id
+		button.store = r.id
 		add.Tip, add.OnTap = "Add a store", func() { look.MenuUnder(add, newstore.Items(o.shell, newstore.AnyUse, newstore.Show(o.shell))) }
 	case "params":
 		target, button.Active = shell.Selection{Field: "params." + r.id}, false
