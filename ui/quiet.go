@@ -3,9 +3,14 @@ package ui
 import (
 	"bytes"
 	"io"
+	"regexp"
 )
 
-// quietLog drops Fyne's report that the desktop has no theme service, which is usual and harmless.
+// harmless are reports of Fyne's that are usual and call for nothing: the desktop has no theme service, or the
+// preferences were read while they were being written, in which case those in memory stand.
+var harmless = regexp.MustCompile(`failed to watch theme settings|Preferences load error`)
+
+// quietLog drops the harmless reports.
 // The log writes a line at a time: the report, and then its cause and its place, both indented.
 type quietLog struct {
 	to       io.Writer
@@ -14,7 +19,7 @@ type quietLog struct {
 
 func (q *quietLog) Write(line []byte) (int, error) {
 	continues := bytes.Contains(line, []byte("  Cause:")) || bytes.Contains(line, []byte("  At:"))
-	if q.dropping = bytes.Contains(line, []byte("failed to watch theme settings")) || q.dropping && continues; q.dropping {
+	if q.dropping = harmless.Match(line) || q.dropping && continues; q.dropping {
 		return len(line), nil
 	}
 	return q.to.Write(line)

@@ -64,6 +64,14 @@ func (v *view) placeField() {
 	f.frame.Move(fyne.NewPos(max(0, min(at.X, room.Width-size.Width)), max(0, min(at.Y, room.Height-size.Height))))
 }
 
+// FinishTyping implements shell.Drawing.
+func (v *view) FinishTyping() {
+	if v.field != nil {
+		v.closeField(true)
+		v.diagram.Focus()
+	}
+}
+
 func (v *view) closeField(keep bool) {
 	f := v.field
 	if f == nil {

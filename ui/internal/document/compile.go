@@ -2,6 +2,7 @@ package document
 
 import (
 	"context"
+	"slices"
 
 	"millrace/internal/compile"
 	"millrace/model"
@@ -34,6 +35,9 @@ func (d *Document) compile() {
 			newDesign = newSaved
 		} else if changed || stale {
 			newDesign = build(scenario)
+		} else if newSaved != saved && newSaved.Matches(scenario, opening) && !slices.Equal(design.Diagnostics, newSaved.Diagnostics) {
+			newDesign = new(*design)
+			newDesign.Diagnostics = newSaved.Diagnostics // their lines have moved
 		}
 		return func() {
 			if d.stale = false; changed {

@@ -68,7 +68,7 @@ func Install(s *shell.Shell) *Document {
 		d.compile()
 	})
 	s.Quit = func() { d.leave(d.quit) }
-	s.Window.SetCloseIntercept(s.Quit)
+	s.Window.SetCloseIntercept(func() { s.Quit() }) // later parts add their own questions
 	s.Window.SetOnDropped(d.dropped)
 	d.startKeeping()
 	d.watch()
@@ -100,6 +100,7 @@ func (d *Document) showState() {
 
 // leave goes on once no unsaved work would be lost.
 func (d *Document) leave(then func()) {
+	d.shell.FinishTyping()
 	switch {
 	case d.saving:
 		d.afterSave = func() { d.leave(then) }

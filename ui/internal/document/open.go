@@ -94,6 +94,10 @@ func (d *Document) replace(read func() (show func(), err error)) {
 
 // dropped opens a scenario, or else passes the files on as data.
 func (d *Document) dropped(_ fyne.Position, files []fyne.URI) {
+	if d.shell.Window.Canvas().Overlays().Top() != nil { // its answer is for the scenario as it is
+		d.shell.Notify("Close the dialog, and then drop the files again.")
+		return
+	}
 	var paths []string
 	for _, file := range files {
 		path := filepath.FromSlash(file.Path())

@@ -14,6 +14,7 @@ import (
 
 // save writes the scenario, asking where if it has no file, and calls then if that succeeds.
 func (d *Document) save(then func()) {
+	d.shell.FinishTyping()
 	switch path := d.shell.Scenario().Path(); {
 	case d.saving:
 		d.afterSave = func() { d.save(then) }
@@ -25,6 +26,7 @@ func (d *Document) save(then func()) {
 }
 
 func (d *Document) saveAs(then func()) {
+	d.shell.FinishTyping()
 	d.shell.PickTarget("Save the scenario", "Save", d.shell.FileName(shell.ScenarioEnding), func(path string) {
 		if absolute, err := filepath.Abs(path); err == nil {
 			path = absolute

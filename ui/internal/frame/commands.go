@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 
 	"millrace/internal/draw"
 	"millrace/internal/export"
@@ -63,7 +64,11 @@ type textField interface {
 // forField returns the shortcut as a field needs it, or nil if it is not the field's.
 func forField(shortcut fyne.Shortcut, field textField, inDialog bool) fyne.Shortcut {
 	clipboard := fyne.CurrentApp().Clipboard()
-	switch shortcut.(type) {
+	switch key := shortcut.(type) {
+	case *desktop.CustomShortcut:
+		if onMac && key.Modifier&^fyne.KeyModifierShift == fyne.KeyModifierAlt { // there these keys move by words
+			return shortcut
+		}
 	case *fyne.ShortcutCut:
 		return &fyne.ShortcutCut{Clipboard: clipboard}
 	case *fyne.ShortcutCopy:

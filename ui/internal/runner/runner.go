@@ -11,28 +11,34 @@ import (
 	"fyne.io/fyne/v2"
 
 	"millrace/internal/draw"
+	"millrace/internal/edit"
 	"millrace/internal/plan"
 	"millrace/internal/run"
 	"millrace/internal/words"
+	"millrace/model"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/newstore"
 	"millrace/ui/internal/shell"
 )
 
 type runner struct {
-	shell   *shell.Shell
-	button  *look.Button
-	status  *look.Text
-	cancel  context.CancelFunc // nil unless a run is in progress
-	waiting bool               // for the last edit to be compiled
-	results *results
-	worker  shell.Worker
-	opening int             // of the scenario whose results are on show
-	chosen  shell.Selection // when the run began
+	shell    *shell.Shell
+	button   *look.Button
+	status   *look.Text
+	cancel   context.CancelFunc // nil unless a run is in progress
+	waiting  bool               // for the last edit to be compiled
+	asked    *model.Scenario    // what is to run then
+	afterRun func()             // may be nil
+	results  *results
+	worker   shell.Worker
+	opening  int             // of the scenario whose results are on show
+	chosen   shell.Selection // when the run began
 }
 
 // Install adds the button and the Run menu.
-func Install(s *shell.Shell) {
+func Install(s *shell.Shell) { install(s) }
+
+func install(s *shell.Shell) *runner {
 	r := &runner{shell: s, status: look.NewText("", look.Small, draw.Muted, look.Elided)}
 	r.status.Align, r.results = draw.Right, newResults(s)
 	r.button = look.NewButton("play", "Run", func() {
@@ -47,7 +53,7 @@ func Install(s *shell.Shell) {
 		&shell.Command{Menu: "Run", Title: "Run", Gap: true, Shortcut: shell.Key(fyne.KeyR, 0), Run: r.start},
 		&shell.Command{Menu: "Run", Title: "Stop", Shortcut: shell.Key(fyne.KeyPeriod, 0), Run: r.stop})
 	s.OnEdit(func() {
-		r.waiting = false // what was asked for is no longer there to run
+		r.waiting = r.waiting && r.opening == s.Opening() && edit.SameMeaning(r.asked, s.Scenario())
 		if r.opening != s.Opening() {
 			r.opening = s.Opening()
 			r.results.show(nil, nil, "")
@@ -63,6 +69,8 @@ func Install(s *shell.Shell) {
 			r.status.Set("", draw.Muted)
 		}
 	})
+	r.guardQuit()
+	return r
 }
 
 func (r *runner) stop() {
@@ -74,6 +82,7 @@ func (r *runner) stop() {
 
 func (r *runner) start() {
 	s, design := r.shell, r.shell.Design()
+	r.asked = s.Scenario()
 	if r.waiting = r.cancel == nil && !s.IsCurrent(design); r.waiting || r.cancel != nil {
 		return
 	}
@@ -136,6 +145,10 @@ func describe(p run.Progress) string {
 func (r *runner) finish(design *shell.Design, report *run.Report) {
 	s := r.shell
 	r.setRunning(nil)
+	if then := r.afterRun; then != nil {
+		r.afterRun = nil
+		defer then()
+	}
 	current := s.IsCurrent(design)
 	if current {
 		s.SetCounts(report.Rows)
@@ -156,7 +169,7 @@ func (r *runner) finish(design *shell.Design, report *run.Report) {
 		if failure = design.Explain(report.Err); !errors.Is(report.Err, errFault) {
 			failure += "\n" + aftermath(report)
 		}
-		if abort, ok := errors.AsType[*plan.Abort](report.Err); ok && current {
+		if abort, ok := errors.AsType[*plan.Abort](report.Err); ok && undisturbed {
 			s.Select(shell.Selection{ID: abort.Task})
 		}
 		s.ShowPanel(panelTitle)

@@ -6,7 +6,7 @@ import (
 	"millrace/model"
 )
 
-// Drawing is the Design view, as the panes that drop stores on it see it. Positions are in the window.
+// Drawing is the Design view, as the other parts see it. Positions are in the window.
 type Drawing interface {
 	// HoverStore previews the drop of a store, and reports whether the position is over the drawing.
 	HoverStore(id string, at fyne.Position) bool
@@ -15,4 +15,13 @@ type Drawing interface {
 	// AddInputs applies a scenario, with an input for each of some of its stores, as one undo step.
 	// A position off the drawing means any free place.
 	AddInputs(next *model.Scenario, stores []string, at fyne.Position)
+	// FinishTyping puts a name or a note that is being typed over the drawing into the scenario.
+	FinishTyping()
+}
+
+// FinishTyping makes the scenario hold all that the user has typed.
+func (s *Shell) FinishTyping() {
+	if s.Drawing != nil {
+		s.Drawing.FinishTyping()
+	}
 }
