@@ -281,3 +281,22 @@ func BenchmarkStepAndBack(b *testing.B) {
 		must(b, s.Back(b.Context()))
 	}
 }
+
+func TestATargetsMarkingHasTheColumnsThatAreWritten(t *testing.T) {
+	for amount, want := range map[string]string{"7": "total: 7.00", "7000": "name amount: a 7000"} {
+		s := openText(t, Options{}, `millrace: 1
+stores:
+  in: {columns: {name: text, amount: int}, rows: [[a, `+amount+`]]}
+  out: {file: out.csv, columns: {total: "decimal(5,2)"}}
+processes: {p: {tasks: {read: {kind: input, store: in}, write: {kind: output, from: read, store: out, map: {total: amount}}}}}`)
+		marking, err := s.Marking(t.Context(), slices.IndexFunc(s.Pages()[0].Places, func(p Place) bool { return p.Pending }), 10)
+		must(t, err)
+		var names []string
+		for _, column := range marking.Columns {
+			names = append(names, column.Name)
+		}
+		if got := strings.Join(names, " ") + ": " + sorted(marking.Table); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"millrace/internal/plan"
@@ -47,6 +48,7 @@ func tableOf(schema plan.Schema, rows []plan.Row) Table {
 }
 
 // Marking returns the first distinct rows in a place of the current page. Stuck rows come first.
+// A target's rows have the columns that are written to it.
 func (s *Session) Marking(ctx context.Context, place, limit int) (Marking, error) {
 	var marking Marking
 	v := s.current()
@@ -77,6 +79,35 @@ func (s *Session) Marking(ctx context.Context, place, limit int) (Marking, error
 			break
 		}
 	}
-	marking.Table = tableOf(v.Places[place].Schema, rows)
+	p := v.Places[place]
+	marking.Table = tableOf(p.Schema, rows)
+	if p.Target != nil && p.Task.IsPlain() { // such an output shapes its rows only when it commits
+		if written, ok := shaped(p.Task.Writes[0].In, rows); ok {
+			marking.Table = tableOf(p.Task.Writes[0].In.Schema(), written)
+		}
+	}
 	return marking, err
+}
+
+// shaped returns an output's rows as it will write them. It fails if one of them cannot be
+// written, since the values that came in then say more.
+func shaped(op plan.Op, rows []plan.Row) ([]plan.Row, bool) {
+	switch op := op.(type) {
+	case *plan.Inlet:
+		return slices.Clone(rows), !slices.ContainsFunc(rows, func(row plan.Row) bool { return row == nil })
+	case *plan.Assert:
+		in, ok := shaped(op.In, rows)
+		return in, ok && !slices.ContainsFunc(in, func(row plan.Row) bool { return !op.Failure.Eval(row).IsNull() })
+	case *plan.Project:
+		in, ok := shaped(op.In, rows)
+		for r := 0; ok && r < len(in); r++ {
+			out := make(plan.Row, len(op.Exprs))
+			for i, e := range op.Exprs {
+				out[i] = e.Eval(in[r])
+			}
+			in[r] = out
+		}
+		return in, ok
+	}
+	return nil, false
 }

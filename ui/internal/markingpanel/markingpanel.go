@@ -84,7 +84,7 @@ func summary(place simulate.Place, tokens int, marking simulate.Marking) string 
 	case place.Table:
 		text += " to look up"
 	case place.Pending:
-		text += " to write, as they arrive; the store keeps only its own columns"
+		text += " to write"
 	}
 	listed := 0
 	for _, n := range marking.Counts {
