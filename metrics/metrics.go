@@ -4,9 +4,12 @@ package metrics
 
 import (
 	"millrace/internal/archgraph"
+	"millrace/internal/compile"
+	"millrace/internal/ldl"
 	"millrace/internal/plan"
 	"millrace/ldlgen"
 	"millrace/metrics/internal/count"
+	"millrace/model"
 )
 
 // Report is the measures of one design.
@@ -17,9 +20,14 @@ type Report struct {
 	Modules   []Module
 	Processes []Process
 
-	// The graph is built again for a report's pictures, since it is far larger than its measures.
-	plan         *plan.Plan
+	// The graph is built again for pictures and explanations, since it is far larger than its measures.
+	rules        func() *ldl.Program
+	counts       []count.Module
 	nodes, edges int
+
+	plan     *plan.Plan      // nil for a bare program
+	scenario *model.Scenario // nil until From
+	options  compile.Options
 }
 
 // Measures are counted on the Architecture Graph.
@@ -42,17 +50,37 @@ type Module struct {
 // Of measures a compiled scenario. One with faults is measured as far as it could be understood.
 func Of(p *plan.Plan) *Report {
 	report := ofGraph(archgraph.Build(ldlgen.Rules(p)))
-	report.plan = p
+	report.plan, report.rules = p, func() *ldl.Program { return ldlgen.Rules(p) }
 	for _, process := range p.Processes {
 		report.Processes = append(report.Processes, countProcess(process))
 	}
 	return report
 }
 
+// OfRules measures a program that has no drawing, and so no processes and no advice.
+func OfRules(program *ldl.Program) *Report {
+	report := ofGraph(archgraph.Build(program))
+	report.rules = func() *ldl.Program { return program }
+	return report
+}
+
+// From notes what the plan was compiled from, so that Write can draw the design, advise on it and compare it. It returns r.
+func (r *Report) From(scenario *model.Scenario, options compile.Options) *Report {
+	r.scenario, r.options = scenario, options
+	return r
+}
+
+func (r *Report) graph() *archgraph.Graph {
+	if r.rules == nil {
+		return archgraph.Build(&ldl.Program{})
+	}
+	return archgraph.Build(r.rules())
+}
+
 func ofGraph(g *archgraph.Graph) *Report {
-	report := &Report{Name: g.Program.Name, nodes: len(g.Nodes), edges: len(g.Edges)}
+	report := &Report{Name: g.Program.Name, nodes: len(g.Nodes), edges: len(g.Edges), counts: count.Modules(g)}
 	overall, activities, cohesion := &report.Overall, 0, 0.0
-	for i, counts := range count.Modules(g) {
+	for i, counts := range report.counts {
 		source := g.Program.Modules[i]
 		m := Module{source.ID, source.Label, source.IsStore(), Measures{
 			Size: counts.Size, Length: counts.Length, Complexity: counts.Complexity(), Coupling: counts.Coupling, Dependency: counts.Dependency,

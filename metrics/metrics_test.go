@@ -122,12 +122,12 @@ func written(t *testing.T, format string, reports ...*Report) string {
 
 func TestUsersTextStaysText(t *testing.T) {
 	const label = "=1|<b>&"
-	report := measured(t, parsed(twoStores+`      f: {kind: derive, label: "`+label+`", from: t0, set: {"<b>": "'<b>'"}}`+"\n"))
+	report := measured(t, parsed(twoStores+`      f: {kind: derive, label: "`+label+`", from: t0, set: {"<b>": "'<b>'"}}`+"\n      w: {kind: output, from: t0, store: dst}\n"))
 	report.Name = label
 	if page := written(t, "html", report); strings.Contains(page, "|<b>") || strings.Contains(page, "'<b>") || !strings.Contains(page, "=1|&lt;b&gt;&amp;") || !strings.Contains(page, "<svg") {
 		t.Error("the HTML holds a user's markup, or lacks the label or a diagram")
 	}
-	if page := written(t, "markdown", report); !strings.Contains(page, `| =1\|\<b\>\& | activity |`) {
+	if page := written(t, "markdown", report); !strings.Contains(page, `| =1\|\<b\>\& | activity |`) || !strings.Contains(page, `No row of =1\|\<b\>\& reaches`) {
 		t.Errorf("the Markdown is\n%s", page)
 	}
 	records, err := csv.NewReader(strings.NewReader(written(t, "csv", report))).ReadAll()

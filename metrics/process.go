@@ -22,11 +22,17 @@ type Process struct {
 }
 
 func countProcess(process *plan.Process) Process {
-	p := Process{ID: process.ID, Label: process.Name(), CA: map[string]float64{}}
-	for _, task := range process.Tasks {
+	p := countTasks(process.Tasks...)
+	p.ID, p.Label = process.ID, process.Name()
+	return p
+}
+
+func countTasks(tasks ...*plan.Task) Process {
+	p := Process{CA: map[string]float64{}}
+	for _, task := range tasks {
 		p.CAC += max(1, len(task.Actions))
 	}
-	for _, task := range process.Tasks {
+	for _, task := range tasks {
 		simple := 1
 		if p.CA[task.ID] = 0; len(task.Actions) > 1 {
 			p.SN++

@@ -2,26 +2,37 @@ package metrics
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math"
 
-	"millrace/internal/archgraph"
-	"millrace/ldlgen"
+	"millrace/internal/compare"
 	"millrace/metrics/internal/report"
 )
 
 // Write writes a report on one design, or on several side by side, as "text", "json", "html", "markdown" or "csv".
+// Each design after the first is compared with the first.
 func Write(ctx context.Context, w io.Writer, format string, reports ...*Report) error {
-	if format == "json" {
-		return writeJSON(w, reports)
-	}
 	designs := make([]report.Design, len(reports))
 	for i, r := range reports {
 		designs[i] = r.figures()
+		if first := reports[0].scenario; i > 0 && first != nil && r.scenario != nil {
+			designs[i].Compared, designs[i].Changes = true, compare.Scenarios(first, r.scenario)
+		}
+		if format != "text" || len(reports) == 1 {
+			designs[i].Advice = r.advise(ctx)
+		}
+		if format == "html" {
+			designs[i].Graph, designs[i].Scenario, designs[i].Origins = r.graph(), r.scenario, r.origins()
+		}
+	}
+	if ctx.Err() != nil {
+		return errors.New("cancelled")
 	}
 	switch format {
+	case "json":
+		return writeJSON(w, reports, designs)
 	case "text":
 		return report.Text(w, designs)
 	case "html":
@@ -53,10 +64,7 @@ func (p Process) Values() []float64 {
 }
 
 func (r *Report) figures() report.Design {
-	design := report.Design{Name: r.Name, Overall: r.Overall.Values()}
-	if r.plan != nil {
-		design.Graph = archgraph.Build(ldlgen.Rules(r.plan))
-	}
+	design := report.Design{Name: r.Name, Overall: r.Overall.Values(), Nodes: r.nodes, Edges: r.edges}
 	for _, m := range r.Modules {
 		kind := "activity"
 		if m.Store {
@@ -68,45 +76,4 @@ func (r *Report) figures() report.Design {
 		design.Processes = append(design.Processes, report.Subject{ID: p.ID, Label: p.Label, Kind: "process", Values: p.Values(), Shares: p.CA})
 	}
 	return design
-}
-
-type moduleJSON struct {
-	Label string `json:"label"`
-	Store bool   `json:"store"`
-	Measures
-}
-
-type reportJSON struct {
-	Name         string `json:"name"`
-	Architecture struct {
-		Overall Measures              `json:"overall"`
-		Modules map[string]moduleJSON `json:"modules"`
-		Nodes   int                   `json:"nodes"`
-		Edges   int                   `json:"edges"`
-	} `json:"architecture"`
-	Processes map[string]Process `json:"processes"`
-	Advice    [0]struct{}        `json:"advice"`
-}
-
-func writeJSON(w io.Writer, reports []*Report) error {
-	designs := make([]reportJSON, len(reports))
-	for i, r := range reports {
-		d := &designs[i]
-		d.Name, d.Processes = r.Name, map[string]Process{}
-		d.Architecture.Overall, d.Architecture.Modules = r.Overall, map[string]moduleJSON{}
-		d.Architecture.Nodes, d.Architecture.Edges = r.nodes, r.edges
-		for _, m := range r.Modules {
-			d.Architecture.Modules[m.ID] = moduleJSON{m.Label, m.Store, m.Measures}
-		}
-		for _, p := range r.Processes {
-			d.Processes[p.ID] = p
-		}
-	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	if len(designs) == 1 {
-		return encoder.Encode(designs[0])
-	}
-	return encoder.Encode(map[string][]reportJSON{"designs": designs})
 }

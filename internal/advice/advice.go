@@ -78,30 +78,6 @@ func (a Advice) Apply(ctx context.Context, s *model.Scenario, options compile.Op
 	return next, compiled.Plan, nil
 }
 
-// ApplyAll applies the wanted advice, one piece after another, until none is left. It returns what it applied.
-func ApplyAll(ctx context.Context, s *model.Scenario, p *plan.Plan, options compile.Options, wanted func(Advice) bool) (*model.Scenario, []Advice, error) {
-	var applied []Advice
-	refused := map[[2]string]bool{}
-	for {
-		all := For(s, p)
-		at := slices.IndexFunc(all, func(a Advice) bool { return a.Applies() && !refused[[2]string{a.Code, a.ID}] && wanted(a) })
-		if at < 0 {
-			return s, applied, nil
-		}
-		switch next, compiled, err := all[at].Apply(ctx, s, options); {
-		case ctx.Err() != nil:
-			return nil, nil, ctx.Err()
-		case err != nil:
-			refused[[2]string{all[at].Code, all[at].ID}] = true
-		default:
-			s, p, applied = next, compiled, append(applied, all[at])
-		}
-	}
-}
-
-// IsPlainGain reports whether advice can be applied with nothing to weigh.
-func IsPlainGain(a Advice) bool { return a.Applies() && a.Caveat == "" }
-
 func (a *Advice) loosen(caveat string) { a.Loosens, a.Caveat = true, caveat }
 
 // byHand withdraws the edit, and says why.

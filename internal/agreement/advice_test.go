@@ -135,12 +135,12 @@ func TestAdviceNeverChangesAResult(t *testing.T) {
 				applied[a.Code]++
 			}
 		}
-		next, _, err := advice.ApplyAll(t.Context(), s, p, options, advice.IsPlainGain)
+		done, err := advice.ApplyAll(t.Context(), s, p, options, advice.IsPlainGain)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if how := before.differs(outcomeOf(t, compile.Scenario(t.Context(), next, options).Plan), false); how != "" {
-			fail("all plain gains", how, next)
+		if how := before.differs(outcomeOf(t, done.Plan), false); how != "" {
+			fail("all plain gains", how, done.Scenario)
 		}
 	}
 	t.Log(applied)

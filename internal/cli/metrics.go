@@ -1,37 +1,80 @@
 package cli
 
 import (
+	"context"
+	"fmt"
 	"io"
 	"math"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"millrace/internal/advice"
+	"millrace/internal/compile"
+	"millrace/internal/gate"
+	"millrace/internal/measure"
+	"millrace/internal/run"
+	"millrace/internal/words"
 	"millrace/metrics"
 )
 
 func metricsCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "metrics FILE...", Short: "Measure a design, or several side by side", Args: takes(1, math.MaxInt),
-		Long: "Measure the size, length, complexity, cohesion and coupling of each store and activity,\nand count each process's nodes and actions. Several designs are set side by side.",
+		Use: "metrics FILE...", Short: "Measure a design and advise on it, or compare several", Args: takes(1, math.MaxInt),
+		Long: "Measure the size, length, complexity, cohesion and coupling of each store and activity,\ncount each process's nodes and actions, and advise on what could be simpler.\nSeveral designs are set side by side, with the tasks in which each differs from the first.",
 		Example: `  millrace metrics sales.etl.yaml
   millrace metrics sales.etl.yaml -o report.html
+  millrace metrics sales.etl.yaml --fail-if 'coupling > 40' --fail-if '*.size > 100'
+  millrace metrics sales.etl.yaml --apply merge-filters
   millrace metrics serial.etl.yaml merged.etl.yaml`,
 	}
 	f := addFlags(command, "text", "json", "html", "markdown", "csv")
-	command.RunE = func(command *cobra.Command, paths []string) error {
-		reports := make([]*metrics.Report, len(paths))
-		for i, path := range paths {
-			d, err := f.loadSound(command.Context(), path)
-			if err != nil {
+	limits := command.Flags().StringArray("fail-if", nil, "exit with 1 if a `CONDITION` such as 'coupling > 40' holds")
+	wanted := command.Flags().StringArray("apply", nil, "first rewrite the file by some `ADVICE`: CODE:ID, a CODE, or all that has no caveat")
+	command.RunE = func(command *cobra.Command, paths []string) (err error) {
+		ctx, gates := command.Context(), make([]gate.Gate, len(*limits))
+		for i, limit := range *limits {
+			if gates[i], err = gate.Parse(limit); err != nil {
 				return err
 			}
-			reports[i] = metrics.Of(d.Plan)
+		}
+		if len(*wanted) > 0 {
+			if err := f.applyAdvice(ctx, paths, *wanted); err != nil {
+				return err
+			}
+		}
+		reports := make([]*metrics.Report, len(paths))
+		for i, path := range paths {
+			if reports[i], err = f.measure(ctx, path); err != nil {
+				return err
+			}
 		}
 		tellApart(reports, paths)
-		return f.emit(func(w io.Writer) error { return failed(metrics.Write(command.Context(), w, f.format, reports...)) })
+		breaches, err := breachesOf(gates, reports, paths)
+		if err != nil {
+			return err
+		}
+		if err := f.emit(func(w io.Writer) error { return failed(metrics.Write(ctx, w, f.format, reports...)) }); err != nil || breaches == "" {
+			return err
+		}
+		say(os.Stderr, "%s", breaches)
+		return errSaid
 	}
 	return command
+}
+
+func (f *flags) measure(ctx context.Context, path string) (*metrics.Report, error) {
+	d, err := f.loadEither(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if d.isRules() {
+		return metrics.OfRules(d.rules()), nil
+	}
+	params, err := f.params(d.scenario)
+	return metrics.Of(d.Plan).From(d.scenario, compile.Options{Params: params, Sources: run.World{}}), err
 }
 
 // tellApart names designs by their files if any two have the same name.
@@ -44,4 +87,60 @@ func tellApart(reports []*metrics.Report, paths []string) {
 			return
 		}
 	}
+}
+
+// breachesOf has a line for each figure that a gate refuses.
+func breachesOf(gates []gate.Gate, reports []*metrics.Report, paths []string) (string, error) {
+	var lines strings.Builder
+	for i, report := range reports {
+		for _, g := range gates {
+			breaches, err := g.Breaches(report)
+			if err != nil {
+				return "", fmt.Errorf("%s: %w", paths[i], err)
+			}
+			for _, breach := range breaches {
+				say(&lines, "%s: %s\n", paths[i], printable(breach))
+			}
+		}
+	}
+	return lines.String(), nil
+}
+
+func (f *flags) applyAdvice(ctx context.Context, paths, names []string) error {
+	if len(paths) > 1 {
+		return fmt.Errorf("--apply rewrites one design, and %d were given", len(paths))
+	}
+	d, err := f.loadAny(ctx, paths[0])
+	switch {
+	case err != nil:
+		return err
+	case d.isRules():
+		return fmt.Errorf("%s holds rules, and advice is for drawings", paths[0])
+	case d.Errors() > 0:
+		return d.complain()
+	}
+	wanted, err := advice.Named(advice.For(d.scenario, d.Plan), names)
+	if err != nil {
+		return err
+	}
+	params, err := f.params(d.scenario)
+	if err != nil {
+		return err
+	}
+	done, err := advice.ApplyAll(ctx, d.scenario, d.Plan, compile.Options{Params: params, Sources: run.World{}}, wanted)
+	if err != nil {
+		return &failure{statusFailed, "cancelled"}
+	}
+	if len(done.Applied) == 0 {
+		say(os.Stderr, "There is no such advice to apply, so %s is unchanged.\n", paths[0])
+		return nil
+	}
+	if _, err := done.Scenario.Save(paths[0]); err != nil {
+		return err
+	}
+	for _, a := range done.Applied {
+		say(os.Stderr, "%s\n", printable(strings.TrimSpace(a.Action+" ("+a.Name()+"). "+a.Caveat)))
+	}
+	say(os.Stderr, "Made %s to %s: %s.\n", words.Count(len(done.Applied), "change"), paths[0], measure.Moves(metrics.Of(d.Plan).Overall.Values(), metrics.Of(done.Plan).Overall.Values()))
+	return nil
 }

@@ -3,6 +3,7 @@ package measure
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -10,11 +11,14 @@ import (
 // Measure describes one figure.
 type Measure struct {
 	Key, Title, Meaning string
-	// Ratio marks a figure between 0 and 1 that is better when higher. The others count, and are better when lower.
+	// Ratio marks a figure between 0 and 1. The others count.
 	Ratio bool
 }
 
-// Architecture lists the measures of the Architecture Graph. The first five are the main ones.
+// Main is how many of Architecture are the main measures.
+const Main = 5
+
+// Architecture lists the measures of the Architecture Graph.
 var Architecture = []Measure{
 	{"size", "Size", "Nodes: schemata, attributes, conditions, constants and functions", false},
 	{"length", "Length", "Steps on the longest path that a value is handed along", false},
@@ -38,6 +42,18 @@ var Counts = []Measure{
 	{"CAC", "Actions", "The actions of all tasks", false},
 }
 
+// Share is the measure of a single task among the counts.
+var Share = Measure{"CA", "Share of the actions", "A script node's actions, as a share of all those of its process", true}
+
+// All lists every measure.
+var All = slices.Concat(Architecture, Counts, []Measure{Share})
+
+// Named finds a measure by its key, without regard to case.
+func Named(key string) (Measure, bool) {
+	at := slices.IndexFunc(All, func(m Measure) bool { return strings.EqualFold(m.Key, key) })
+	return All[max(at, 0)], at >= 0
+}
+
 // Format writes a value: a ratio to two places, or three when it is small. NaN is a figure that does not apply.
 func (m Measure) Format(value float64) string {
 	switch {
@@ -52,4 +68,23 @@ func (m Measure) Format(value float64) string {
 }
 
 // IsBetter reports whether a is a better figure than b.
-func (m Measure) IsBetter(a, b float64) bool { return m.Ratio && a > b || !m.Ratio && a < b }
+func (m Measure) IsBetter(a, b float64) bool {
+	if m.Ratio && m != Share {
+		return a > b
+	}
+	return a < b
+}
+
+// Moves words each main measure that reads differently after a change, as in "size 55 → 43".
+func Moves(before, after []float64) string {
+	var moves []string
+	for i, m := range Architecture[:Main] {
+		if was, is := m.Format(before[i]), m.Format(after[i]); was != is {
+			moves = append(moves, m.Key+" "+was+" → "+is)
+		}
+	}
+	if moves == nil {
+		return "no measure changes"
+	}
+	return strings.Join(moves, ", ")
+}

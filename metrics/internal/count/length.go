@@ -7,9 +7,13 @@ import (
 	"millrace/internal/ldl"
 )
 
-// measureLengths finds the longest provider path to each module's outputs, and the most nodes that any of them
-// depends on. A store, or an activity without outputs, is measured at all its attributes.
-func measureLengths(g *archgraph.Graph, modules []Module) {
+// depths holds, for each node, the longest provider path to it and the number of nodes that it depends on.
+type depths struct {
+	providers          archgraph.Links
+	length, dependency []int32
+}
+
+func depthsOf(g *archgraph.Graph) depths {
 	consumers := acyclicProviders(g)
 	providers := consumers.Reversed()
 	length, dependency := make([]int32, len(g.Nodes)), make([]int32, len(g.Nodes))
@@ -25,15 +29,67 @@ func measureLengths(g *archgraph.Graph, modules []Module) {
 			dependency[node] = dependency[from[0]] + 1
 		}
 	}
-	hasOutput := make([]bool, len(modules))
+	return depths{providers, length, dependency}
+}
+
+// eachEnd visits the nodes at which a module is measured: its outputs or, if it has none, all its nodes.
+func eachEnd(g *archgraph.Graph, visit func(node, module int32)) {
+	hasOutput := make([]bool, len(g.Program.Modules))
 	for _, node := range g.Nodes {
 		hasOutput[node.Module] = hasOutput[node.Module] || node.Role == ldl.Output
 	}
 	for i, node := range g.Nodes {
-		if m := &modules[node.Module]; node.Role == ldl.Output || !hasOutput[node.Module] {
-			m.Length, m.Dependency = max(m.Length, int(length[i])), max(m.Dependency, int(dependency[i]))
+		if node.Role == ldl.Output || !hasOutput[node.Module] {
+			visit(int32(i), node.Module)
 		}
 	}
+}
+
+func measureLengths(g *archgraph.Graph, modules []Module) {
+	d := depthsOf(g)
+	eachEnd(g, func(node, module int32) {
+		m := &modules[module]
+		m.Length, m.Dependency = max(m.Length, int(d.length[node])), max(m.Dependency, int(d.dependency[node]))
+	})
+}
+
+// deepest finds the end of a module, or of any for archgraph.None, at which depth is greatest.
+func deepest(g *archgraph.Graph, of int32, depth []int32) int32 {
+	best := int32(archgraph.None)
+	eachEnd(g, func(node, module int32) {
+		if (of == archgraph.None || of == module) && (best == archgraph.None || depth[node] > depth[best]) {
+			best = node
+		}
+	})
+	return best
+}
+
+// LongestPath lists the nodes of the path that gives a module, or the graph for archgraph.None, its length. Its end is first.
+func LongestPath(g *archgraph.Graph, module int32) (path []int32) {
+	d := depthsOf(g)
+	for node := deepest(g, module, d.length); node != archgraph.None; {
+		if path = append(path, node); d.length[node] == 0 {
+			break
+		}
+		node = slices.MaxFunc(d.providers.Of(node), func(a, b int32) int { return int(d.length[a] - d.length[b]) })
+	}
+	return path
+}
+
+// MostDependent lists the node that gives a module, or the graph for archgraph.None, its dependency, and then those upstream of it.
+func MostDependent(g *archgraph.Graph, module int32) []int32 {
+	d := depthsOf(g)
+	end := deepest(g, module, d.dependency)
+	if end == archgraph.None {
+		return nil
+	}
+	nodes := []int32{end}
+	for node, reached := range d.providers.Reach(end) {
+		if reached && int32(node) != end {
+			nodes = append(nodes, int32(node))
+		}
+	}
+	return nodes
 }
 
 // acyclicProviders links providers to their consumers, except a store to a module with which it is on a cycle.

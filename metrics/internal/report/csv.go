@@ -10,7 +10,7 @@ import (
 	"millrace/internal/measure"
 )
 
-// CSV writes a record for each figure, unrounded, which suits a pivot table.
+// CSV writes a record for each figure, unrounded, which suits a pivot table. Each piece of advice, and each change, counts 1.
 func CSV(w io.Writer, designs []Design) error {
 	records := [][]string{{"design", "kind", "id", "label", "measure", "value"}}
 	for _, d := range designs {
@@ -23,14 +23,21 @@ func CSV(w io.Writer, designs []Design) error {
 			}
 		}
 		add(Subject{Kind: "overall", Values: d.Overall}, measure.Architecture)
+		add(Subject{Kind: "overall", Values: d.Totals()}, measure.Counts)
 		for _, module := range d.Modules {
 			add(module, measure.Architecture)
 		}
 		for _, process := range d.Processes {
 			add(process, measure.Counts)
 			for _, task := range process.scripts() {
-				add(Subject{ID: task, Kind: "task", Values: []float64{process.Shares[task]}}, []measure.Measure{share})
+				add(Subject{ID: task, Kind: "task", Values: []float64{process.Shares[task]}}, []measure.Measure{measure.Share})
 			}
+		}
+		for _, a := range d.Advice {
+			records = append(records, []string{inert(d.title()), "advice", inert(a.ID), inert(a.Message), a.Code, "1"})
+		}
+		for _, c := range d.Changes {
+			records = append(records, []string{inert(d.title()), "change", inert(c.ID), inert(c.Label), string(c.How), "1"})
 		}
 	}
 	return csv.NewWriter(w).WriteAll(records)

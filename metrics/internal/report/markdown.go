@@ -11,12 +11,16 @@ func Markdown(w io.Writer, designs []Design) error {
 	if len(designs) > 1 {
 		b.WriteString("# Design measures\n\n")
 		writeMarkdownTable(&b, comparison(designs))
+		for _, t := range changeTables(designs) {
+			writeMarkdownTable(&b, t)
+		}
 	}
 	for _, d := range designs {
 		b.WriteString("# " + escapeMarkdown(d.title()) + "\n\n")
 		for _, t := range d.tables() {
 			writeMarkdownTable(&b, t)
 		}
+		writeMarkdownAdvice(&b, d.Advice)
 	}
 	_, err := io.WriteString(w, strings.TrimSuffix(b.String(), "\n"))
 	return err
@@ -34,7 +38,11 @@ func escapeMarkdown(text string) string {
 }
 
 func writeMarkdownTable(b *strings.Builder, t table) {
-	b.WriteString("## " + t.Title + "\n\n")
+	b.WriteString("## " + escapeMarkdown(t.Title) + "\n\n")
+	if len(t.Rows) == 0 {
+		b.WriteString(t.Note + "\n\n")
+		return
+	}
 	for _, title := range t.Header {
 		b.WriteString("| " + escapeMarkdown(title) + " ")
 	}
@@ -50,4 +58,15 @@ func writeMarkdownTable(b *strings.Builder, t table) {
 		b.WriteString("|\n")
 	}
 	b.WriteString("\n" + strings.TrimSpace(t.Note) + "\n\n")
+}
+
+func writeMarkdownAdvice(b *strings.Builder, advice []Advice) {
+	if len(advice) == 0 {
+		return
+	}
+	b.WriteString("## Advice\n\n")
+	for _, a := range advice {
+		b.WriteString("- **" + escapeMarkdown(a.Message) + ".** " + escapeMarkdown(strings.TrimSpace(a.Reason+" "+a.Effect()+" "+a.Caveat)) + "\n")
+	}
+	b.WriteByte('\n')
 }

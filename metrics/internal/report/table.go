@@ -5,11 +5,14 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"millrace/internal/archgraph"
+	"millrace/internal/compare"
 	"millrace/internal/measure"
 	"millrace/internal/words"
+	"millrace/model"
 )
 
 // Design is the figures of one scenario.
@@ -18,7 +21,17 @@ type Design struct {
 	Overall   []float64 // by measure.Architecture
 	Modules   []Subject // by measure.Architecture
 	Processes []Subject // by measure.Counts
-	Graph     *archgraph.Graph
+	Advice    []Advice
+
+	Nodes, Edges int // of the whole graph
+
+	Compared bool // with the first design
+	Changes  []compare.Change
+
+	// These are for HTML alone. A bare program has no Scenario.
+	Graph    *archgraph.Graph
+	Scenario *model.Scenario
+	Origins  []Origin
 }
 
 // Subject is a module or a process, with a value for each of its measures.
@@ -57,10 +70,7 @@ func (d Design) tables() []table {
 
 func (d Design) modulesTable() table {
 	t := table{Title: "Architecture Graph", Header: []string{"Module", "Kind"}, Labels: 2}
-	if d.Graph != nil {
-		t.Note = fmt.Sprintf("With its activities, programs and rules the graph has %s and %s.",
-			words.Count(len(d.Graph.Nodes), "node"), words.Count(len(d.Graph.Edges), "edge"))
-	}
+	t.Note = fmt.Sprintf("With its activities, programs and rules the graph has %s and %s.", words.Count(d.Nodes, "node"), words.Count(d.Edges, "edge"))
 	largest := make([]float64, len(measure.Architecture))
 	for _, module := range d.Modules {
 		for i, value := range module.Values {
@@ -105,10 +115,31 @@ func (d Design) countsTable() table {
 		}
 		t.Rows = append(t.Rows, row)
 	}
+	if len(d.Processes) > 1 {
+		total := []cell{{Text: "Overall", Strong: true}}
+		for i, m := range measure.Counts {
+			total = append(total, cell{Text: m.Format(d.Totals()[i]), Strong: true})
+		}
+		t.Rows = append(t.Rows, total)
+	}
 	return t
 }
 
-var share = measure.Measure{Key: "CA", Ratio: true}
+// Totals sums each of measure.Counts over the processes.
+func (d Design) Totals() []float64 {
+	totals := make([]float64, len(measure.Counts))
+	for _, process := range d.Processes {
+		for i, value := range process.Values {
+			totals[i] += value
+		}
+	}
+	return totals
+}
+
+// Actions is the number of a script node's actions, LCAN. The process's last count is that of all its actions.
+func (s Subject) Actions(task string) float64 {
+	return math.Round(s.Shares[task] * s.Values[len(s.Values)-1])
+}
 
 // scripts lists the tasks of a process that have several actions.
 func (s Subject) scripts() []string {
@@ -116,10 +147,10 @@ func (s Subject) scripts() []string {
 }
 
 func (d Design) sharesTable() table {
-	t := table{Title: "Script nodes", Header: []string{"Process", "Task", share.Key}, Labels: 2, Note: "CA: the task's share of its process's actions."}
+	t := table{Title: "Script nodes", Header: []string{"Process", "Task", "LCAN", "CA"}, Labels: 2, Note: "LCAN: the task's actions. CA: their share of its process's."}
 	for _, process := range d.Processes {
 		for _, task := range process.scripts() {
-			t.Rows = append(t.Rows, []cell{{Text: process.Label}, {Text: task}, {Text: share.Format(process.Shares[task])}})
+			t.Rows = append(t.Rows, []cell{{Text: process.Label}, {Text: task}, {Text: fmt.Sprint(process.Actions(task))}, {Text: measure.Share.Format(process.Shares[task])}})
 		}
 	}
 	return t
@@ -148,12 +179,7 @@ func comparison(designs []Design) table {
 		add(m, m.Title, true, func(d Design) float64 { return d.Overall[i] })
 	}
 	for i, m := range measure.Counts {
-		add(m, m.Title+" ("+m.Key+")", false, func(d Design) (sum float64) {
-			for _, process := range d.Processes {
-				sum += process.Values[i]
-			}
-			return sum
-		})
+		add(m, m.Title+" ("+m.Key+")", false, func(d Design) float64 { return d.Totals()[i] })
 	}
 	return t
 }

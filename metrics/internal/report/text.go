@@ -17,8 +17,9 @@ func Text(w io.Writer, designs []Design) error {
 		b.WriteString(oneLine(designs[0].title()) + "\n")
 		for _, t := range designs[0].tables() {
 			b.WriteByte('\n')
-			writeColumns(&b, t, func(c cell) string { return c.Text })
+			writeColumns(&b, t, plain)
 		}
+		writeAdvice(&b, designs[0].Advice)
 	} else {
 		writeColumns(&b, comparison(designs), func(c cell) string {
 			if c.Strong {
@@ -26,9 +27,33 @@ func Text(w io.Writer, designs []Design) error {
 			}
 			return c.Text
 		})
+		for _, t := range changeTables(designs) {
+			b.WriteByte('\n')
+			writeColumns(&b, t, plain)
+		}
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
+}
+
+func plain(c cell) string { return c.Text }
+
+// writeAdvice gives a reason once for a run of advice that shares it.
+func writeAdvice(b *strings.Builder, advice []Advice) {
+	if len(advice) > 0 {
+		b.WriteString("\nAdvice\n")
+	}
+	for i, a := range advice {
+		b.WriteString("  " + oneLine(a.Message+" ("+a.Name()+")") + "\n")
+		if i > 0 && advice[i-1].Reason == a.Reason {
+			a.Reason = ""
+		}
+		for _, line := range []string{a.Reason, a.Effect(), a.Caveat} {
+			if line != "" {
+				b.WriteString("      " + oneLine(line) + "\n")
+			}
+		}
+	}
 }
 
 // oneLine keeps a user's text from breaking a row or steering the terminal.
@@ -57,17 +82,20 @@ func writeColumns(b *strings.Builder, t table, show func(cell) string) {
 			widths[i] = max(widths[i], utf8.RuneCountInString(text))
 		}
 	}
-	b.WriteString(t.Title + "\n")
+	if b.WriteString(oneLine(t.Title) + "\n"); len(t.Rows) == 0 {
+		lines = nil
+	}
 	for _, line := range lines {
+		var row strings.Builder
 		for i, text := range line {
 			padding := strings.Repeat(" ", widths[i]-utf8.RuneCountInString(text))
 			if i < t.Labels {
-				b.WriteString("  " + oneLine(text) + padding)
+				row.WriteString("  " + oneLine(text) + padding)
 			} else {
-				b.WriteString("  " + padding + oneLine(text))
+				row.WriteString("  " + padding + oneLine(text))
 			}
 		}
-		b.WriteByte('\n')
+		b.WriteString(strings.TrimRight(row.String(), " ") + "\n")
 	}
 	line := " "
 	for sentence := range strings.SplitAfterSeq(t.Note, ". ") {
@@ -77,5 +105,7 @@ func writeColumns(b *strings.Builder, t table, show func(cell) string) {
 		}
 		line = strings.TrimRight(line+" "+sentence, " ")
 	}
-	b.WriteString(line + "\n")
+	if line != "" {
+		b.WriteString(line + "\n")
+	}
 }
