@@ -55,7 +55,7 @@ func (c Columns) Edit(v model.Value, change Change) fyne.CanvasObject {
 				changed(typing)
 			}
 		})
-		return c.control(e, name, changed)
+		return c.control(e, showKept(name, func() string { return e.Key }), changed)
 	}
 	r.commit = func(entries []model.Entry, typing bool) {
 		if len(entries) == 0 {

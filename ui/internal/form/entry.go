@@ -25,8 +25,9 @@ type Entry struct {
 	// complete returns the options, and how many runes before the cursor they replace; -1 means the whole text.
 	complete func(asked bool) (options []Option, replaced int)
 	list     *completions
-	oneLine  bool // it wraps, but takes no line ends
-	quiet    bool // the text is being changed for the user
+	kept     func() string // may be nil; see showKept
+	oneLine  bool          // it wraps, but takes no line ends
+	quiet    bool          // the text is being changed for the user
 }
 
 func newEntry(v model.Value, hint string, change Change) *Entry {
@@ -150,7 +151,23 @@ func (e *Entry) FocusLost() {
 	if e.list != nil && !e.list.pointedAt { // a press on the list takes the focus before it picks
 		e.closeList()
 	}
+	if e.list == nil && e.kept != nil && e.Text != e.kept() {
+		e.show(e.kept())
+	}
 	e.Entry.FocusLost()
+}
+
+// showKept makes a control that refuses some text show, once it is left, what the scenario holds.
+func showKept(control fyne.CanvasObject, kept func() string) fyne.CanvasObject {
+	switch o := control.(type) {
+	case *Entry:
+		o.kept = kept
+	case *fyne.Container:
+		for _, child := range o.Objects {
+			showKept(child, kept)
+		}
+	}
+	return control
 }
 
 // Suggest edits a name that is usually picked from a list, but may be typed.

@@ -214,6 +214,7 @@ func (p Pairs) noted(e *model.Entry, changed func(bool), rename func(key string)
 
 func (p Pairs) control(e *model.Entry, changed func(bool), rename func(key string)) (pair, value fyne.CanvasObject) {
 	key := p.Key(model.Text(e.Key), func(v model.Value, typing bool) { rename(v.Text()); changed(typing) })
+	showKept(key, func() string { return e.Key })
 	value = p.Value(e.Value, func(v model.Value, typing bool) { e.Value = v; changed(typing) })
 	sign := container.NewCenter(look.NewText(p.Between, look.Body, draw.Muted, look.Natural))
 	if p.ValueWidth > 0 {

@@ -135,3 +135,27 @@ func TestEverySettingOfAStoreHasAField(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormulaOutlastsANameThatIsEmptyOrAnothers(t *testing.T) {
+	s, in := open(t, "      t: {kind: derive, set: {net: a - b, gross: a + b}}\n")
+	for _, name := range []string{"", "gross"} {
+		entry := entryOf(t, in, "set")
+		entry.SetText(name)
+		if s.Window.Canvas().Unfocus(); entry.Text != "net" {
+			t.Errorf("the field is left showing %q", entry.Text)
+		}
+		if set := edit.Tasks(s.Scenario(), "p").Get("t").Get("set"); set.Get("net").Text() != "a - b" || set.Get("gross").Text() != "a + b" {
+			t.Errorf("with the name %q only %v is left", name, edit.Keys(set))
+		}
+	}
+}
+
+func TestEachFieldOfASettingIsAnUndoStep(t *testing.T) {
+	s, in := open(t, "      t: {kind: derive, set: {net: a}}\n")
+	entryOf(t, in, "set").SetText("gross")
+	s.Window.Canvas().FocusNext()
+	s.Window.Canvas().Focused().(*form.Entry).SetText("b")
+	if s.Undo(); edit.Tasks(s.Scenario(), "p").Get("t").Get("set").Get("gross").Text() != "a" {
+		t.Error("one undo took back both the formula and its name")
+	}
+}

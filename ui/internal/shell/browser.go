@@ -26,11 +26,12 @@ type browser struct {
 	fault      *look.Text
 	reader     Worker
 	folder     string
-	hint       string // shown while there is no fault
-	clicked    time.Time
+	hint       string    // shown while there is no fault
+	entered    time.Time // when a folder was last clicked
 	entries    []folderEntry
 	extensions []string // of the files listed; all if empty
 	onFile     func(path string)
+	twoSteps   bool // a click on a file only chooses it, and another picks it
 }
 
 type folderEntry struct {
@@ -49,12 +50,8 @@ func newBrowser(folder string, extensions []string, onFile func(path string)) *b
 			if row.Icon, row.Tint, row.Label = "file", draw.None, entry.name; entry.isFolder {
 				row.Icon, row.Tint = "open", draw.Accent
 			}
-			row.OnTap = func() {
-				if time.Since(b.clicked) > doubleClickTime { // the second click would land in the next folder
-					b.clicked = time.Now()
-					b.visit(filepath.Join(b.folder, entry.name))
-				}
-			}
+			path := filepath.Join(b.folder, entry.name)
+			row.Active, row.OnTap = path == b.path.Text, func() { b.click(path, entry.isFolder) }
 			row.Refresh()
 		})
 	b.list.HideSeparators = true
@@ -67,11 +64,36 @@ func newBrowser(folder string, extensions []string, onFile func(path string)) *b
 	return b
 }
 
+func (b *browser) click(path string, isFolder bool) {
+	switch {
+	case time.Since(b.entered) < doubleClickTime: // the second click has landed in the next folder
+	case isFolder:
+		b.entered = time.Now()
+		b.visit(path)
+	case b.twoSteps && b.path.Text != path:
+		b.path.SetText(path)
+		b.list.Refresh()
+	default:
+		b.visit(path)
+	}
+}
+
+// resolve makes a typed path absolute. It may start with ~, as the lists of recent files do.
+func resolve(folder, path string) string {
+	path = strings.TrimSpace(path)
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
+		return filepath.Join(home, path[1:])
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(folder, path)
+}
+
 // visit enters a folder or picks a file. It reads in the background, since a drive may be slow.
 func (b *browser) visit(path string) {
-	if path = strings.TrimSpace(path); !filepath.IsAbs(path) {
-		path = filepath.Join(b.folder, path)
-	}
+	path = resolve(b.folder, path)
+	typed := b.path.Text
 	b.reader.Start(func(context.Context) func() {
 		if info, err := os.Stat(path); err == nil && !info.IsDir() {
 			return func() { b.onFile(path) }
@@ -84,7 +106,9 @@ func (b *browser) visit(path string) {
 			}
 			b.folder, b.entries = filepath.Clean(path), entries
 			b.fault.Set(b.hint, draw.Muted)
-			b.path.SetText(b.folder)
+			if b.path.Text == typed { // on a slow drive the user may have typed on
+				b.path.SetText(b.folder)
+			}
 			b.list.ScrollToTop()
 			b.list.Refresh()
 		}
