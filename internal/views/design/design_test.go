@@ -208,7 +208,7 @@ func TestLayoutKeepsOtherTasksOutOfAFrame(t *testing.T) {
 		boxes := make([]draw.Rect, size)
 		for i := 1; i < size; i++ {
 			from := max(0, i-1-random.IntN(3))
-			text, boxes[i].X = text+fmt.Sprintf("      t%d: {kind: filter, where: a > b, from: t%d%s}\n", i, from, []string{"", "", ".else"}[random.IntN(3)]), boxes[from].X+Pitch
+			text, boxes[i].X = text+fmt.Sprintf("      t%d: {kind: filter, where: a > b, from: t%d%s}\n", i, from, []string{"", "", ".rejected"}[random.IntN(3)]), boxes[from].X+Pitch
 			if g := random.IntN(5); g < len(members) {
 				members[g] = append(members[g], fmt.Sprint("t", i))
 			}

@@ -68,12 +68,16 @@ func (b *block) add(n *Node, at draw.Point, floor map[int]float64) {
 	}
 }
 
-// detach cuts the members that are on no line yet from their neighbours outside the group.
+// detach returns the members that are on no line yet. It cuts their lines where they enter the group, and before any other group.
 func (b *block) detach(next, previous map[*Node]*Node, seen map[*Node]bool, blocks map[*Node]*block) (rest []*Node) {
 	rest = slices.DeleteFunc(slices.Clone(b.members), func(n *Node) bool { return seen[n] })
 	for _, n := range rest {
-		if after := next[n]; after != nil && blocks[after] != b {
-			next[n], previous[after] = nil, nil
+		end := n
+		for next[end] != nil && (blocks[next[end]] == nil || blocks[next[end]] == b) {
+			end = next[end]
+		}
+		if after := next[end]; after != nil {
+			next[end], previous[after] = nil, nil
 		}
 		if before := previous[n]; before != nil && blocks[before] != b {
 			next[before], previous[n] = nil, nil

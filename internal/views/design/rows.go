@@ -82,7 +82,7 @@ func (d *Drawing) lines(column map[string]int, height map[string]float64, blocks
 	var visit func(*Node)
 	visit = func(n *Node) {
 		added := addLine(n)
-		for i, member := range added {
+		for i, member := range slices.Backward(added) { // from the right, so that lines run on only under finished frames
 			if b := blocks[member]; b != nil && (i == 0 || blocks[added[i-1]] != b) {
 				for _, other := range b.detach(next, previous, seen, blocks) {
 					added = append(added, addLine(other)...)
