@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"millrace/ui/internal/advicepanel"
 	"millrace/ui/internal/archview"
 	"millrace/ui/internal/datapanel"
 	"millrace/ui/internal/designview"
@@ -10,6 +11,7 @@ import (
 	"millrace/ui/internal/netview"
 	"millrace/ui/internal/outline"
 	"millrace/ui/internal/problems"
+	"millrace/ui/internal/refactor"
 	"millrace/ui/internal/runner"
 	"millrace/ui/internal/shell"
 )
@@ -25,5 +27,7 @@ var parts = []func(*shell.Shell){
 	netview.Install,
 	ldlview.Install,
 	metricspanel.Install,
+	advicepanel.Install,
 	runner.Install,
+	refactor.Install,
 }

@@ -61,6 +61,7 @@ type Node struct {
 	gateway, writes   bool
 	pinned            bool
 	fault, storeFault model.Severity // the worst of the diagnostics; set by Scene
+	figures           figures        // likewise
 	forks             bool           // an arrow leaves downwards, so what is drawn below steps aside
 	name, storeName   []string
 	nameWidth         float64 // of what is written outside a task's shape, or in a note

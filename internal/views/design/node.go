@@ -1,6 +1,8 @@
 package design
 
 import (
+	"slices"
+
 	"millrace/internal/draw"
 	"millrace/internal/draw/typeset"
 	"millrace/model"
@@ -27,6 +29,7 @@ func (n *Node) Items() []draw.Item {
 	}
 	box, shape := n.Box(), n.Shape(0)
 	shape.Fill, shape.Stroke, shape.Width = draw.Surface, draw.Border, 1.25
+	n.figures.task.tint(&shape)
 	if n.fault == model.Error {
 		shape.Stroke = draw.Danger
 	}
@@ -44,14 +47,14 @@ func (n *Node) Items() []draw.Item {
 	if n.Store != "" && n.storeFault != "" {
 		items = append(items, badge(draw.Pt(n.cylinder().Right(), n.cylinder().Y+4), n.storeFault, StorePart.ID(n.ID))...)
 	}
-	return append(items, n.badge()...)
+	return append(n.withFigures(items), n.badge()...)
 }
 
-// Chosen draws the outline of a chosen task, with its badge again on top.
+// Chosen draws the outline of a chosen task, with its figure and its badge again on top.
 func (n *Node) Chosen() []draw.Item {
 	shape := n.Shape(0)
 	shape.Stroke, shape.Width = draw.Accent, 2
-	return append([]draw.Item{shape}, n.badge()...)
+	return slices.Concat([]draw.Item{shape}, n.taskFigure(), n.badge())
 }
 
 func (n *Node) badge() []draw.Item {
@@ -119,6 +122,7 @@ func (n *Node) storeItems() []draw.Item {
 	}
 	store, room := n.StoreShape(), n.below()
 	store.Fill, store.Stroke, store.Width = draw.Sunken, draw.Wire, 1.1
+	n.figures.store.tint(&store)
 	ends := []draw.Point{draw.Pt(room.Center().X, room.Y), draw.Pt(room.Center().X, n.Box().Bottom())}
 	if n.writes {
 		ends[0], ends[1] = ends[1], ends[0]

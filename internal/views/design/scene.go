@@ -16,6 +16,7 @@ import (
 type Marks struct {
 	Diagnostics []model.Diagnostic
 	Rows        map[string]map[string]int64 // by task and port
+	Highlight   Highlight
 }
 
 // Part says what sort of thing an item of the scene belongs to.
@@ -61,8 +62,8 @@ func (d *Drawing) Scene(ctx context.Context, marks Marks) (*draw.Scene, error) {
 	}
 	size := len(d.Arrows) + 4*len(d.Groups)
 	for _, n := range d.Nodes {
-		n.fault, n.storeFault = faults[n.ID], faults[n.Store]
-		if old := d.earlier.byID[n.ID]; n.same(old) && old.fault == n.fault && old.storeFault == n.storeFault {
+		n.fault, n.storeFault, n.figures = faults[n.ID], faults[n.Store], marks.Highlight.on(n)
+		if old := d.earlier.byID[n.ID]; n.same(old) && old.fault == n.fault && old.storeFault == n.storeFault && old.figures == n.figures {
 			n.items = old.items
 		} else {
 			n.items = n.Items()

@@ -65,7 +65,7 @@ func Install(s *shell.Shell) {
 	s.Palette, s.Drawing = palette.New(v), v
 	s.Views = append(s.Views, shell.View{
 		Title: title, Icon: "process", Fit: v.diagram.Fit, Zoom: v.diagram.Zoom, Scene: v.editor.Scene,
-		Content: look.Column(0, v.bar(), look.Grow(container.NewStack(stage, v.advice, v.typing))),
+		Content: look.Column(0, v.bar(), look.Grow(v.withBanner(container.NewStack(stage, v.advice, v.typing)))),
 	})
 	s.Commands = append(s.Commands, v.commands()...)
 	s.OnEdit(v.rebuild)
@@ -104,7 +104,7 @@ func (v *view) rebuild() {
 	}
 	latest, scenario, process, notes := v.latest, s.Scenario(), s.Selection().Process, v.notes.Active
 	v.process = process
-	marks := design.Marks{Rows: s.Counts()}
+	marks := design.Marks{Rows: s.Counts(), Highlight: s.Highlight().Highlight}
 	if s.Design().Opening == s.Opening() {
 		marks.Diagnostics = s.Design().Diagnostics
 	}

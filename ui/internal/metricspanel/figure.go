@@ -4,23 +4,39 @@ import (
 	"math"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"millrace/internal/draw"
 	"millrace/internal/measure"
 	"millrace/ui/internal/look"
 )
 
-// figure shows one measure's value, and its change since the last save.
+// figure shows one measure's value, and its change since the last save. A click on it asks how it came about.
 type figure struct {
-	measure       measure.Measure
+	question
 	value, change *look.Text
-	row           *fyne.Container
+	row, cell     *fyne.Container
+	button        *look.Button
 }
 
-func newFigure(m measure.Measure) *figure {
-	f := &figure{measure: m, value: look.NewText("", look.Bold, draw.Ink, look.Natural), change: look.NewText("", look.SmallBold, draw.Muted, look.Elided)}
+func (p *panel) newFigure(m measure.Measure, about subject) *figure {
+	f := &figure{question: question{m, about}, value: look.NewText("", look.Bold, draw.Ink, look.Natural), change: look.NewText("", look.SmallBold, draw.Muted, look.Elided)}
 	f.row = look.Row(5, f.value, look.Grow(f.change))
+	f.button = look.Tool("", "Show what this counts", func() { p.ask(f.question) })
+	f.cell = container.New(backed{}, f.button, f.row)
 	return f
+}
+
+// backed lays a button behind some content, which alone decides the size.
+type backed struct{}
+
+func (backed) MinSize(objects []fyne.CanvasObject) fyne.Size { return objects[1].MinSize() }
+
+func (backed) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	const overhang = 5
+	objects[0].Move(fyne.NewPos(-overhang, 1))
+	objects[0].Resize(size.AddWidthHeight(overhang-2, -2))
+	objects[1].Resize(size)
 }
 
 // showAll shows values, which may be nil, beside the saved ones, which may be too.

@@ -1,26 +1,25 @@
-// Package metricspanel shows a design's measures as it is edited, and exports the report on them.
+// Package metricspanel shows a design's measures as it is edited, explains them on the drawing, and exports the report on them.
 package metricspanel
 
 import (
 	"context"
-	"io"
+	"maps"
 	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"millrace/internal/compile"
 	"millrace/internal/draw"
 	"millrace/internal/measure"
 	"millrace/internal/views/architecture"
 	"millrace/metrics"
+	"millrace/ui/internal/comparison"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/shell"
 )
 
-const (
-	mainMeasures = 5
-	nameWidth    = 92
-)
+const nameWidth = 92
 
 // measured is a design with its report.
 type measured struct {
@@ -33,6 +32,11 @@ type panel struct {
 	worker     shell.Worker
 	now, saved measured
 
+	lighter  shell.Worker
+	asked    question
+	answered answered
+	heat     *look.Button
+
 	overall, chosen, counts []*figure
 	chosenName, processName *look.Text
 	caveat                  *look.Text
@@ -44,25 +48,30 @@ func Install(s *shell.Shell) {
 	p := &panel{shell: s, now: none, saved: none, chosenName: look.Heading(""), processName: look.Heading("")}
 	title := look.NewText("Metrics", look.Bold, draw.Ink, look.Natural)
 	p.caveat = look.NewText("", look.Small, draw.Warning, look.Elided)
+	p.heat = look.Tool("heat", "Colour the drawing by a measure", p.chooseHeat)
+	s.Commands = slices.Concat(s.Commands, p.commandsFor("Explain a measure", wholeDesign, measure.All), p.commandsFor("Heat map", heatMap, measure.Architecture))
+	tools := look.Row(0, p.heat, look.Tool("compare", "Compare with the saved design, or with others", comparison.New(s).WithSaved),
+		look.Tool("export", "Export the metrics report", p.export))
 	rows := []fyne.CanvasObject{
-		look.Row(8, title, look.Grow(p.caveat), look.Tool("export", "Export the metrics report", p.export)),
+		look.Row(8, title, look.Grow(p.caveat), tools),
 		tableRow(look.Heading(""), look.Heading("Overall"), p.chosenName),
 	}
-	for _, m := range measure.Architecture[:mainMeasures] {
-		overall, chosen := newFigure(m), newFigure(m)
+	for _, m := range measure.Architecture {
+		overall, chosen := p.newFigure(m, wholeDesign), p.newFigure(m, selectedModule)
 		p.overall, p.chosen = append(p.overall, overall), append(p.chosen, chosen)
-		rows = append(rows, look.Rule(), tableRow(newName(m.Title, m.Meaning+"."), overall.row, chosen.row))
+		rows = append(rows, look.Rule(), tableRow(newName(m.Title, m.Meaning+"."), overall.cell, chosen.cell))
 	}
 	rows = append(rows, look.Rule(), look.Pad(0, 7, p.processName))
-	for _, m := range measure.Counts {
-		count := newFigure(m)
+	for _, m := range append(slices.Clone(measure.Counts), measure.Share) {
+		count := p.newFigure(m, shownProcess)
 		p.counts = append(p.counts, count)
-		rows = append(rows, look.Row(8, look.Grow(newName(m.Title, m.Key+": "+m.Meaning+".")), look.Sized(48, 22, count.row)))
+		rows = append(rows, look.Row(8, look.Grow(newName(m.Title, m.Key+": "+m.Meaning+".")), look.Sized(72, 22, count.cell)))
 	}
 	s.Metrics = container.NewVScroll(look.Pad(12, 4, look.Column(0, rows...)))
 	s.Exports = append(s.Exports, shell.Export{Title: "Metrics report…", Run: p.export})
 	s.OnDesign(p.measure)
 	s.OnSelect(p.show)
+	s.OnHighlight(p.follow)
 }
 
 func tableRow(name, overall, chosen fyne.CanvasObject) fyne.CanvasObject {
@@ -71,12 +80,13 @@ func tableRow(name, overall, chosen fyne.CanvasObject) fyne.CanvasObject {
 
 func (p *panel) measure() {
 	design, saved, known := p.shell.Design(), p.shell.Saved(), []measured{p.now, p.saved}
+	options := compile.Options{Sources: p.shell.Sources}
 	p.worker.Start(func(context.Context) func() {
 		of := func(design *shell.Design) measured {
 			if i := slices.IndexFunc(known, func(m measured) bool { return m.design == design }); i >= 0 {
 				return known[i]
 			}
-			known = append(known, measured{design, metrics.Of(design.Plan)})
+			known = append(known, measured{design, comparison.Measure(design, options)})
 			return known[len(known)-1]
 		}
 		now, before := of(design), of(saved)
@@ -94,7 +104,7 @@ func (p *panel) show() {
 	// A task with errors has no rules, so its design would seem the better for them.
 	saved := p.saved
 	if p.caveat.Set("", draw.Warning); p.now.design.Faulty() {
-		p.caveat.Set("incomplete while there are errors", draw.Warning)
+		p.caveat.Set("incomplete: errors", draw.Warning)
 	}
 	if p.now.design.Faulty() || saved.design.Faulty() {
 		saved = measured{report: &metrics.Report{}}
@@ -116,6 +126,7 @@ func (p *panel) show() {
 	_, before = saved.process(selection.Process)
 	p.processName.Set(name, draw.Muted)
 	showAll(p.counts, values, before)
+	p.answer(id, selection.Process)
 }
 
 func (m measured) module(id string) (name string, values []float64) {
@@ -130,16 +141,26 @@ func (m measured) module(id string) (name string, values []float64) {
 func (m measured) process(id string) (name string, values []float64) {
 	for _, process := range m.report.Processes {
 		if process.ID == id {
-			return "In " + process.Label, process.Values()
+			share := 0.0
+			for _, task := range slices.Sorted(maps.Keys(process.CA)) {
+				share += process.CA[task]
+			}
+			return "In " + process.Label, append(process.Values(), share)
 		}
 	}
 	return "In this process", nil
 }
 
 func (p *panel) export() {
-	compiled := p.shell.Design().Plan
-	p.shell.SaveFile("Export the metrics report", p.shell.FileName("-metrics.html"), func(w io.Writer) error {
-		return metrics.Write(context.Background(), w, "html", metrics.Of(compiled))
+	design, options := p.shell.Design(), compile.Options{Sources: p.shell.Sources}
+	placed := design.Scenario
+	if design.Rules != nil {
+		placed = nil
+	} else if p.shell.IsCurrent(design) { // moving a shape makes no new design
+		placed = p.shell.Scenario()
+	}
+	comparison.Export(p.shell, "Export the metrics report", "-metrics.html", func() []*metrics.Report {
+		return []*metrics.Report{comparison.Measure(design, options).From(placed, options)}
 	})
 }
 

@@ -80,7 +80,7 @@ func (s *Shell) Fail(title string, err error) {
 
 // Folder returns the scenario's folder, or else the user's.
 func (s *Shell) Folder() string {
-	if path := s.Scenario().Path(); path != "" {
+	if path := s.Path(); path != "" {
 		if absolute, err := filepath.Abs(path); err == nil {
 			return filepath.Dir(absolute)
 		}
@@ -92,7 +92,7 @@ func (s *Shell) Folder() string {
 // FileName returns the scenario's file name with another ending, such as ".ldl" or "-metrics.html".
 func (s *Shell) FileName(ending string) string {
 	name := "untitled"
-	if path := s.Scenario().Path(); path != "" {
+	if path := s.Path(); path != "" {
 		name = strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), ".etl")
 	}
 	return name + ending
@@ -151,20 +151,23 @@ func endingOf(name string) string {
 // SaveFile asks where to put a file, offering a name. It then calls write in the background,
 // stores what it wrote wholly or not at all, and tells the user.
 func (s *Shell) SaveFile(title, name string, write func(io.Writer) error) {
-	s.PickTarget(title, "Export", name, func(path string) {
-		go func() {
-			var content bytes.Buffer
-			err := write(&content)
-			if err == nil {
-				err = atomicfile.Write(path, content.Bytes())
+	s.PickTarget(title, "Export", name, func(path string) { s.WriteFile(path, write) })
+}
+
+// WriteFile is SaveFile once the path is known.
+func (s *Shell) WriteFile(path string, write func(io.Writer) error) {
+	go func() {
+		var content bytes.Buffer
+		err := write(&content)
+		if err == nil {
+			err = atomicfile.Write(path, content.Bytes())
+		}
+		fyne.Do(func() {
+			if err != nil {
+				s.Fail("Nothing was exported", err)
+			} else {
+				s.Notify("Exported " + filepath.Base(path))
 			}
-			fyne.Do(func() {
-				if err != nil {
-					s.Fail("Nothing was exported", err)
-				} else {
-					s.Notify("Exported " + filepath.Base(path))
-				}
-			})
-		}()
-	})
+		})
+	}()
 }

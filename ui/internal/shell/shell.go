@@ -28,7 +28,8 @@ type Design struct {
 	Diagnostics []model.Diagnostic
 	Offers      map[string]kinds.Offer // by task: the columns that its settings can name
 	// Rules is the program of a .ldl file, when one is open. The scenario and the plan are then empty.
-	Rules *ldl.Program
+	Rules     *ldl.Program
+	RulesText string
 	// Opening counts the files opened so far. When it changes, forget the old file's camera and state.
 	Opening int
 }
@@ -62,12 +63,15 @@ type Selection struct {
 	Column     string
 	Field      string // a setting to bring into view
 	Connection string
+	Line       int // of a .ldl file
 }
 
 // View is a tab in the middle of the window.
 type View struct {
 	Title, Icon string
 	Content     fyne.CanvasObject
+	// ShowsRules is set for a view that has something to show of a .ldl file.
+	ShowsRules bool
 	// The rest may be nil.
 	Shown func(bool)           // told when the view comes and goes; do no work while hidden
 	Fit   func()               // View > Fit
@@ -156,6 +160,7 @@ type Shell struct {
 	Palette, Outline, Inspector fyne.CanvasObject
 
 	editing
+	highlighting
 	design, saved      *Design
 	selection          Selection
 	onDesign, onSelect []func()
