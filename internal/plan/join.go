@@ -51,6 +51,7 @@ type Join struct {
 	node
 	JoinSpec
 	Left, Right Op
+	Stated      int // how many keys of Order were asked for; the rest break ties
 }
 
 // NewJoin pairs the rows of two operators.
@@ -65,10 +66,11 @@ func NewJoin(left, right Op, spec JoinSpec) *Join {
 	if spec.Matches == SoleMatch {
 		schema = append(schema, Column{"several", expr.BoolType, true})
 	}
+	stated := len(spec.Order)
 	if spec.Matches != AllMatches {
 		spec.Order = right.Schema().TotalOrder(spec.Order)
 	}
-	return &Join{node{schema, []Op{left, right}}, spec, left, right}
+	return &Join{node{schema, []Op{left, right}}, spec, left, right, stated}
 }
 
 // Found is the position of the column that says whether a left row had a match.
