@@ -59,6 +59,14 @@ func storesUsed(task model.Value) []storeUse {
 	return uses
 }
 
+// StoresOf lists the ids of the stores that a task's settings name.
+func StoresOf(task model.Value) (ids []string) {
+	for _, use := range storesUsed(task) {
+		ids = append(ids, use.store)
+	}
+	return ids
+}
+
 func mentions(v model.Value, text string) bool {
 	return strings.Contains(v.Text(), text) ||
 		slices.ContainsFunc(v.Items(), func(item model.Value) bool { return mentions(item, text) }) ||

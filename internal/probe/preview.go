@@ -122,12 +122,14 @@ func (s *Sources) Exit(ctx context.Context, scenario *model.Scenario, source edi
 	}
 	exit, inputs := task.Exit(source.Port), map[*plan.Store]bool{}
 	for _, feeder := range upstream(task, map[*plan.Task]bool{}) {
-		store := p.Store(edit.Tasks(scenario, process.ID).Get(feeder.ID).Get("store").Text())
-		if store != nil && !s.Allows(store.Connection) {
-			return nil, NotConnected{store.Connection}
-		}
-		if store != nil && feeder.Class == plan.DataInput && !store.Inline {
-			inputs[store] = true
+		for _, id := range edit.StoresOf(edit.Tasks(scenario, process.ID).Get(feeder.ID)) {
+			store := p.Store(id)
+			if store != nil && !s.Allows(store.Connection) {
+				return nil, NotConnected{store.Connection}
+			}
+			if store != nil && feeder.Class == plan.DataInput && !store.Inline {
+				inputs[store] = true
+			}
 		}
 	}
 	timed := ctx

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -141,5 +142,19 @@ func TestARunIsTalliedAndItsTableListed(t *testing.T) {
 	}
 	if err := os.Remove(p.Store("a").File.Path); err != nil || len(MissingFiles(p)) != 1 {
 		t.Errorf("the lost source went unnoticed: %v", err)
+	}
+}
+
+func TestAPreviewAsksBeforeReadingWhatASequenceGoesOnFrom(t *testing.T) {
+	server, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer server.Close()
+	s := beside(t, "a.csv", "n\n1\n", `connections: {erp: {driver: postgres, url: "postgres://ann@`+server.Addr().String()+`/dw"}}
+stores: {a: {file: a.csv}, dim: {connection: erp, table: dim, columns: {id: int}}}
+processes: {p: {tasks: {read: {kind: input, store: a}, number: {kind: sequence, from: read, column: id, order: [n], after: dim.id}}}}`)
+	if _, err := NewSources().Exit(t.Context(), s, edit.ParseSource("number"), false); !errors.As(err, new(NotConnected)) {
+		t.Errorf("the preview gave %v", err)
 	}
 }

@@ -61,6 +61,16 @@ func (s *Sources) Allows(connection *plan.Connection) bool {
 	return connection == nil || connection.URL == "" || s.allowed[connection.URL]
 }
 
+// Unasked lists the servers of a plan's stores that the user has yet to ask for.
+func (s *Sources) Unasked(p *plan.Plan) (servers []*plan.Connection) {
+	for _, store := range p.Stores {
+		if !s.Allows(store.Connection) && !slices.Contains(servers, store.Connection) {
+			servers = append(servers, store.Connection)
+		}
+	}
+	return servers
+}
+
 // Describe implements compile.Sources.
 func (s *Sources) Describe(ctx context.Context, store *plan.Store) (plan.Schema, error) {
 	if !s.Allows(store.Connection) {

@@ -19,8 +19,9 @@ type controls struct {
 	firings                                                    *look.Text
 	bar                                                        fyne.CanvasObject
 
-	symbol           *widget.Icon
-	headline, detail *look.Text
+	symbol              *widget.Icon
+	headline, detail    *look.Text
+	connectBox, caption *fyne.Container
 }
 
 func (v *view) build() fyne.CanvasObject {
@@ -46,8 +47,10 @@ func (v *view) build() fyne.CanvasObject {
 	v.processButton.Tip, v.rowsButton.Tip = "Go to the start of a process", "The rows to start from; lookups always see their whole table"
 	v.bar = look.Bar(v.resetButton, v.backButton, v.stepButton, v.playButton, v.endButton, look.Grow(look.Pad(6, 0, v.firings)), v.processButton, v.rowsButton)
 	v.updateControls()
-	caption := look.Pad(12, 5, look.Row(10, container.NewCenter(look.Sized(20, 20, v.symbol)), look.Grow(look.Column(0, v.headline, v.detail))))
-	return look.Column(0, v.bar, look.Grow(look.Stage(v.diagram)), look.Rule(), caption)
+	v.connectBox = container.NewCenter(button("connection", "Connect", "", v.connect).As(look.Outlined))
+	v.connectBox.Hide()
+	v.caption = look.Pad(12, 5, look.Row(10, container.NewCenter(look.Sized(20, 20, v.symbol)), look.Grow(look.Column(0, v.headline, v.detail)), v.connectBox))
+	return look.Column(0, v.bar, look.Grow(look.Stage(v.diagram)), look.Rule(), v.caption)
 }
 
 func (v *view) commands() []*shell.Command {

@@ -54,7 +54,9 @@ type move struct {
 }
 
 // Install adds the Petri net view, the Marking panel and their commands.
-func Install(s *shell.Shell) {
+func Install(s *shell.Shell) { install(s) }
+
+func install(s *shell.Shell) *view {
 	v := &view{shell: s, diagram: canvas.New(look.Palette), panel: markingpanel.New(), rows: usualRows}
 	v.bench = bench{drawings: map[string]*net.Drawing{}, progress: func(firings int) {
 		if firings%(1<<15) < 2048 {
@@ -75,6 +77,7 @@ func Install(s *shell.Shell) {
 	s.Commands = append(s.Commands, v.commands()...)
 	s.OnDesign(v.follow)
 	s.OnSelect(v.selected)
+	return v
 }
 
 func (v *view) setShown(shown bool) {
@@ -115,6 +118,9 @@ func (v *view) follow() {
 // do makes a move after those already asked for, so that no key press is lost.
 func (v *view) do(m move) {
 	const longestQueue = 4 // a held key must not run on after it is let go
+	if v.awaitsLeave() {
+		return
+	}
 	if v.worker.Busy() {
 		if len(v.queue) < longestQueue {
 			v.queue = append(v.queue, m)

@@ -1,6 +1,8 @@
 package problems
 
 import (
+	"slices"
+
 	"millrace/internal/assist"
 	"millrace/internal/edit"
 	"millrace/internal/probe"
@@ -35,7 +37,7 @@ func repairOf(s *shell.Shell, d model.Diagnostic) (label string, mend func()) {
 	case probe.CodeNotConnected:
 		return "Connect", func() {
 			for _, store := range s.Design().Plan.Stores {
-				if store.Connection != nil && isNamedBy(edit.Get(scenario, edit.Path(scenario, d.Task)...), d.Field, store.ID) {
+				if store.Connection != nil && slices.Contains(edit.StoresOf(edit.Get(scenario, edit.Path(scenario, d.Task)...)), store.ID) {
 					newstore.Connect(s, store.Connection)
 				}
 			}
@@ -56,9 +58,4 @@ func repairOf(s *shell.Shell, d model.Diagnostic) (label string, mend func()) {
 		return repair.Label, func() { s.Apply(repair.Apply()) }
 	}
 	return "", nil
-}
-
-// isNamedBy reports whether a task's store, or a setting of the form STORE.COLUMN, is this store.
-func isNamedBy(task model.Value, field, store string) bool {
-	return task.Get("store").Text() == store || edit.ParseSource(task.Get(field).Text()).Task == store
 }
