@@ -2,6 +2,7 @@ package windowtest
 
 import (
 	"encoding/json"
+	"image"
 	"os"
 	"path/filepath"
 	"strings"
@@ -124,4 +125,35 @@ func TestNoWorkIsLost(t *testing.T) {
 	if !d.holds(d.path, "# theirs")() || !d.holds(copied, "file: ../large.csv")() {
 		t.Error("the other program's change was overwritten, or the copy has lost its data")
 	}
+}
+
+func TestOpeningByMouseAndSavingANoteThatIsBeingTyped(t *testing.T) {
+	program, err := Build(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := desk{T: t, program: program, home: t.TempDir()}
+	// A program killed while it writes its preferences leaves them empty.
+	d.path = filepath.Join(d.home, ".config", "fyne", "org.millrace.designer", "preferences.json")
+	if err := os.MkdirAll(filepath.Dir(d.path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	d.write("")
+	for _, name := range []string{"second", "first"} {
+		d.path = filepath.Join(d.home, name+".etl.yaml")
+		d.write(start)
+	}
+	d.sit(func(s *Screen) {
+		s.Await("the input is drawn", draw.Light[draw.Surface], Stage)
+		s.Key("ctrl+o")
+		awaitDialog(s)
+		s.Click(image.Pt(600, 250))
+		s.Await("the file is chosen", draw.Light[draw.AccentSoft], image.Rect(400, 230, 880, 290))
+		s.Click(Middle(s.Find(draw.Light[draw.Accent], image.Rect(760, 500, 920, 600))))
+		awaitTitle(s, "first")
+		s.Key("t")
+		s.Type("Ask finance")
+		s.Key("ctrl+s")
+		s.Until("the note is saved", d.holds(d.path, "Ask finance"))
+	}, filepath.Join(d.home, "second.etl.yaml"))
 }
