@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/app"
 
 	"millrace/assets"
+	"millrace/internal/ldlfile"
 	"millrace/internal/scenariofile"
 	"millrace/ui/internal/document"
 	"millrace/ui/internal/frame"
@@ -22,11 +23,15 @@ const appID = "org.millrace.designer"
 // start screen or, the first time, a bundled example. It fails if there is no display or the file cannot be read.
 func Show(path string) error {
 	var opened scenariofile.File
-	if path != "" {
-		var err error
-		if opened, err = scenariofile.Read(path); err != nil {
-			return err
-		}
+	var rules *ldlfile.File
+	var err error
+	if ldlfile.Is(path) {
+		rules, err = ldlfile.Open(path)
+	} else if path != "" {
+		opened, err = scenariofile.Read(path)
+	}
+	if err != nil {
+		return err
 	}
 	if err := checkDisplay(); err != nil {
 		return err
@@ -63,6 +68,10 @@ func Show(path string) error {
 	})
 	window.SetMaster()
 	application.Lifecycle().SetOnStarted(func() {
+		if rules != nil {
+			file.ShowRules(rules)
+			return
+		}
 		file.Show(opened)
 		s.ShowStart(opened.Scenario == nil)
 		file.Offer(true)

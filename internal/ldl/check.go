@@ -79,6 +79,9 @@ func recursions(p *Program, among func(*Schema) bool) []Problem {
 		seen[schema], open[schema] = true, true
 		for _, rule := range defining[schema] {
 			EachAtom(rule.Body, func(atom *Atom) {
+				if atom.Effect != Reads {
+					return
+				}
 				if open[atom.Schema] {
 					problems = append(problems, rule.problem("recursive", "is recursive: %s depends on itself", atom.Schema.ID()))
 				}

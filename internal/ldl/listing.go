@@ -8,11 +8,11 @@ func Listing(source string, p *Program) []Line {
 	for _, rule := range p.Rules {
 		owners[rule.Place] = rule.Task
 	}
-	lines, owner, done := []Line{{}}, "", 0
+	lines, owner, done := []Line{{Number: 1}}, "", 0
 	put := func(text string, class Class) {
 		for i, piece := range strings.Split(strings.ReplaceAll(text, "\t", "    "), "\n") {
 			if i > 0 {
-				lines = append(lines, Line{})
+				lines = append(lines, Line{Number: len(lines) + 1})
 			}
 			if line := &lines[len(lines)-1]; piece != "" {
 				if line.Tokens = append(line.Tokens, Token{piece, class}); line.Owner == "" {

@@ -17,6 +17,7 @@ const (
 type Line struct {
 	Tokens []Token
 	Owner  string // the task or the store that it belongs to, if any
+	Number int    // in the file that it was read from, if any
 }
 
 func (l Line) String() string {
@@ -158,13 +159,13 @@ func (p *printer) fill(indent int, tokens ...Token) {
 		}
 		size := length(tokens[:end])
 		if !fresh && used+size > p.width+1 {
-			p.lines = append(p.lines, Line{line, p.owner})
+			p.lines = append(p.lines, Line{Tokens: line, Owner: p.owner})
 			used = max(indent, bodyIndent) + hanging
 			line = []Token{{Text: strings.Repeat(" ", used)}}
 		}
 		line, used, fresh, tokens = append(line, tokens[:end]...), used+size, false, tokens[end:]
 	}
-	p.lines = append(p.lines, Line{line, p.owner})
+	p.lines = append(p.lines, Line{Tokens: line, Owner: p.owner})
 }
 
 func length(tokens []Token) int {

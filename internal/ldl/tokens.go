@@ -14,6 +14,7 @@ const (
 	Variable
 	Literal
 	Operator // also a function or a built-in
+	Faulty   // what is said of a problem
 )
 
 // Token is a piece of a printed program. A line may break after one that ends in a space.

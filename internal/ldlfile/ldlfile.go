@@ -28,6 +28,8 @@ type File struct {
 	Path, Text  string
 	Program     *ldl.Program // the rules that have no fault
 	Diagnostics []model.Diagnostic
+
+	source []byte
 }
 
 // Is reports whether a path names a file of rules, and not a scenario.
@@ -42,9 +44,18 @@ func Open(path string) (*File, error) {
 	return Parse(path, source), nil
 }
 
+// Later returns the file as it is now, or nil if that is the same, or is missing or empty as it can be while it is saved.
+func (f *File) Later() *File {
+	source, err := os.ReadFile(f.Path)
+	if err != nil || len(source) == 0 || bytes.Equal(source, f.source) {
+		return nil
+	}
+	return Parse(f.Path, source)
+}
+
 // Parse reads the content of a file.
 func Parse(path string, source []byte) *File {
-	f := &File{Path: path, Text: decode(source)}
+	f := &File{Path: path, Text: decode(source), source: source}
 	program, problems := ldl.Parse(f.Text)
 	program.Name = cmp.Or(program.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	f.Program = program

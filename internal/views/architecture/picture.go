@@ -133,9 +133,21 @@ func ModuleOf(p *plan.Plan, id string) string {
 // Start returns the frame of the leftmost activity, where a reader begins.
 func (p *Picture) Start() (frame draw.Rect) {
 	for _, m := range p.modules {
-		if m.framed && (frame.W == 0 || m.frame.X < frame.X) {
+		if m.level == p.Graph.Level && p.Graph.Nodes[m.node].Kind == archgraph.Activity && (frame.W == 0 || m.frame.X < frame.X) {
 			frame = m.frame
 		}
 	}
 	return frame
+}
+
+// Anchor returns the point of a focus that should stay still when the picture changes: its first node, or else its
+// module's title. It reports false if the picture does not show the module.
+func (p *Picture) Anchor(focus Focus) (draw.Point, bool) {
+	frame := p.Bounds(focus.Module)
+	for _, node := range focus.Nodes {
+		if kept := p.Graph.Keeper(node); kept != archgraph.None && p.partOf[kept] != nil {
+			return p.partOf[kept].row(kept).Center(), true
+		}
+	}
+	return draw.Pt(frame.Center().X, frame.Y+frameTitle), frame != draw.Rect{}
 }

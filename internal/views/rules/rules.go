@@ -14,7 +14,7 @@ const pageColumns = 100
 
 var colors = [...]draw.Color{
 	ldl.Punctuation: draw.Ink, ldl.Variable: draw.Ink, ldl.Comment: draw.Muted, ldl.RuleLabel: draw.Muted,
-	ldl.Predicate: draw.Accent, ldl.Literal: draw.Warning, ldl.Operator: draw.Success,
+	ldl.Predicate: draw.Accent, ldl.Literal: draw.Warning, ldl.Operator: draw.Success, ldl.Faulty: draw.Danger,
 }
 
 // Run is a stretch of a line in one colour.

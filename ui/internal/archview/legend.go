@@ -5,7 +5,6 @@ import (
 
 	"fyne.io/fyne/v2/canvas"
 
-	"millrace/internal/archgraph"
 	"millrace/internal/draw"
 	"millrace/internal/draw/raster"
 	"millrace/internal/views/architecture"
@@ -22,7 +21,7 @@ type legend struct {
 }
 
 func newLegend() *legend {
-	l := &legend{}
+	l := &legend{scene: &draw.Scene{}}
 	l.raster = canvas.NewRaster(func(w, h int) image.Image {
 		strip := image.NewRGBA(image.Rect(0, 0, max(1, w), max(1, h)))
 		camera := draw.Camera{Origin: draw.Pt(-12, (architecture.LegendHeight-legendStrip)/2), Zoom: 1}
@@ -35,7 +34,7 @@ func newLegend() *legend {
 	return l
 }
 
-func (l *legend) show(level archgraph.Level) {
-	l.scene = architecture.Legend(level)
+func (l *legend) show(picture *architecture.Picture) {
+	l.scene = picture.Legend()
 	l.raster.Refresh()
 }

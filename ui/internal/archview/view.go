@@ -3,6 +3,7 @@ package archview
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -13,41 +14,44 @@ import (
 	"millrace/internal/draw"
 	"millrace/internal/draw/gesture"
 	"millrace/internal/views/architecture"
-	"millrace/ldlgen"
+	"millrace/internal/words"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/shell"
 )
 
-// subject is what a picture is of, apart from edits. The camera starts afresh when it changes.
+const title = "Architecture"
+
+// subject is what a picture is of, apart from edits.
 type subject struct {
 	opening int
-	level   archgraph.Level
 	process string // "" for the whole scenario
+	architecture.Detail
 }
 
 type view struct {
-	shell   *shell.Shell
-	diagram *canvas.Diagram
-	legend  *legend
-	scope   *look.Choice
-	hint    *look.Text
-	empty   fyne.CanvasObject
-	worker  shell.Worker
+	shell                  *shell.Shell
+	diagram                *canvas.Diagram
+	legend                 *legend
+	levels, insides, scope *look.Choice
+	hint                   *look.Text
+	empty                  fyne.CanvasObject
+	worker                 shell.Worker
 
 	shown, whole bool
-	level        archgraph.Level
+	detail       architecture.Detail
 
 	asked   subject // the last request, with its design
 	design  *shell.Design
 	drawn   subject
+	source  *shell.Design // of the picture
 	picture *architecture.Picture
 	scene   *draw.Scene
-	// clicked is the very shape that was clicked, which says more than the selection that it made.
+	// clicked is the very node of the whole graph that was clicked, which says more than the selection that it made.
 	clicked     []int32
 	clickedMade shell.Selection
 }
 
-// Install adds the view.
+// Install adds the view and its commands.
 func Install(s *shell.Shell) {
 	v := &view{
 		shell: s, diagram: canvas.New(look.Palette), legend: newLegend(), drawn: subject{opening: -1},
@@ -55,18 +59,14 @@ func Install(s *shell.Shell) {
 		empty: look.Empty("graph", "Connect some tasks in Design, and their graph shows here."),
 	}
 	v.hint.Align = draw.Right
-	v.diagram.On.Click, v.diagram.OnKey = v.click, v.key
-	levels := look.NewChoice([]string{"Activity", "Schema", "Attribute"}, func(i int) {
-		v.level = archgraph.Level(i)
-		v.update()
-	})
-	v.scope = look.NewChoice([]string{"This process", "All"}, func(i int) {
-		v.whole = i == 1
-		v.update()
-	})
+	v.diagram.On.Click, v.diagram.On.DoubleClick, v.diagram.OnKey = v.click, v.doubleClick, v.key
+	v.levels = look.NewChoice([]string{"Activity", "Schema", "Attribute"}, func(i int) { v.setLevel(archgraph.Level(i)) })
+	v.insides = look.NewChoice([]string{"Parts", "Rules", "Program"}, func(i int) { v.setInside(archgraph.Inside(i)) })
+	v.scope = look.NewChoice([]string{"This process", "All"}, func(i int) { v.setWhole(i == 1) })
+	v.insides.Hide()
 	s.Views = append(s.Views, shell.View{
-		Title: "Architecture", Icon: "graph",
-		Content: look.Column(0, look.Bar(levels.Container, v.scope.Container, look.Grow(v.hint)),
+		Title: title, Icon: "graph", ShowsRules: true,
+		Content: look.Column(0, look.Bar(v.levels.Container, v.scope.Container, v.insides.Container, look.Grow(v.hint)),
 			look.Grow(container.NewStack(look.Stage(v.diagram), v.empty)), look.Rule(), look.Sized(0, legendStrip, v.legend.raster)),
 		Shown: func(shown bool) {
 			v.shown = shown
@@ -76,6 +76,7 @@ func Install(s *shell.Shell) {
 		Fit: v.diagram.Fit, Zoom: v.diagram.Zoom, Scene: func() *draw.Scene { return v.scene },
 	})
 	v.empty.Hide()
+	v.addCommands()
 	s.OnDesign(v.update)
 	s.OnSelect(func() {
 		v.update()
@@ -83,40 +84,73 @@ func Install(s *shell.Shell) {
 	})
 }
 
-// update lays the graph out again if the design, the level or the process on show has changed.
-func (v *view) update() {
-	design := v.shell.Design()
-	wanted := subject{opening: design.Opening, level: v.level}
-	several := len(design.Plan.Processes) > 1
-	if several && !v.whole {
+// chosen returns the id of the module that stands for the selection.
+func (v *view) chosen() string {
+	return architecture.ModuleOf(v.shell.Design().Plan, v.shell.Selection().ID)
+}
+
+func (v *view) wanted(design *shell.Design) subject {
+	if design.Opening != v.asked.opening {
+		v.detail.Open, v.detail.Centre = "", ""
+	}
+	// Of a large graph only a part is drawn, and it moves on when the selection leaves it.
+	if id := v.chosen(); id != "" && v.detail.Level == archgraph.AttributeLevel && v.picture != nil && v.picture.Level(id) != archgraph.AttributeLevel {
+		v.detail.Centre = id
+	}
+	wanted := subject{opening: design.Opening, Detail: v.detail}
+	if len(design.Plan.Processes) > 1 && !v.whole {
 		wanted.process = v.shell.Selection().Process
 	}
-	if !v.shown || design == v.design && wanted == v.asked {
+	return wanted
+}
+
+// update lays the graph out again if the design, the detail or the process on show has changed.
+func (v *view) update() {
+	if !v.shown {
+		return
+	}
+	design := v.shell.Design()
+	wanted := v.wanted(design)
+	if design == v.design && wanted == v.asked {
 		return
 	}
 	v.design, v.asked = design, wanted
-	setVisible(v.scope.Container, several)
+	setVisible(v.scope.Container, len(design.Plan.Processes) > 1)
+	setVisible(v.insides.Container, wanted.Level == archgraph.SchemaLevel)
 	v.hint.Set("Laying out…", draw.Muted)
+	var graph *archgraph.Graph
+	if design == v.source && wanted.process == v.drawn.process {
+		graph = v.picture.Graph
+	}
 	v.worker.Start(func(ctx context.Context) func() {
-		program := ldlgen.Rules(design.Plan)
-		if wanted.process != "" {
-			program = program.Only(wanted.process)
+		if graph == nil {
+			program := design.Program()
+			if wanted.process != "" {
+				program = program.Only(wanted.process)
+			}
+			graph = archgraph.Build(program)
 		}
-		picture, err := architecture.Draw(ctx, archgraph.Build(program).At(wanted.level))
+		picture, err := architecture.Draw(ctx, wanted.Of(graph))
 		if err != nil {
 			return nil
 		}
-		return func() { v.show(picture, wanted) }
+		return func() { v.show(picture, design, wanted) }
 	})
 }
 
-func (v *view) show(picture *architecture.Picture, of subject) {
-	v.picture, v.clicked = picture, nil
-	setVisible(v.empty, len(picture.Graph.Nodes) == 0)
-	v.legend.show(of.level)
+func (v *view) show(picture *architecture.Picture, source *shell.Design, of subject) {
+	before, camera := v.drawn, v.diagram.Camera()
+	at, anchored := v.anchor()
+	if v.picture != nil && v.picture.Graph.Whole() != picture.Graph.Whole() {
+		v.clicked = nil
+	}
+	v.picture, v.source, v.drawn = picture, source, of
+	setVisible(v.empty, len(picture.Graph.Nodes) == 0 && source.Rules == nil)
+	v.legend.show(picture)
 	focus := v.paint()
-	if of != v.drawn {
-		v.drawn = of
+	if _, shown := picture.Anchor(focus); of != before && anchored && shown && of.opening == before.opening {
+		v.keepInPlace(focus, at, camera.Zoom)
+	} else if of != before {
 		v.aim(picture.Bounds(focus.Module))
 	}
 }
@@ -129,28 +163,6 @@ func setVisible(o fyne.CanvasObject, visible bool) {
 	}
 }
 
-// aim shows the whole picture if its words can then be read. Otherwise it starts at the chosen module, or on the left.
-func (v *view) aim(chosen draw.Rect) {
-	const readable, near, margin = 0.6, 0.85, 20
-	if v.diagram.Fit(); v.diagram.Camera().Zoom >= readable || v.drawn.level == archgraph.ActivityLevel {
-		return
-	}
-	all, size := v.scene.Bounds().Grow(margin), v.diagram.Size()
-	seen := draw.Pt(float64(size.Width), float64(size.Height)).Mul(1 / near)
-	if chosen == (draw.Rect{}) {
-		chosen = v.picture.Start()
-	}
-	within := func(centre, extent, low, high float64) float64 {
-		if high-low <= extent {
-			return (low + high - extent) / 2
-		}
-		return min(max(centre-extent/2, low), high-extent)
-	}
-	v.diagram.SetCamera(draw.Camera{Zoom: near, Origin: draw.Pt(
-		within(chosen.Center().X, seen.X, all.X, all.Right()),
-		min(within(chosen.Center().Y, seen.Y, all.Y, all.Bottom()), chosen.Y-margin))})
-}
-
 // follow shows the window's selection, and pans to it unless it was made here.
 func (v *view) follow() {
 	if !v.shown || v.picture == nil {
@@ -161,27 +173,36 @@ func (v *view) follow() {
 	}
 }
 
-func (v *view) paint() architecture.Focus {
+func (v *view) focus() architecture.Focus {
 	selection := v.shell.Selection()
-	focus := architecture.Focus{Module: architecture.ModuleOf(v.shell.Design().Plan, selection.ID)}
+	focus := architecture.Focus{Module: v.chosen()}
 	if selection == v.clickedMade {
 		focus.Nodes = v.clicked
 	}
 	if focus.Nodes == nil && selection.Column != "" {
 		focus.Nodes = v.picture.Column(focus.Module, selection.Column)
 	}
+	return focus
+}
+
+func (v *view) paint() architecture.Focus {
+	focus, g := v.focus(), v.picture.Graph
 	v.scene = v.picture.Scene(focus)
 	v.diagram.SetScene(v.scene)
-	switch {
+	switch shown, all := len(g.Program.Modules), len(g.Whole().Program.Modules); {
 	case v.worker.Busy():
-	case v.shell.Design().Faulty():
+	case v.source.Faulty() && v.source.Rules != nil:
+		v.hint.Set("Rules with problems are left out", draw.Warning)
+	case v.source.Faulty():
 		v.hint.Set("Tasks with problems give no rows yet", draw.Warning)
+	case shown < all:
+		v.hint.Set(fmt.Sprintf("%d of %s. Click a closed one to move on", shown, words.Count(all, "module")), draw.Muted)
 	case focus.Nodes != nil:
 		v.hint.Set("Click the background to clear the path", draw.Muted)
-	case v.level == archgraph.AttributeLevel:
+	case g.Level == archgraph.AttributeLevel:
 		v.hint.Set("Click a column to light its path", draw.Muted)
 	default:
-		v.hint.Set("", draw.Muted)
+		v.hint.Set("Double-click an activity to open it", draw.Muted)
 	}
 	return focus
 }
@@ -190,15 +211,24 @@ func (v *view) click(at gesture.Pointer) {
 	if v.picture == nil {
 		return
 	}
+	node, ok := v.picture.NodeAt(at.Hit)
+	if !ok {
+		node = archgraph.None
+	}
+	v.choose(node)
+}
+
+// choose selects a node of the picture, or nothing.
+func (v *view) choose(node int32) {
 	var selection shell.Selection
-	v.clicked = nil
-	if node, ok := v.picture.NodeAt(at.Hit); ok {
-		g := v.picture.Graph
+	if g := v.picture.Graph; node == archgraph.None {
+		v.clicked = nil
+	} else {
 		if selection.ID = g.Module(node).ID; v.picture.IsColumn(node) {
 			selection.Column = g.Nodes[node].Label
 		}
-		if g.Level == archgraph.AttributeLevel && !slices.Contains([]archgraph.Kind{archgraph.Store, archgraph.Activity, archgraph.Schema}, g.Nodes[node].Kind) {
-			v.clicked = []int32{node}
+		if v.clicked = nil; slices.Contains([]archgraph.Kind{archgraph.Attribute, archgraph.Condition, archgraph.Function, archgraph.Constant}, g.Nodes[node].Kind) {
+			v.clicked = []int32{g.Origin(node)}
 		}
 		selection.Process = g.Module(node).Process
 	}
@@ -208,10 +238,4 @@ func (v *view) click(at gesture.Pointer) {
 	v.clickedMade = selection
 	v.shell.Select(selection)
 	v.paint()
-}
-
-func (v *view) key(key fyne.KeyName) {
-	if key == fyne.KeyEscape {
-		v.click(gesture.Pointer{})
-	}
 }

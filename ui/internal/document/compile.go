@@ -18,6 +18,10 @@ func (d *Document) recompile() {
 // compile brings the shell's Design and Saved up to date, unless only shapes have moved.
 func (d *Document) compile() {
 	s := d.shell
+	if s.RulesFile() != nil {
+		d.publishRules()
+		return
+	}
 	scenario, stored, opening, stale := s.Scenario(), s.Stored(), s.Opening(), d.stale
 	design, saved := s.Design(), s.Saved()
 	d.compiler.Start(func(ctx context.Context) func() {

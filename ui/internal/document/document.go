@@ -84,6 +84,9 @@ func (d *Document) showState() {
 	if path := d.shell.Scenario().Path(); path != "" {
 		name = filepath.Base(path)
 	}
+	if rules := d.shell.RulesFile(); rules != nil {
+		name = filepath.Base(rules.Path) + " (read-only)"
+	}
 	ink := draw.Muted
 	if d.deleted {
 		name, ink = name+" (deleted)", draw.Warning

@@ -15,11 +15,12 @@ import (
 	"millrace/assets"
 	"millrace/internal/atomicfile"
 	"millrace/internal/edit"
+	"millrace/internal/ldlfile"
 	"millrace/internal/scenariofile"
 	"millrace/ui/internal/shell"
 )
 
-var endings = []string{".yaml", ".yml"}
+var endings = []string{".yaml", ".yml", ldlfile.Ending}
 
 // Example opens the user's own copy of a bundled example, and makes that copy if there is none.
 func Example(name string) (scenariofile.File, error) {
@@ -53,6 +54,10 @@ func (d *Document) Browse() { d.shell.PickFile("Open a scenario", endings, d.Ope
 
 // Open opens a file.
 func (d *Document) Open(path string) {
+	if ldlfile.Is(path) {
+		d.openRules(path)
+		return
+	}
 	d.load(func() (scenariofile.File, error) { return scenariofile.Read(path) })
 }
 
@@ -107,7 +112,7 @@ func (d *Document) dropped(_ fyne.Position, files []fyne.URI) {
 		}
 		paths = append(paths, path)
 	}
-	if d.shell.DropData != nil {
+	if d.shell.DropData != nil && !d.shell.RefusesEdits() {
 		d.shell.ShowStart(false)
 		d.shell.DropData(paths)
 	}

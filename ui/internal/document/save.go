@@ -16,6 +16,7 @@ import (
 func (d *Document) save(then func()) {
 	d.shell.FinishTyping()
 	switch path := d.shell.Scenario().Path(); {
+	case d.shell.RefusesEdits():
 	case d.saving:
 		d.afterSave = func() { d.save(then) }
 	case path == "":
@@ -26,6 +27,9 @@ func (d *Document) save(then func()) {
 }
 
 func (d *Document) saveAs(then func()) {
+	if d.shell.RefusesEdits() {
+		return
+	}
 	d.shell.FinishTyping()
 	d.shell.PickTarget("Save the scenario", "Save", d.shell.FileName(shell.ScenarioEnding), func(path string) {
 		if absolute, err := filepath.Abs(path); err == nil {

@@ -25,6 +25,7 @@ func (d *Document) watch() {
 					return nil
 				})
 			}
+			d.watchRules()
 			d.watch()
 		})
 	})

@@ -54,12 +54,13 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	f.panelPane = newSplit("panels", bottom, 184, f.views.box, panels)
 	f.panelPane.foldedSize = tabsHeight
 
-	inspector := s.Inspector
+	settings := f.unlessRules(s.Inspector, look.Empty("script", "These rules are read-only. Change the file in a text editor, and the window follows."))
+	inspector := settings
 	if s.Metrics != nil {
-		inspector = newSplit("metrics", bottom, 176, s.Inspector, s.Metrics).box
+		inspector = newSplit("metrics", bottom, 176, settings, s.Metrics).box
 	}
 	f.rightPane = newSplit("inspector", right, 308, f.panelPane.box, inspector)
-	f.leftPane = newSplit("palette", left, 188, f.rightPane.box, newSplit("outline", bottom, 270, s.Palette, s.Outline).box)
+	f.leftPane = newSplit("palette", left, 188, f.rightPane.box, f.unlessRules(newSplit("outline", bottom, 270, s.Palette, s.Outline).box, newModuleList(s)))
 
 	f.views.splitButton.OnTap = f.toggleSplit
 	tools := look.Row(8,
@@ -72,6 +73,7 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	f.commands = f.allCommands()
 	f.menu = newMenuBar(f.commands, f.run)
 	s.OnEdit(f.menu.update)
+	s.OnEdit(f.suitViews)
 	f.menu.addUnlisted(redoToo, f.redo)
 	s.Window.SetMainMenu(f.menu.main)
 	s.Window.SetPadded(false)

@@ -14,7 +14,6 @@ import (
 	"millrace/internal/ldl"
 	"millrace/internal/views/rules"
 	"millrace/internal/words"
-	"millrace/ldlgen"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/shell"
 )
@@ -47,16 +46,16 @@ func Install(s *shell.Shell) {
 	v.list.HideSeparators, v.list.OnSelected = true, v.choose
 	v.empty.Hide()
 	copyAll := look.NewButton("copy", "Copy", func() {
-		fyne.CurrentApp().Clipboard().SetContent(ldlgen.Rules(s.Design().Plan).String())
+		fyne.CurrentApp().Clipboard().SetContent(textOf(s.Design()))
 		s.Notify("Copied the program")
 	})
 	page := container.NewStack(look.NewFill(draw.Paper, draw.None, 0), container.New(sheet{v}, v.list), v.empty)
 	s.Views = append(s.Views, shell.View{
-		Title: "LDL", Icon: "script",
+		Title: "LDL", Icon: "script", ShowsRules: true,
 		Content: look.Column(0, look.Bar(look.Grow(v.summary), copyAll, look.NewButton("export", "Export…", v.export)), look.Grow(page)),
 		Drawer: func() func() *draw.Scene {
-			compiled := s.Design().Plan
-			return func() *draw.Scene { return rules.Scene(ldlgen.Rules(compiled)) }
+			design := s.Design()
+			return func() *draw.Scene { return rules.Scene(design.Program()) }
 		},
 		Shown: func(shown bool) {
 			v.shown = shown
@@ -72,10 +71,18 @@ func Install(s *shell.Shell) {
 	})
 }
 
+// textOf keeps a file's own text, since printing it would lose its comments and its faulty rules.
+func textOf(design *shell.Design) string {
+	if design.Rules != nil {
+		return design.RulesText
+	}
+	return design.Program().String()
+}
+
 func (v *view) export() {
-	compiled := v.shell.Design().Plan
+	design := v.shell.Design()
 	v.shell.SaveFile("Export the LDL++ program", v.shell.FileName(".ldl"), func(w io.Writer) error {
-		_, err := io.WriteString(w, ldlgen.Rules(compiled).String())
+		_, err := io.WriteString(w, textOf(design))
 		return err
 	})
 }
@@ -86,16 +93,23 @@ func (v *view) update(reveal bool) {
 	}
 	design, columns := v.shell.Design(), v.columns
 	v.worker.Start(func(context.Context) func() {
-		program := ldlgen.Rules(design.Plan)
-		lines := program.Lines(columns)
+		program := design.Program()
+		var lines []ldl.Line
+		if design.Rules != nil {
+			lines = rules.Annotated(design.RulesText, program, design.Diagnostics, columns)
+		} else {
+			lines = program.Lines(columns)
+		}
 		return func() {
-			if v.lines = lines; len(program.Modules) == 0 {
+			if v.lines = lines; len(program.Modules) == 0 && design.Rules == nil {
 				v.lines = nil
 				v.empty.Show()
 			} else {
 				v.empty.Hide()
 			}
-			if count := words.Count(len(program.Rules), "rule"); design.Faulty() {
+			if count := words.Count(len(program.Rules), "rule"); design.Faulty() && design.Rules != nil {
+				v.summary.Set(count+" without problems. The others are left out of the graph.", draw.Warning)
+			} else if design.Faulty() {
 				v.summary.Set(count+". Tasks with problems have none yet.", draw.Warning)
 			} else {
 				v.summary.Set(count, draw.Muted)
@@ -108,7 +122,8 @@ func (v *view) update(reveal bool) {
 }
 
 func (v *view) isChosen(line ldl.Line) bool {
-	return line.Owner != "" && line.Owner == v.shell.Selection().ID
+	selection := v.shell.Selection()
+	return line.Owner != "" && line.Owner == selection.ID || line.Number > 0 && line.Number == selection.Line
 }
 
 func (v *view) choose(i int) {

@@ -87,6 +87,9 @@ func (p *panel) show(most int) {
 func (p *panel) line(d model.Diagnostic) fyne.CanvasObject {
 	scenario := p.shell.Design().Scenario
 	place := cmp.Or(d.Connection, edit.Name(scenario, d.Task), "Scenario")
+	if p.shell.Design().Rules != nil {
+		place = cmp.Or(d.Task, "Rules")
+	}
 	if process := edit.Get(scenario, "processes", d.Task); process.Shape() != model.Absent && !edit.Exists(scenario, d.Task) {
 		place = edit.Label(d.Task, process)
 	}
@@ -122,6 +125,11 @@ func (p *panel) placeOf(d model.Diagnostic) (selection shell.Selection, found bo
 }
 
 func (p *panel) goTo(d model.Diagnostic) {
+	if p.shell.Design().Rules != nil {
+		p.shell.Select(shell.Selection{Line: d.Line})
+		p.shell.ShowView("LDL")
+		return
+	}
 	selection, found := p.placeOf(d)
 	if !found {
 		advice := look.Explain(d)

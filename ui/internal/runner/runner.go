@@ -81,16 +81,18 @@ func (r *runner) stop() {
 }
 
 func (r *runner) start() {
+	if r.shell.RulesFile() != nil {
+		r.shell.Notify("Rules can be studied and measured. Only a scenario can run.")
+		return
+	}
 	s, design := r.shell, r.shell.Design()
 	r.asked = s.Scenario()
 	if r.waiting = r.cancel == nil && !s.IsCurrent(design); r.waiting || r.cancel != nil {
 		return
 	}
-	for _, store := range design.Plan.Stores { // to run is to ask to connect
-		if !s.Sources.Allows(store.Connection) {
-			newstore.Connect(s, store.Connection)
-			r.waiting = design.Faulty()
-		}
+	for _, server := range s.Sources.Unasked(design.Plan) { // to run is to ask to connect
+		newstore.Connect(s, server)
+		r.waiting = design.Faulty()
 	}
 	switch {
 	case r.waiting:

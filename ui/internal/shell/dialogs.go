@@ -3,6 +3,7 @@ package shell
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"io"
 	"os"
 	"path/filepath"
@@ -156,18 +157,15 @@ func (s *Shell) SaveFile(title, name string, write func(io.Writer) error) {
 
 // WriteFile is SaveFile once the path is known.
 func (s *Shell) WriteFile(path string, write func(io.Writer) error) {
-	go func() {
+	new(Worker).Start(func(context.Context) func() {
 		var content bytes.Buffer
 		err := write(&content)
 		if err == nil {
 			err = atomicfile.Write(path, content.Bytes())
 		}
-		fyne.Do(func() {
-			if err != nil {
-				s.Fail("Nothing was exported", err)
-			} else {
-				s.Notify("Exported " + filepath.Base(path))
-			}
-		})
-	}()
+		if err != nil {
+			return func() { s.Fail("Nothing was exported", err) }
+		}
+		return func() { s.Notify("Exported " + filepath.Base(path)) }
+	})
 }

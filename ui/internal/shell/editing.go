@@ -1,6 +1,9 @@
 package shell
 
-import "millrace/model"
+import (
+	"millrace/internal/ldlfile"
+	"millrace/model"
+)
 
 // Counts holds the rows that left each exit in a run, by task and port.
 type Counts = map[string]map[string]int64
@@ -12,6 +15,8 @@ type editing struct {
 	opening int
 	typing  string // the field whose keys join the last undo step
 	counts  Counts
+	rules   *ldlfile.File // open in place of a scenario
+	refuse  func()        // says why rules cannot be edited
 
 	onEdit, onCounts []func()
 }
@@ -48,6 +53,10 @@ func (e *editing) Apply(next *model.Scenario) { e.Type("", next) }
 // Type makes an edit that joins the last undo step if that came from the same field.
 func (e *editing) Type(field string, next *model.Scenario) {
 	if next == e.Scenario() {
+		return
+	}
+	if e.rules != nil {
+		e.refuse()
 		return
 	}
 	if field != "" && field == e.typing {
@@ -102,6 +111,11 @@ func (e *editing) MarkMoved(saved *model.Scenario, move func(*model.Scenario) *m
 
 // Load starts editing another scenario, with the given process on show.
 func (s *Shell) Load(scenario *model.Scenario, process string) {
+	s.rules = nil
+	s.load(scenario, process)
+}
+
+func (s *Shell) load(scenario *model.Scenario, process string) {
 	s.history, s.stored, s.selection = model.NewHistory(scenario), scenario, Selection{Process: process}
 	s.opening++
 	s.SetCounts(nil)
