@@ -7,6 +7,7 @@ import (
 	"millrace/ui/internal/designview"
 	"millrace/ui/internal/inspector"
 	"millrace/ui/internal/ldlview"
+	"millrace/ui/internal/lineagepanel"
 	"millrace/ui/internal/metricspanel"
 	"millrace/ui/internal/netview"
 	"millrace/ui/internal/outline"
@@ -23,6 +24,7 @@ var parts = []func(*shell.Shell){
 	inspector.Install,
 	problems.Install,
 	datapanel.Install,
+	lineagepanel.Install,
 	archview.Install,
 	netview.Install,
 	ldlview.Install,

@@ -11,7 +11,6 @@ import (
 	"millrace/internal/compile"
 	"millrace/internal/rename"
 	"millrace/internal/run"
-	"millrace/internal/words"
 	"millrace/model"
 )
 
@@ -43,7 +42,7 @@ func renameCommand() *cobra.Command {
 		if err := f.rewrite(d.scenario, result.Scenario, *dryRun); err != nil || *dryRun {
 			return err
 		}
-		say(os.Stderr, "Renamed %s to %s in %s.\n", column, args[2], words.List(result.Changed, "and"))
+		say(os.Stderr, "Renamed %s to %s in %s.\n", column, args[2], result.Names())
 		return nil
 	}
 	return command

@@ -40,7 +40,7 @@ func (r *renaming) shield(process *plan.Process, task *plan.Task, moved []int) {
 		next, id := edit.AddTask(r.Scenario, process.ID, kinds.Named("select"))
 		if inserted, err := edit.Insert(next, process.ID, id, links[i]); err == nil { // else verify refuses
 			r.Scenario = inserted
-			r.set(id, r.settings(id).With("label", model.Text("Name it "+r.from)).With("rename", model.Map().With(r.to, model.Text(old[old.Index(r.from)].Name))))
+			r.setRenaming(id, r.settings(id), r.to, old[old.Index(r.from)].Name)
 		}
 	}
 	r.Notes = append(r.Notes, fmt.Sprintf("%s depends on the name %s, so a new task before it gives that name back.", task.Name(), r.from))

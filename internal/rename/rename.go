@@ -14,6 +14,7 @@ import (
 	"millrace/internal/expr"
 	"millrace/internal/kinds"
 	"millrace/internal/plan"
+	"millrace/internal/words"
 	"millrace/model"
 )
 
@@ -22,6 +23,15 @@ type Result struct {
 	Scenario *model.Scenario
 	Changed  []string // the ids of the stores and tasks that were edited, from where the name starts
 	Notes    []string // what the user should know, in sentences
+}
+
+// Names lists what people call the changed stores and tasks.
+func (r Result) Names() string {
+	names := make([]string, len(r.Changed))
+	for i, id := range r.Changed {
+		names[i] = edit.Name(r.Scenario, id)
+	}
+	return words.List(names, "and")
 }
 
 // renaming walks the tasks in flow order. A task is edited when one of its inputs had the old name before and has the new one now.

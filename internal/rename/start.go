@@ -57,7 +57,7 @@ func (r *renaming) startAtStore(store *plan.Store) error {
 		settings := r.settings(store.ID)
 		r.set(store.ID, settings.With("columns", r.keys(settings.Get("columns"))))
 		if column := settings.Get("columns").Get(store.Schema[store.Schema.Index(r.from)].Name); !store.Inline && column.Get("path").Text() == "" && column.Get("width").Text() == "" {
-			r.Notes = append(r.Notes, fmt.Sprintf("%s now looks for %s in its data, which is not changed.", store.Name(), r.to))
+			r.Notes = append(r.Notes, fmt.Sprintf("%s now looks for %s in its data, which is not changed. To leave the data's name alone, rename the column at the task that reads it.", store.Name(), r.to))
 		}
 	}
 	r.renameKey(store)
@@ -113,9 +113,42 @@ func (r *renaming) startAtTask(task *plan.Task) error {
 		return r.startAtTask(carriers[0].From.Task)
 	}
 	if store := r.before.Plan.Store(settings.Get("store").Text()); store != nil && store.Schema.Index(r.from) >= 0 {
+		if task.Class == plan.DataInput && r.dataHasOldName(store) {
+			r.renameAfter(task)
+			return nil
+		}
 		return r.startAtStore(store)
 	}
 	return errors.New(task.ID + " gives " + r.from + " its name in a way that cannot be edited; rename it in a select task after it")
+}
+
+func (r *renaming) dataHasOldName(store *plan.Store) bool {
+	if r.options.Sources == nil || store.Inline {
+		return false
+	}
+	found, _ := r.options.Sources.Describe(r.ctx, store) // data that cannot be read has no names
+	return found.Index(r.from) >= 0 && (r.is(r.to) || found.Index(r.to) < 0)
+}
+
+// renameAfter gives the new name in a new task between an input and its readers.
+func (r *renaming) renameAfter(input *plan.Task) {
+	process, source := edit.ProcessOf(r.Scenario, input.ID), edit.ParseSource(input.ID)
+	readers := edit.Tasks(r.Scenario, process).Entries()
+	next, id := edit.AddTask(r.Scenario, process, kinds.Named("select"))
+	for _, reader := range readers {
+		for _, link := range edit.Links(reader.Key, reader.Value) {
+			if link.From == source {
+				next, _ = edit.Refeed(next, process, link, edit.ParseSource(id)) // a new task closes no cycle
+			}
+		}
+	}
+	r.Scenario = next
+	r.setRenaming(id, r.settings(id).With("from", model.Text(input.ID)), r.from, r.to)
+	r.Notes = append(r.Notes, fmt.Sprintf("The data keeps the name %s, so a new task after %s renames it.", r.from, input.Name()))
+}
+
+func (r *renaming) setRenaming(id string, selection model.Value, from, to string) {
+	r.set(id, selection.With("label", model.Text("Name it "+to)).With("rename", model.Map().With(from, model.Text(to))))
 }
 
 // define renames a column in the settings that bring it into being.
