@@ -72,17 +72,16 @@ func (o *outline) read() {
 
 func newRow() fyne.CanvasObject {
 	heading := look.Row(8, look.Grow(look.Pad(9, 0, look.Heading(""))), look.Tool("plus", "", nil))
-	return container.NewStack(heading, newItem())
+	return container.NewStack(heading, look.NewDragRow("file", "", nil))
 }
 
 func (o *outline) update(i int, object fyne.CanvasObject) {
 	r, parts, selection := o.rows[i], object.(*fyne.Container).Objects, o.shell.Selection()
-	heading, button := parts[0].(*fyne.Container), parts[1].(*item)
-	button.store, button.drawing = "", o.shell.Drawing
+	heading, button := parts[0].(*fyne.Container), parts[1].(*look.DragRow)
 	heading.Hidden, button.Hidden = r.id != "", r.id == ""
 	heading.Objects[0].(*fyne.Container).Objects[0].(*fyne.Container).Objects[0].(*look.Text).Set(r.name, draw.Muted)
 	add := heading.Objects[1].(*look.Button)
-	button.Icon, button.Label = r.icon, r.name
+	button.Icon, button.Label, button.Cargo = r.icon, r.name, nil
 	var target shell.Selection
 	switch r.section {
 	case "processes":
@@ -90,7 +89,10 @@ func (o *outline) update(i int, object fyne.CanvasObject) {
 		add.Tip, add.OnTap = "Add a process", o.addProcess
 	case "stores":
 		target, button.Active = shell.Selection{ID: r.id}, selection.ID == r.id
-		button.store = r.id
+		button.Cargo = &look.Cargo{
+			Hover: func(at fyne.Position) bool { return o.shell.Drawing.HoverStore(r.id, at) },
+			Drop:  func(at fyne.Position) { o.shell.Drawing.DropStore(r.id, at) },
+		}
 		add.Tip, add.OnTap = "Add a store", func() { look.MenuUnder(add, newstore.Items(o.shell, newstore.AnyUse, newstore.Show(o.shell))) }
 	case "params":
 		target, button.Active = shell.Selection{Field: "params." + r.id}, false

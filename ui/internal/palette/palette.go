@@ -72,41 +72,13 @@ func rows(found []*kinds.Kind, target Target) []fyne.CanvasObject {
 		if i == 0 || kind.Group != found[i-1].Group {
 			objects = append(objects, look.Pad(9, 5, look.Heading(kind.Group)))
 		}
-		item := &item{kind: kind, target: target}
-		item.Icon, item.Label, item.Tip, item.Style, item.Tint = kind.Name, kind.Title, kind.Help, look.ListRow, draw.Accent
-		item.OnTap = func() { target.Add(kind) }
-		item.ExtendBaseWidget(item)
+		item := look.NewDragRow(kind.Name, kind.Title, func() { target.Add(kind) })
+		item.Tip, item.Tint = kind.Help, draw.Accent
+		item.Cargo = &look.Cargo{Hover: func(at fyne.Position) bool { return target.Hover(kind, at) }, Drop: func(at fyne.Position) { target.Drop(kind, at) }}
 		objects = append(objects, item)
 	}
 	if objects == nil {
 		objects = append(objects, look.Pad(9, 5, look.NewText("No task matches.", look.Body, draw.Muted, look.Elided)))
 	}
 	return objects
-}
-
-// item is a kind that can be dragged. Fyne has no drag between widgets, so it follows the pointer itself.
-type item struct {
-	look.Button
-	kind   *kinds.Kind
-	target Target
-	ghost  fyne.CanvasObject
-	at     fyne.Position
-}
-
-func (i *item) Dragged(e *fyne.DragEvent) {
-	if i.ghost == nil {
-		i.ghost = look.Card(look.Pad(10, 6, look.Row(8, look.Symbol(i.kind.Name, draw.Accent), look.NewText(i.kind.Title, look.Body, draw.Ink, look.Natural))))
-	}
-	if i.at = e.AbsolutePosition; i.target.Hover(i.kind, i.at) {
-		look.Sink(i.ghost)
-	} else {
-		look.Float(i.ghost, i.at.AddXY(-16, -14))
-	}
-}
-
-func (i *item) DragEnd() {
-	if i.ghost != nil {
-		look.Sink(i.ghost)
-		i.target.Drop(i.kind, i.at)
-	}
 }
