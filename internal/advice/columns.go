@@ -1,11 +1,13 @@
 package advice
 
 import (
+	"math"
 	"slices"
 	"strings"
 
 	"millrace/internal/edit"
 	"millrace/internal/plan"
+	"millrace/internal/words"
 	"millrace/model"
 )
 
@@ -42,23 +44,69 @@ func (d *design) sources() (sources []*source) {
 	return sources
 }
 
+// burden is a column that nothing needs, with the inputs that bring it in.
+type burden struct {
+	at       int
+	name     string
+	carriers []*task
+	outlook
+}
+
 func (d *design) unusedColumns() (found []Advice) {
 	trail := newTrail(d)
 	for _, s := range d.sources() {
-		for at, column := range s.Schema {
-			if s.used[at] {
-				continue
+		burdens := d.burdens(s, trail)
+		for _, b := range burdens {
+			a := Advice{
+				Code: UnusedColumn, ID: s.ID + "." + b.name, Task: b.carriers[0].ID,
+				Message: "The column " + b.name + " of " + s.Name() + " is carried for nothing",
+				Reason:  "From " + b.carriers[0].Name() + " on it reaches no target, and no condition, match, grouping or order depends on it.",
 			}
-			carriers := slices.DeleteFunc(slices.Clone(s.inputs), func(t *task) bool { return t.Exit(plan.Main).Op.Schema().Index(column.Name) < 0 })
-			if !s.canUndeclare(at) {
-				carriers = slices.DeleteFunc(carriers, func(t *task) bool { return d.dropsAtOnce(t, column.Name) })
+			switch {
+			case b.obstacle != nil:
+				a.byHand("Take it out by hand, with an eye on " + b.obstacle.Name() + ", which names it or counts on it being there.")
+			case s.canUndeclare(b.at):
+				d.undeclare(&a, s, b)
+			default:
+				d.dropEarly(&a, b.carriers, s.companions(b, burdens))
 			}
-			if len(carriers) > 0 {
-				found = append(found, d.unusedColumn(s, at, carriers, trail))
-			}
+			found = append(found, a)
 		}
 	}
 	return found
+}
+
+func (d *design) burdens(s *source, trail *trail) (burdens []burden) {
+	for at, column := range s.Schema {
+		if s.used[at] {
+			continue
+		}
+		b := burden{at: at, name: column.Name, outlook: outlook{narrowest: math.MaxInt}}
+		for _, input := range s.inputs {
+			exit := input.Exit(plan.Main)
+			if exit.Op.Schema().Index(b.name) >= 0 && (s.canUndeclare(at) || !d.dropsAtOnce(input, b.name)) {
+				b.carriers, b.outlook = append(b.carriers, input), b.and(trail.after(exit, b.name))
+			}
+		}
+		if b.carriers != nil {
+			burdens = append(burdens, b)
+		}
+	}
+	return burdens
+}
+
+// companions names the columns to drop together with one, itself included, since a new task seldom pays for a single column.
+func (s *source) companions(b burden, burdens []burden) (names []string) {
+	all := b.outlook
+	for _, other := range burdens {
+		if other.obstacle == nil && !s.canUndeclare(other.at) && slices.Equal(other.carriers, b.carriers) {
+			names, all = append(names, other.name), all.and(other.outlook)
+		}
+	}
+	if len(names) >= all.narrowest { // some flow might be left with no column
+		return []string{b.name}
+	}
+	return names
 }
 
 // canUndeclare reports whether the store means the same without a column: it is found by name, and decides no row's fate.
@@ -72,45 +120,37 @@ func (d *design) dropsAtOnce(input *task, name string) bool {
 	return !slices.ContainsFunc(input.Exit(plan.Main).Readers, func(reader *plan.Inlet) bool { return len(d.of[reader.Task].onward(reader, name)) > 0 })
 }
 
-func (d *design) unusedColumn(s *source, at int, carriers []*task, trail *trail) Advice {
-	name := s.Schema[at].Name
-	a := Advice{
-		Code: UnusedColumn, ID: s.ID + "." + name, Task: carriers[0].ID,
-		Message: "The column " + name + " of " + s.Name() + " is carried for nothing",
-		Reason:  "It reaches no target, and no condition, match, grouping or order depends on it.",
+func (d *design) undeclare(a *Advice, s *source, b burden) {
+	a.Action = "Stop reading it"
+	a.edit = func(scenario *model.Scenario) *model.Scenario {
+		columns := edit.Get(scenario, "stores", s.ID, "columns")
+		scenario = edit.FitRows(scenario.Set(columns.With(b.name, model.Value{}), "stores", s.ID, "columns"), s.ID, columns)
+		return d.forget(scenario, b.carriers, b.name)
 	}
-	if s.canUndeclare(at) {
-		a.Action = "Stop reading it"
-		a.edit = func(scenario *model.Scenario) *model.Scenario {
-			columns := edit.Get(scenario, "stores", s.ID, "columns")
-			scenario = edit.FitRows(scenario.Set(columns.With(name, model.Value{}), "stores", s.ID, "columns"), s.ID, columns)
-			return d.forget(scenario, carriers, name)
-		}
-		if isChecked(s.Store, at) {
-			a.loosen("A value in it that is no " + s.Schema[at].Type.String() + " will no longer abort the run.")
-		}
-	} else {
-		a.Action = "Drop it after reading"
-		a.edit = func(scenario *model.Scenario) *model.Scenario {
-			scenario = d.forget(scenario, carriers, name)
-			for _, input := range carriers {
-				scenario = d.dropAfter(scenario, input, name)
-			}
-			return scenario
-		}
-		if slices.ContainsFunc(carriers, func(input *task) bool { return d.selectAfter(input) == nil }) {
-			a.Caveat = "The store needs the column, so this adds a task. That pays when several columns have far to go."
-		}
-		if slices.ContainsFunc(carriers, d.isQualifiedAfter) {
-			a.byHand(namedInCondition)
-		}
+	if isChecked(s.Store, b.at) {
+		a.loosen("A value in it that is not a valid " + s.Schema[b.at].Type.String() + " will no longer abort the run.")
 	}
-	for _, input := range carriers {
-		if obstacle := trail.after(input.Exit(plan.Main), name).obstacle; obstacle != nil {
-			a.byHand("Take it out by hand, with an eye on " + obstacle.Name() + ", which names it or counts on it being there.")
-		}
+}
+
+func (d *design) dropEarly(a *Advice, inputs []*task, names []string) {
+	if a.Action = "Drop it after reading"; len(names) > 1 {
+		a.Action = "Drop " + words.Count(len(names), "unused column")
 	}
-	return a
+	a.edit = func(s *model.Scenario) *model.Scenario {
+		for _, input := range inputs {
+			s = d.dropAfter(s, input, names)
+		}
+		for _, name := range names {
+			s = d.forget(s, inputs, name)
+		}
+		return s
+	}
+	if slices.ContainsFunc(inputs, func(input *task) bool { return d.selectAfter(input) == nil }) {
+		a.Caveat = "The store has to keep the column, so this adds a task. That pays only when the columns have far to go."
+	}
+	if slices.ContainsFunc(inputs, d.isQualifiedAfter) {
+		a.byHand(namedInCondition)
+	}
 }
 
 // selectAfter returns the one task that reads an input, if that is a select.
@@ -121,14 +161,14 @@ func (d *design) selectAfter(input *task) *task {
 	return nil
 }
 
-func (d *design) dropAfter(s *model.Scenario, input *task, name string) *model.Scenario {
+func (d *design) dropAfter(s *model.Scenario, input *task, names []string) *model.Scenario {
 	if next := d.selectAfter(input); next != nil {
-		if next.has("keep") { // and it no longer lists the column
+		if next.has("keep") { // it is enough that the list forgets them
 			return s
 		}
-		return s.Set(edit.TextList(append(edit.Texts(next.settings.Get("drop")), name)), next.path("drop")...)
+		return s.Set(edit.TextList(append(edit.Texts(next.settings.Get("drop")), names...)), next.path("drop")...)
 	}
 	id := freeID(s, "trim_"+strings.TrimPrefix(input.ID, "read_"))
-	settings := settingsOf("kind", "select", "label", "Drop unused columns", "from", input.ID).With("drop", edit.TextList([]string{name}))
+	settings := settingsOf("kind", "select", "label", "Drop unused columns", "from", input.ID).With("drop", edit.TextList(names))
 	return refeed(addAfter(s, input, id, settings), input.process, input.Exit(plan.Main), id)
 }

@@ -27,7 +27,7 @@ func (d *design) mergeFilters(second *task) *Advice {
 	a := &Advice{
 		Code: MergeFilters, ID: second.ID, Task: second.ID,
 		Message: "The filters " + first.Name() + " and " + second.Name() + " can be one",
-		Reason:  "One follows the other and neither's rejected rows are used, so every column is handed through two activities where one would do.",
+		Reason:  "No rejected row is used, so every column goes through two activities where one would do.",
 		Action:  "Merge the filters",
 	}
 	earlier, later := strings.TrimSpace(first.text("where")), strings.TrimSpace(second.text("where"))

@@ -24,8 +24,13 @@ type step struct {
 }
 
 type outlook struct {
-	obstacle *task // one that would break, or mean something else
-	dropped  bool  // a select lists the column under drop
+	obstacle  *task // one that would break, or mean something else
+	dropped   bool  // a select lists the column under drop
+	narrowest int   // the fewest columns in a flow that carries it
+}
+
+func (o outlook) and(other outlook) outlook {
+	return outlook{cmp.Or(o.obstacle, other.obstacle), o.dropped || other.dropped, min(o.narrowest, other.narrowest)}
 }
 
 func newTrail(d *design) *trail { return &trail{d, map[step]outlook{}, map[*task]string{}} }
@@ -51,7 +56,12 @@ func (tr *trail) after(exit *plan.Exit, name string) outlook {
 	if ok {
 		return o
 	}
-	if len(exit.Op.Schema().Names()) == 1 {
+	for _, column := range exit.Op.Schema() {
+		if !column.Hidden {
+			o.narrowest++
+		}
+	}
+	if o.narrowest == 1 {
 		o.obstacle = tr.of[exit.Task]
 	}
 	for _, reader := range exit.Readers {
@@ -66,7 +76,7 @@ func (tr *trail) after(exit *plan.Exit, name string) outlook {
 			if later.dropped && t.kind == "union" { // another flow may still bring a column of that name
 				later.obstacle = t
 			}
-			o = outlook{cmp.Or(o.obstacle, later.obstacle), o.dropped || later.dropped}
+			o = o.and(later)
 		}
 	}
 	tr.known[step{exit, name}] = o
@@ -132,10 +142,11 @@ func (d *design) forget(s *model.Scenario, inputs []*task, name string) *model.S
 	return s
 }
 
+// unlist leaves alone a drop that has only just been written.
 func (d *design) unlist(s *model.Scenario, t *task, name string) *model.Scenario {
 	for _, key := range []string{"keep", "drop"} {
 		if lists(t.settings.Get(key), name) {
-			rest := slices.DeleteFunc(edit.Texts(t.settings.Get(key)), func(item string) bool { return strings.EqualFold(item, name) })
+			rest := slices.DeleteFunc(edit.Texts(edit.Get(s, t.path(key)...)), func(item string) bool { return strings.EqualFold(item, name) })
 			s = s.Set(edit.TextList(rest), t.path(key)...)
 			if len(rest) == 0 && !t.has("keep") && !t.has("rename") && !d.isQualifiedAfter(t) {
 				return edit.DeleteTasks(s, t.process, t.ID)
