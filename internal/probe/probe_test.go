@@ -150,7 +150,7 @@ func TestAPreviewAsksBeforeReadingWhatASequenceGoesOnFrom(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer server.Close()
+	t.Cleanup(func() { _ = server.Close() })
 	s := beside(t, "a.csv", "n\n1\n", `connections: {erp: {driver: postgres, url: "postgres://ann@`+server.Addr().String()+`/dw"}}
 stores: {a: {file: a.csv}, dim: {connection: erp, table: dim, columns: {id: int}}}
 processes: {p: {tasks: {read: {kind: input, store: a}, number: {kind: sequence, from: read, column: id, order: [n], after: dim.id}}}}`)

@@ -35,11 +35,12 @@ func (d *Document) compile() {
 		}
 		// A save changes no meaning, and must not restart what follows the design, such as a simulation.
 		changed := !design.Matches(scenario, opening)
-		if (changed || stale) && scenario == stored {
+		switch {
+		case (changed || stale) && scenario == stored:
 			newDesign = newSaved
-		} else if changed || stale {
+		case changed || stale:
 			newDesign = build(scenario)
-		} else if newSaved != saved && newSaved.Matches(scenario, opening) && !slices.Equal(design.Diagnostics, newSaved.Diagnostics) {
+		case newSaved != saved && newSaved.Matches(scenario, opening) && !slices.Equal(design.Diagnostics, newSaved.Diagnostics):
 			newDesign = new(*design)
 			newDesign.Diagnostics = newSaved.Diagnostics // their lines have moved
 		}

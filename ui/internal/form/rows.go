@@ -44,7 +44,7 @@ func (r *rows) build(add string, options Options, fresh func(string) model.Entry
 			var row *fyne.Container
 			remove := look.Tool("close", "Remove", func() {
 				r.entries = slices.DeleteFunc(r.entries, func(other *model.Entry) bool { return other == e })
-				e.Key = "" // so that its note claims no problem
+				e.Key = ""    // so that its note claims no problem
 				Focus(button) // the focus would go with the row
 				column.Remove(row)
 				r.changed(false)

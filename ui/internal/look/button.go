@@ -107,11 +107,12 @@ func (b *Button) TypedRune(rune) {}
 
 // TypedKey implements fyne.Focusable.
 func (b *Button) TypedKey(e *fyne.KeyEvent) {
-	if e.Name == fyne.KeySpace || e.Name == fyne.KeyReturn {
+	switch {
+	case e.Name == fyne.KeySpace || e.Name == fyne.KeyReturn:
 		b.Tapped(nil)
-	} else if e.Name == fyne.KeyEscape && b.OnEscape != nil {
+	case e.Name == fyne.KeyEscape && b.OnEscape != nil:
 		b.OnEscape()
-	} else if e.Name == fyne.KeyEscape {
+	case e.Name == fyne.KeyEscape:
 		PassOn(b, e)
 	}
 }

@@ -16,7 +16,7 @@ func TestShowingTheNetContactsNoServerUnasked(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer server.Close()
+	t.Cleanup(func() { _ = server.Close() })
 	s := shell.New(test.NewTempApp(t).NewWindow(""), nil)
 	v := install(s)
 	scenario := model.Parse("", []byte(`millrace: 1
