@@ -201,7 +201,7 @@ func TestWhatWouldAbortIsStuck(t *testing.T) {
 		{"r: {kind: input, store: raw}\nt: {kind: sort, from: r, order: [n]}" + write, "r", "2.5", 0},
 		{read + "f: {kind: filter, from: read, where: n > 9}\nt: {kind: lookup, from: f, store: raw, match: {n: n}, take: {m: n}}" + write, "t", "2.5", 4},
 		{read + "d: {kind: derive, from: read, set: {n: 10 - n}}\nw: {kind: output, from: d, store: narrow}", "w", "decimal(1,0)", 4},
-		{read + "w: {kind: output, from: read, store: out, mode: upsert, key: [code]}", "w", "code = b", 0},
+		{read + "w: {kind: output, from: read, store: out, mode: upsert, key: [code]}", "w", "code = 'b'", 0},
 	} {
 		s := open(t, Options{}, c.tasks)
 		must(t, s.Run(t.Context()))
