@@ -21,7 +21,7 @@ func definitionCommand() *cobra.Command {
 		Use: "definition FILE STORE", Short: "Give a store's rows as one SQL query over the sources", Args: takes(2, 2),
 		Long: "Write one query, in DuckDB's SQL, that gives the rows that a run leaves in a store: what the processes insert,\n" +
 			"less what they delete, with their updates applied. Each source store is a table named by its id.",
-		Example: "  millrace definition sales.etl.yaml sales",
+		Example: "  millrace definition sales.etl.yaml fact_sales",
 	}
 	f := addFlags(command, "sql", "json")
 	held := command.Flags().Bool("held", false, "count the rows that targets hold before the run, instead of starting them empty")

@@ -41,8 +41,8 @@ func impactCommand() *cobra.Command {
 		Use: "impact FILE CHANGE", Short: "Say what a change would break", Args: takes(1, 1),
 		Long: "Say what a change would do, without making it. The impact is direct on what must be edited,\n" +
 			"and implicit on what would still run but may give other rows.",
-		Example: `  millrace impact sales.etl.yaml --drop orders.discount
-  millrace impact sales.etl.yaml --retype orders.quantity=text`,
+		Example: `  millrace impact sales.etl.yaml --drop order_lines.discount
+  millrace impact sales.etl.yaml --retype order_lines.quantity=text`,
 	}
 	f := addFlags(command, "text", "json")
 	given := make([][]string, len(changeFlags))

@@ -43,7 +43,7 @@ func lineageCommand() *cobra.Command {
 		Use: "lineage FILE ID.COLUMN", Short: "Say where a column comes from", Args: takes(2, 2),
 		Long: "Follow a column of a store or a task back to the source stores, across processes and through SQL.\n" +
 			"A source feeds the value, or decides which rows there are. What cannot be seen into is called unknown.",
-		Example: "  millrace lineage sales.etl.yaml sales.amount",
+		Example: "  millrace lineage sales.etl.yaml fact_sales.amount",
 	}
 	f := addFlags(command, "text", "json")
 	command.RunE = func(command *cobra.Command, args []string) error {

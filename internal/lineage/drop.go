@@ -146,6 +146,9 @@ func (q *inquiry) spreadThrough(task setTask, lost loss) {
 				lost[p] = append(lost[p], column.Name)
 			}
 		}
+		if len(lost[p]) > 0 && len(lost[p]) >= len(p.schema.Visible()) {
+			q.mustEdit(task.owner, "would have no column left")
+		}
 	}
 	if task.settings.Get("kind").Text() == "difference" && !slices.ContainsFunc(missing, func(name string) bool { return !task.getsElsewhere(name, lost) }) {
 		q.mustEdit(task.owner, "compares "+missing[0]+", which one side would lack")

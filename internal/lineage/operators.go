@@ -87,8 +87,8 @@ func filterText(op *plan.Filter) func() string {
 	switch isFound := isColumn && column.Name == "found" && op.Schema()[column.Index].Hidden; {
 	case isFound && op.Negated:
 		return textf("without a match")
-	case isFound:
-		return textf("with a match")
+	case isFound: // the match has said it
+		return nil
 	case op.Negated:
 		return textf("unless %s", where)
 	}

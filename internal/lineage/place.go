@@ -117,3 +117,11 @@ func (p *port) nodeOf(column string) int32 {
 	}
 	return none
 }
+
+// Place returns the task or the store with this id.
+func (g *Graph) Place(id string) (place Place, found bool) {
+	if o := g.byID[id]; o != nil {
+		return o.Place, true
+	}
+	return place, false
+}

@@ -34,6 +34,19 @@ func (b *builder) addQuery(store *owner) {
 	}
 }
 
+// standardQuery returns a store's query with the quotes of MySQL and SQLite as PostgreSQL has them.
+func standardQuery(store *plan.Store) string {
+	return token.ReplaceAllStringFunc(store.Query, func(t string) string {
+		switch {
+		case len(t) > 1 && t[0] == '`':
+			return `"` + strings.ReplaceAll(t[1:len(t)-1], `"`, `""`) + `"`
+		case len(t) > 1 && t[0] == '"' && store.Connection.Driver == plan.MySQL:
+			return expr.TextValue(t[1 : len(t)-1]).Literal()
+		}
+		return t
+	})
+}
+
 // tableName is a table's name without the schema that goes without saying.
 func tableName(name string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(name), "public."), "main.")
@@ -61,7 +74,7 @@ func (b *builder) lowerQuery(store *plan.Store) (*selection, error) {
 			tables = append(tables, sqlplan.Table{Name: tableName(s.Table), Rows: flow.Of(plan.NewScan(s, s.Schema.Visible(), "", false))})
 		}
 	}
-	result, err := sqlplan.Lower(store.Query, tables, expr.Env{}, noEngine{})
+	result, err := sqlplan.Lower(standardQuery(store), tables, expr.Env{}, noEngine{})
 	if err != nil {
 		return nil, err
 	}

@@ -59,7 +59,7 @@ type resolver struct {
 }
 
 func (b *builder) resolveQuery(store *plan.Store) (*selection, error) {
-	syntax, err := expr.ParseSelect(store.Query)
+	syntax, err := expr.ParseSelect(standardQuery(store))
 	if err != nil {
 		return nil, errors.New("it is not in PostgreSQL's syntax")
 	}

@@ -158,7 +158,7 @@ func nothing(schema plan.Schema) *block {
 func (d *definer) apply(write *plan.Write, withHeld bool) {
 	h := d.holdingOf(write.Store)
 	h.open(withHeld || write.Mode == plan.Update || write.Mode == plan.Delete || len(write.Store.Rows) > 0)
-	in, name := d.blocks[write.In], write.Store.ID+"_after_"+write.Task.ID
+	in, name := d.blocks[write.In], "new_"+write.Store.ID
 	written := write.Store.Schema.Pick(write.Columns)
 	// whole gives the written rows all the store's columns.
 	whole := func(in *block) *block {

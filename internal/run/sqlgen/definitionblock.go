@@ -40,6 +40,7 @@ type block struct {
 	picked  []int
 	inner   phrase // for a left join: the same FROM, with an inner join
 	found   int    // and the column that says whether a row had a match
+	isTotal bool   // it folds all the rows into one
 	sealed  *block
 }
 
@@ -100,7 +101,7 @@ func (b *block) text(names []string, wanted []bool) string {
 		}
 		items = append(items, item)
 	}
-	if items == nil && b.folded && b.groupBy == nil {
+	if items == nil && b.isTotal {
 		items = []string{"count(*)"} // which keeps it one row
 	}
 	const widest = 90

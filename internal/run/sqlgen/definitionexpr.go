@@ -81,7 +81,7 @@ func (s speller) write(e expr.Expr) string {
 		return text + " END"
 	case slices.Contains([]string{"coalesce", "nullif", "length"}, name), name == "round" && s.roundsPlainly(call):
 		return name + "(" + strings.Join(s.operands(call.Args, -1), ", ") + ")"
-	case (name == "CAST" || name == "CONVERT") && !s.careful && isExact(call.Args[0].Type()) && call.Of.Kind == expr.Decimal && call.Args[0].Type().Scale <= call.Of.Scale:
+	case (name == "CAST" || name == "CONVERT") && !s.careful && isExact(call.Args[0].Type()) && isExact(call.Of) && call.Args[0].Type().Scale <= call.Of.Scale:
 		return "CAST(" + s.write(call.Args[0]) + " AS " + expr.SQLType(call.Of) + ")"
 	case level == len(bindings) || level > comparing+1 && !s.computesPlainly(call):
 		return s.exact(call, "")
@@ -124,7 +124,7 @@ func (s speller) operands(args []expr.Expr, level int) []string {
 			arg = bare(arg)
 		}
 		inner := binding(arg)
-		if texts[i] = s.write(arg); level >= 0 && inner < len(bindings) && (inner < level || inner == level && (i > 0 || level > 1) || inner <= comparing && level == comparing-1) {
+		if texts[i] = s.write(arg); level >= 0 && inner < len(bindings) && (inner < level || inner == level && (i > 0 || level > 1 && level <= comparing) || inner <= comparing && level == comparing-1) {
 			texts[i] = "(" + texts[i] + ")"
 		}
 	}

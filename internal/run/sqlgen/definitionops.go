@@ -144,6 +144,9 @@ func (d *definer) group(op *plan.Group) *block {
 	for _, call := range op.Aggregates {
 		out.values = append(out.values, value{phrase: spellOver(call, in.values, literally(""))})
 	}
+	if out.isTotal = len(op.By) == 0; out.isTotal {
+		return d.seal(out, d.task.ID+"_total")
+	}
 	return out
 }
 
