@@ -98,5 +98,8 @@ func (r *Report) explainCount(m measure.Measure, id string) (string, map[string]
 			}
 		}
 	}
+	if len(parts) == 0 {
+		return fmt.Sprintf("%s (%s): there is none.", m.Meaning, m.Key), nil
+	}
 	return fmt.Sprintf("%s (%s): %s in all, from %s.", m.Meaning, m.Key, m.Format(total), words.Count(len(parts), "task")), parts
 }

@@ -39,13 +39,13 @@ type Setting struct {
 
 const longestValue = 160
 
-// Detail words the changed settings on one line.
-func (c Change) Detail() string {
+// Detail words the changed settings, with a separator between them.
+func (c Change) Detail(separator string) string {
 	parts := make([]string, len(c.Settings))
 	for i, s := range c.Settings {
 		parts[i] = s.Key + ": " + words.Clip(cmp.Or(s.Before, "(none)"), longestValue) + " → " + words.Clip(cmp.Or(s.After, "(none)"), longestValue)
 	}
-	return strings.Join(parts, "; ")
+	return strings.Join(parts, separator)
 }
 
 // Scenarios lists what turns one scenario into another: tasks, then stores. Moving a shape is no change.

@@ -37,7 +37,7 @@ layout: {read: [50, 50]}
 `))
 	var got []string
 	for _, c := range Scenarios(before, after) {
-		got = append(got, fmt.Sprint(c.How, " ", c.Kind, " ", c.Label, " ", c.Detail()))
+		got = append(got, fmt.Sprint(c.How, " ", c.Kind, " ", c.Label, " ", c.Detail("; ")))
 	}
 	want := []string{
 		"changed route Two from: one → read; order of cases: a, b → b, a; label: (none) → Two",

@@ -14,7 +14,7 @@ import (
 	"millrace/metrics"
 )
 
-// Every stands for each module, or each process, in turn.
+// every stands for each module, or each process, in turn.
 const every = "*"
 
 // Gate is a condition that a design must not meet.
@@ -51,6 +51,9 @@ type figure struct {
 
 // Breaches words each figure that meets the condition.
 func (g Gate) Breaches(r *metrics.Report) ([]string, error) {
+	if r.Processes == nil && !slices.Contains(measure.Architecture, g.measure) {
+		return nil, fmt.Errorf("%s counts the tasks of a drawing, and there are none", g.measure.Key)
+	}
 	var breaches, ids []string
 	found := g.subject == every
 	for _, f := range g.figures(r) {

@@ -15,10 +15,10 @@ func CSV(w io.Writer, designs []Design) error {
 	records := [][]string{{"design", "kind", "id", "label", "measure", "value"}}
 	for _, d := range designs {
 		add := func(s Subject, measures []measure.Measure) {
-			for i, m := range measures {
-				if !math.IsNaN(s.Values[i]) {
-					value := strconv.FormatFloat(s.Values[i], 'f', -1, 64)
-					records = append(records, []string{inert(d.title()), s.Kind, inert(s.ID), inert(s.Label), m.Key, value})
+			for i, figure := range s.Values {
+				if !math.IsNaN(figure) {
+					value := strconv.FormatFloat(figure, 'f', -1, 64)
+					records = append(records, []string{inert(d.title()), s.Kind, inert(s.ID), inert(s.Label), measures[i].Key, value})
 				}
 			}
 		}

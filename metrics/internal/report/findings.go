@@ -42,7 +42,7 @@ func changeTables(designs []Design) (tables []table) {
 		}
 		t := table{Title: "From " + designs[0].title() + " to " + d.title(), Header: []string{"Task or store", "Kind", "Change", "Settings"}, Labels: 4}
 		for _, c := range d.Changes {
-			t.Rows = append(t.Rows, []cell{{Text: c.Label}, {Text: c.Kind}, {Text: string(c.How)}, {Text: c.Detail()}})
+			t.Rows = append(t.Rows, []cell{{Text: c.Label}, {Text: c.Kind}, {Text: string(c.How)}, {Text: c.Detail("; ")}})
 		}
 		if t.Rows == nil {
 			t.Note = "They have the same tasks and stores."

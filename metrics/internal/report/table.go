@@ -125,8 +125,11 @@ func (d Design) countsTable() table {
 	return t
 }
 
-// Totals sums each of measure.Counts over the processes.
+// Totals sums each of measure.Counts over the processes. It is nil without any, as for a bare program.
 func (d Design) Totals() []float64 {
+	if len(d.Processes) == 0 {
+		return nil
+	}
 	totals := make([]float64, len(measure.Counts))
 	for _, process := range d.Processes {
 		for i, value := range process.Values {
@@ -177,6 +180,9 @@ func comparison(designs []Design) table {
 	}
 	for i, m := range measure.Architecture {
 		add(m, m.Title, true, func(d Design) float64 { return d.Overall[i] })
+	}
+	if slices.ContainsFunc(designs, func(d Design) bool { return d.Totals() == nil }) {
+		return t
 	}
 	for i, m := range measure.Counts {
 		add(m, m.Title+" ("+m.Key+")", false, func(d Design) float64 { return d.Totals()[i] })

@@ -27,7 +27,11 @@ func sheet(sides []side) fyne.CanvasObject {
 	}
 	content := look.Column(0, tableRow(look.Heading("Measure"), heads))
 	isRanked := !slices.ContainsFunc(sides, func(s side) bool { return s.faulty })
-	for i, m := range slices.Concat(measure.Architecture, measure.Counts) {
+	measures := measure.Architecture
+	if !slices.ContainsFunc(sides, func(s side) bool { return s.report.Processes == nil }) { // rules have no tasks to count
+		measures = slices.Concat(measures, measure.Counts)
+	}
+	for i, m := range measures {
 		values := make([]float64, len(sides))
 		for j, s := range sides {
 			values[j] = s.figure(i)
@@ -86,9 +90,9 @@ func changeLines(s side) []fyne.CanvasObject {
 		name := look.Row(8, look.Sized(62, 0, look.NewText(string(c.How), look.SmallBold, colorOf[c.How], look.Natural)), look.Grow(look.NewText(c.Label, look.Body, draw.Ink, look.Elided)))
 		detail := c.Kind
 		if c.Settings != nil {
-			detail = c.Detail()
+			detail = c.Detail("\n")
 		}
-		lines = append(lines, look.Rule(), tableRow(name, []fyne.CanvasObject{look.Pad(0, 4, look.NewText(detail, look.Small, draw.Muted, look.Wrapped))}))
+		lines = append(lines, look.Rule(), tableRow(name, []fyne.CanvasObject{look.Pad(0, 4, look.NewText(detail, look.Small, draw.Ink, look.Wrapped))}))
 	}
 	switch more := len(s.changes) - mostChanges; {
 	case len(s.changes) == 0:

@@ -3,6 +3,7 @@ package metricspanel
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -135,7 +136,7 @@ func heatOf(m measure.Measure, report *metrics.Report) shell.Highlight {
 
 func (p *panel) commandsFor(submenu string, about subject, measures []measure.Measure) (commands []*shell.Command) {
 	for _, m := range measures {
-		q, title := question{m, about}, m.Title
+		q, title := question{m, about}, "Explain "+strings.ToLower(m.Title)
 		if about == heatMap {
 			title = "Heat map of " + m.Key
 		}

@@ -3,7 +3,6 @@ package metricspanel
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -141,9 +140,9 @@ func (m measured) module(id string) (name string, values []float64) {
 func (m measured) process(id string) (name string, values []float64) {
 	for _, process := range m.report.Processes {
 		if process.ID == id {
-			share := 0.0
-			for _, task := range slices.Sorted(maps.Keys(process.CA)) {
-				share += process.CA[task]
+			share := 0.0 // of all its script nodes
+			for _, own := range process.CA {
+				share += own
 			}
 			return "In " + process.Label, append(process.Values(), share)
 		}
