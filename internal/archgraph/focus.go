@@ -2,11 +2,8 @@ package archgraph
 
 // Around returns levels for a graph that is too large to show whole. From one module outwards, modules are at the
 // attribute level until they have so many nodes; up to closed of their neighbours are closed, and the rest omitted.
-// If everything fits, everything is at the attribute level.
 func (g *Graph) Around(module int32, nodes, closed int) []Level {
-	if g = g.Whole(); len(g.Nodes) <= nodes {
-		return g.AllAt(AttributeLevel)
-	}
+	g = g.Whole()
 	levels, sizes := g.AllAt(Omitted), make([]int, len(g.Program.Modules))
 	for i := range g.Nodes {
 		sizes[g.Nodes[i].Module]++

@@ -3,6 +3,8 @@ package archgraph
 import (
 	"encoding/xml"
 	"fmt"
+	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -82,21 +84,35 @@ func TestUsersTextStaysTextInDOTAndGraphML(t *testing.T) {
 	}
 }
 
-func FuzzAnyTextGivesAGraph(f *testing.F) {
-	f.Add(twoExits)
-	f.Add("database({ s(a: int) }).\nup(A, B) <- s(A), B = A * 2, f(A, C), -s(A), +s(B).\n%millrace columns up.a_out(a, b).")
-	f.Add("a.a_out(N) <- a.a_in(X), (X > 1 ; ~a.a_in(X)), over(rank, [], [X], [X desc], N), sql('q', ['t', X], Y).")
-	f.Fuzz(func(t *testing.T, source string) {
-		program, _ := ldl.Parse(source)
+func TestAnyTextGivesAGraph(t *testing.T) {
+	pieces := regexp.MustCompile(`\w+|\s+|<-|.`).FindAllString(twoExits+`
+		database({ s(a: int) }).
+		up(A, B) <- s(A), B = A * 2, f(A, C), -s(A), +s(B).
+		%millrace columns up.a_out(a, b).
+		b.a_out(N) <- b.a_in(X), (X > 1 ; ~b.a_in(X)), g(X, Z), over(rank, [], [X], [X desc], N), sql('q', ['t', X], Y).`, -1)
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 1500 {
+		changed := slices.Clone(pieces)
+		for range 1 + random.IntN(4) {
+			changed[random.IntN(len(pieces))] = pieces[random.IntN(len(pieces))]
+		}
+		source := strings.Join(changed, "")
+		program, faults := ldl.Parse(source)
 		if problems := ldl.Check(program); problems != nil {
-			t.Errorf("a faulty rule was kept: %v", problems)
+			t.Fatalf("%s\nkeeps a faulty rule: %v", source, problems)
 		}
 		g := Build(program)
 		for inside := range AsNode + 1 {
-			g.Zoom(g.AllAt(SchemaLevel), inside).Describe()
+			levels := g.AllAt(SchemaLevel)
+			for i := range levels {
+				levels[i] = []Level{Omitted, ActivityLevel, SchemaLevel, SchemaLevel, AttributeLevel}[random.IntN(5)]
+			}
+			zoomed := g.Zoom(levels, inside)
+			zoomed.Describe()
+			zoomed.Kept(g.Flow().Reach())
 		}
-		g.At(ActivityLevel).Describe()
-		g.Flow()
-		ldl.Listing(source+program.String(), program)
-	})
+		if again, problems := ldl.Parse(program.String()); faults == nil && (problems != nil || len(Build(again).Edges) != len(g.Edges)) {
+			t.Fatalf("%s\nprints as\n%s\nwhich reads back differently: %v", source, program, problems)
+		}
+	}
 }

@@ -2,9 +2,10 @@ package architecture
 
 import "millrace/internal/archgraph"
 
-// Beyond so many nodes an attribute level is too slow to lay out and too large to read, and only a part is drawn.
 const (
-	mostNodes  = 2000
+	// mostNodes is where an attribute level becomes too large to read, and only the part in focus is drawn.
+	mostNodes  = 2500
+	focusNodes = 600
 	mostClosed = 30
 )
 
@@ -19,8 +20,8 @@ type Detail struct {
 // Of zooms a graph to the detail.
 func (d Detail) Of(g *archgraph.Graph) *archgraph.Graph {
 	g = g.Whole()
-	if d.Level == archgraph.AttributeLevel {
-		return g.Zoom(g.Around(int32(max(0, ModuleIndex(g.Program, d.Centre))), mostNodes, mostClosed), d.Inside)
+	if d.Level == archgraph.AttributeLevel && len(g.Nodes) > mostNodes {
+		return g.Zoom(g.Around(int32(max(0, ModuleIndex(g.Program, d.Centre))), focusNodes, mostClosed), d.Inside)
 	}
 	levels := g.AllAt(d.Level)
 	if open := ModuleIndex(g.Program, d.Open); open >= 0 {

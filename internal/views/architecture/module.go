@@ -2,6 +2,7 @@ package architecture
 
 import (
 	"math"
+	"slices"
 
 	"millrace/internal/archgraph"
 	"millrace/internal/draw"
@@ -40,6 +41,8 @@ func (m *module) arrange(p *Picture) {
 	layers, gap := m.layers(p), 34.0
 	if m.level == archgraph.AttributeLevel {
 		gap = math.Max(26, 114/float64(len(layers)))
+	} else if slices.ContainsFunc(m.wires, func(i int) bool { return p.wires[i].tags&archgraph.Negates != 0 }) {
+		gap = 54 // room for the tag
 	}
 	x := float64(framePadding)
 	for _, layer := range layers {

@@ -62,3 +62,11 @@ func (v *view) aim(chosen draw.Rect) {
 		within(chosen.Center().X, seen.X, all.X, all.Right()),
 		min(within(chosen.Center().Y, seen.Y, all.Y, all.Bottom()), chosen.Y-margin))})
 }
+
+// name keeps the modules' names readable however far the view is zoomed out.
+func (v *view) name() {
+	if zoom := v.diagram.Camera().Zoom; v.picture != nil && zoom != v.named {
+		v.named = zoom
+		v.diagram.SetOverlay(v.picture.Names(zoom))
+	}
+}

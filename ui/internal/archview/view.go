@@ -46,6 +46,7 @@ type view struct {
 	source  *shell.Design // of the picture
 	picture *architecture.Picture
 	scene   *draw.Scene
+	named   float64 // the zoom that the names on the overlay are for
 	// clicked is the very node of the whole graph that was clicked, which says more than the selection that it made.
 	clicked     []int32
 	clickedMade shell.Selection
@@ -76,6 +77,11 @@ func Install(s *shell.Shell) {
 		Fit: v.diagram.Fit, Zoom: v.diagram.Zoom, Scene: func() *draw.Scene { return v.scene },
 	})
 	v.empty.Hide()
+	showZoom := v.diagram.OnCamera // the stage's
+	v.diagram.OnCamera = func() {
+		showZoom()
+		v.name()
+	}
 	v.addCommands()
 	s.OnDesign(v.update)
 	s.OnSelect(func() {
@@ -147,6 +153,8 @@ func (v *view) show(picture *architecture.Picture, source *shell.Design, of subj
 	v.picture, v.source, v.drawn = picture, source, of
 	setVisible(v.empty, len(picture.Graph.Nodes) == 0 && source.Rules == nil)
 	v.legend.show(picture)
+	v.named = 0
+	defer v.name()
 	focus := v.paint()
 	if _, shown := picture.Anchor(focus); of != before && anchored && shown && of.opening == before.opening {
 		v.keepInPlace(focus, at, camera.Zoom)

@@ -44,14 +44,14 @@ func (f *Frame) suitViews() {
 func newModuleList(s *shell.Shell) fyne.CanvasObject {
 	var modules []*ldl.Module
 	list := widget.NewList(func() int { return len(modules) },
-		func() fyne.CanvasObject { return look.NewButton("store", "", nil) },
+		func() fyne.CanvasObject { return look.Row(0, look.NewButton("store", "", nil)) },
 		func(i int, o fyne.CanvasObject) {
-			module, button := modules[i], o.(*look.Button)
+			module, button := modules[i], o.(*fyne.Container).Objects[0].(*look.Button)
 			if button.Icon, button.Label = "script", module.Label; module.IsStore() {
 				button.Icon = "store"
 			}
 			button.Active, button.OnTap = module.ID == s.Selection().ID, func() { s.Select(shell.Selection{ID: module.ID}) }
-			button.Refresh()
+			o.Refresh()
 		})
 	list.HideSeparators = true
 	s.OnDesign(func() {
