@@ -21,14 +21,14 @@ func lowerScript(t *Task) {
 		return
 	}
 	sql := t.get("sql")
-	if actions := sqlplan.Actions(sql.Text()); len(actions) > 0 {
-		t.Plan.Actions = actions
-	}
 	tables := make([]sqlplan.Table, len(t.Inputs))
 	for i, in := range t.Inputs {
 		tables[i] = sqlplan.Table{Name: in.Name, Rows: in.Flow.Unordered()}
 	}
 	result, err := sqlplan.Lower(sql.Text(), tables, t.Env, t.Around)
+	if len(result.Actions) > 0 {
+		t.Plan.Actions = result.Actions
+	}
 	if err != nil {
 		t.FailWith("sql", sql, "", err)
 		return

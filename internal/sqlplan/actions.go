@@ -2,6 +2,7 @@ package sqlplan
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -17,6 +18,31 @@ func walk(node proto.Message, visit func(proto.Message) bool) {
 	if !visit(node) {
 		return
 	}
+	// Most of a tree is these few, and asking the protocol buffer for their fields takes several times as long.
+	switch n := node.(type) {
+	case *pg.Node:
+		if n.GetNode() != nil {
+			walk(reflect.ValueOf(n.Node).Elem().Field(0).Interface().(proto.Message), visit)
+		}
+	case *pg.String:
+	case *pg.ColumnRef:
+		walkAll(n.Fields, visit)
+	case *pg.ResTarget:
+		if walkAll(n.Indirection, visit); n.Val != nil {
+			walk(n.Val, visit)
+		}
+	default:
+		walkFields(node, visit)
+	}
+}
+
+func walkAll(nodes []*pg.Node, visit func(proto.Message) bool) {
+	for _, node := range nodes {
+		walk(node, visit)
+	}
+}
+
+func walkFields(node proto.Message, visit func(proto.Message) bool) {
 	node.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
 		switch {
 		case field.Message() == nil:
@@ -64,13 +90,17 @@ func Actions(text string) []plan.Action {
 	if err != nil {
 		return nil
 	}
+	return actionsOf(syntax.Select)
+}
+
+func actionsOf(stmt *pg.SelectStmt) []plan.Action {
 	var actions []plan.Action
 	note := func(action plan.Action, found bool) {
 		if found && !slices.Contains(actions, action) {
 			actions = append(actions, action)
 		}
 	}
-	walk(syntax.Select, func(node proto.Message) bool {
+	walk(stmt, func(node proto.Message) bool {
 		switch n := node.(type) {
 		case *pg.JoinExpr:
 			note(plan.Joins, true)

@@ -30,14 +30,18 @@ type Result struct {
 	Checks []*plan.Assert
 	// Opaque, when not empty, says why the SELECT runs as it was written.
 	Opaque string
+	// Actions are as the function of that name gives them. They come with a fault too, if the SELECT parses.
+	Actions []plan.Action
 }
 
 // Lower gives the rows of one SELECT over the tables.
-func Lower(text string, tables []Table, env expr.Env, engine Describer) (Result, error) {
+func Lower(text string, tables []Table, env expr.Env, engine Describer) (result Result, err error) {
 	syntax, err := expr.ParseSelect(text)
 	if err != nil {
 		return Result{}, err
 	}
+	actions := actionsOf(syntax.Select)
+	defer func() { result.Actions = actions }()
 	if err := onlyReads(syntax.Select); err != nil {
 		return Result{}, err
 	}
