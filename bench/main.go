@@ -19,6 +19,7 @@ var benchmarks = []struct {
 	{"loads", loads},
 	{"window", window},
 	{"edits", edits},
+	{"questions", questions},
 }
 
 // setup is what every benchmark gets.

@@ -169,7 +169,7 @@ func TestImpact(t *testing.T) {
 func TestImpactInSQL(t *testing.T) {
 	g := graphOf("", "r2: {kind: input, store: ref}", "t: {kind: script, from: {s: r, f: r2}, sql: 'SELECT y.a FROM s x JOIN f AS y ON x.b = y.w'}", write)
 	checkImpact(t, g, Change{Of: "src.a"}, "", "")
-	checkImpact(t, g, Change{Of: "ref.a"}, "t", "out.a feeds")
+	checkImpact(t, g, Change{Of: "ref.a"}, "t w", "out.a feeds")
 	checkImpact(t, g, Change{Of: "src.b"}, "t", "out.a decides")
 	checkImpact(t, queryGraph("SELECT name AS x FROM people WHERE id > 1"), Change{Of: "known.id"}, "q", "q.x decides")
 }
