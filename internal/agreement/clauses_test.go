@@ -84,7 +84,7 @@ func (c *clauses) add(rule *ldl.Rule) string {
 			effects = append(effects, fmt.Sprintf("%s(%s, %s)", verb, atomOf(atom.Schema.ID()), mapped(atom.Args, termOf)))
 		}
 	})
-	fmt.Fprintf(c, "rule(%d, Head, [%s]) :- %s.\n", id, strings.Join(effects, ", "), body)
+	fmt.Fprintf(&c.Builder, "rule(%d, Head, [%s]) :- %s.\n", id, strings.Join(effects, ", "), body)
 	return fmt.Sprintf("step(%d, %s, %s, %s)", id, atomOf(rule.Head.Schema.ID()), mode, mapped(rule.Head.Args, func(arg ldl.Term) string {
 		if ldl.IsBag(arg) {
 			return "bag"
@@ -178,7 +178,7 @@ func (c *clauses) window(over *ldl.Builtin, since []ldl.Goal) int {
 		}
 		return fmt.Sprintf("by(%s, %s, %s)", way, nulls, termOf(key))
 	})
-	fmt.Fprintf(c, "window(%d, At, Group, %s, %s-Args) :- %s, val(%s, list(Args)), val(%s, list(Group)).\n",
+	fmt.Fprintf(&c.Builder, "window(%d, At, Group, %s, %s-Args) :- %s, val(%s, list(Args)), val(%s, list(Group)).\n",
 		id, keys, mapped(atom.Args, termOf), body, termOf(over.Args[1]), termOf(over.Args[2]))
 	return id
 }

@@ -120,7 +120,7 @@ func (c *clauses) scenario(t *testing.T, of trial) {
 		types := mapped(store.Schema, func(column plan.Column) string { return column.Type.String() })
 		return fmt.Sprintf("store(%s, %s, %s)", atomOf(store.ID), types, recordsOf(t, store))
 	})
-	fmt.Fprintf(c, "scenario(%s, %s, %s).\n", atomOf(of.name), stores, processes)
+	fmt.Fprintf(&c.Builder, "scenario(%s, %s, %s).\n", atomOf(of.name), stores, processes)
 }
 
 // recordsOf reads each column on its own, since a record is only bad for those who read its bad column.
