@@ -6,7 +6,7 @@ LINT_DIR := .tools/golangci-lint-$(LINT_VERSION)
 # DuckDB, the SQL parser and the window are C and C++. Go turns cgo off by itself when it finds no compiler.
 export CGO_ENABLED := 1
 
-.PHONY: reference build run test lint bench api clean help
+.PHONY: pictures reference build run test lint bench api clean help
 
 build: ## Build bin/millrace
 	@scripts/setup.sh build
@@ -35,6 +35,10 @@ api: ## Rewrite the listing of exported names after a deliberate change
 
 reference: ## Regenerate the reference pages and the JSON Schema
 	go test ./internal/reference -update
+
+pictures: ## Retake the manual's pictures of the window
+	@scripts/setup.sh test
+	go run ./internal/windowtest/pictures
 
 clean: ## Remove the program and the linter
 	rm -rf bin .tools

@@ -36,7 +36,7 @@ func TestDrawingByKeys(t *testing.T) {
 	screen.Await("the input is drawn", draw.Light[draw.Surface], Stage)
 	keys("alt+Right", "n")
 	screen.Type("sort")
-	keys("Return", "F2")
+	keys("Return", "Escape", "F2")
 	screen.Type("By size")
 	keys("Return", "ctrl+c", "ctrl+v", "alt+Up", "c", "Down", "Return", "ctrl+a", "ctrl+g")
 	screen.Type("Intake")

@@ -14,17 +14,24 @@ import (
 
 // Picture returns what the display shows.
 func (s *Screen) Picture() *image.RGBA {
+	dump := s.dump()
 	if s.err != nil {
-		return &image.RGBA{}
-	}
-	dump, err := s.command("xwd", "-root", "-silent").Output()
-	if err != nil {
-		s.err = fmt.Errorf("taking a picture with xwd: %w", err)
 		return &image.RGBA{}
 	}
 	var picture *image.RGBA
 	picture, s.err = decodeDump(dump)
 	return picture
+}
+
+func (s *Screen) dump() []byte {
+	if s.err != nil {
+		return nil
+	}
+	dump, err := s.command("xwd", "-root", "-silent").Output()
+	if err != nil {
+		s.err = fmt.Errorf("taking a picture with xwd: %w", err)
+	}
+	return dump
 }
 
 // decodeDump reads an X window dump of a true-colour, little-endian display.
@@ -51,12 +58,12 @@ func decodeDump(dump []byte) (*image.RGBA, error) {
 // Settle waits until the picture stops changing, but for a blinking cursor.
 func (s *Screen) Settle() {
 	const cursorPixels, stillFrames = 200, 3
-	before, still := s.Picture(), 0
+	before, still := s.dump(), 0
 	s.Until("the window is still", func() bool {
 		time.Sleep(pause / 2)
-		now, changed := s.Picture(), 0
-		for i := 0; i < min(len(now.Pix), len(before.Pix)); i += 4 {
-			if now.Pix[i] != before.Pix[i] {
+		now, changed := s.dump(), 0
+		for i := 0; i < min(len(now), len(before)); i += 4 {
+			if now[i] != before[i] {
 				changed++
 			}
 		}

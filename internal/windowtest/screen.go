@@ -170,8 +170,13 @@ func (s *Screen) Type(text string) {
 	s.Settle()
 }
 
-// Key presses a key by its xdotool name, such as ctrl+s.
-func (s *Screen) Key(name string) {
-	s.xdotool("key", name)
+// Key presses keys in turn, by their xdotool names, such as ctrl+s.
+func (s *Screen) Key(names ...string) {
+	s.Press(names...)
 	s.Settle()
+}
+
+// Press is Key without the wait, for keys whose effect the next step need not see.
+func (s *Screen) Press(names ...string) {
+	s.xdotool(append([]string{"key", "--delay", "40"}, names...)...)
 }
