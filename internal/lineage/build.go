@@ -85,7 +85,7 @@ func (b *builder) addProcess(process *plan.Process) {
 		}
 	}
 	for _, task := range process.Tasks {
-		if len(task.Writes) > 1 { // of history, the new versions are what is meant by the task's columns
+		if keepsHistory(task) { // the new versions are what is meant by the task's columns
 			slices.Reverse(b.byID[task.ID].ports)
 		}
 		if task.Broken && task.Class == plan.DataOutput {
@@ -94,11 +94,14 @@ func (b *builder) addProcess(process *plan.Process) {
 	}
 }
 
+func keepsHistory(task *plan.Task) bool { return len(task.Writes) > 1 }
+
 func settingsOf(scenario *model.Scenario, process, task string) model.Value {
 	return scenario.Root().Get("processes").Get(process).Get("tasks").Get(task)
 }
 
 func (b *builder) addTask(task *plan.Task) {
+	firstNote := len(b.notes)
 	var checks []int32
 	for _, check := range task.Checks {
 		checks = append(checks, b.relationOf(check).rows)
@@ -116,6 +119,12 @@ func (b *builder) addTask(task *plan.Task) {
 		schema := slices.Clone(write.In.Schema())
 		copy(schema, write.Store.Schema.Pick(write.Columns))
 		leave(plan.Main, schema, write.In)
+	}
+	if keepsHistory(task) { // its many operators are none of the author's, and make one step
+		for i := range b.notes[firstNote:] {
+			b.notes[firstNote+i] = note{}
+		}
+		b.annotate(b.at.state().rows, ordering, "", textf("keep type 2 history"))
 	}
 }
 
@@ -182,7 +191,9 @@ func (b *builder) apply(write *plan.Write, writer *owner, rows *port, store *own
 			}
 		}
 		b.link(matched, Decides, old.rows)
-		b.annotate(matched, ordering, "", func() string { return string(write.Mode) + " by " + strings.Join(keys, ", ") })
+		if !keepsHistory(write.Task) {
+			b.annotate(matched, ordering, "", func() string { return string(write.Mode) + " by " + strings.Join(keys, ", ") })
+		}
 	}
 	for _, key := range write.Order {
 		b.orders[store] = append(b.orders[store], rows.columns[key.Column])

@@ -208,6 +208,9 @@ func (q *inquiry) report(changed string) *Impact {
 	var direct, implicit, stored, minor []Effect
 	for _, o := range q.owners {
 		why, isDirect := q.direct[o.Owner]
+		if !isDirect && len(o.ports) > 0 && !o.IsStore && byOwner[o.index] != 0 { // only what leaves a task counts
+			byOwner[o.index] = q.leaving(o)
+		}
 		e := effectOf(o.Place, byOwner[o.index])
 		switch {
 		case isDirect:
@@ -233,6 +236,16 @@ func (q *inquiry) report(changed string) *Impact {
 		}
 	}
 	return &Impact{slices.Concat(direct, implicit, stored), minor}
+}
+
+func (q *inquiry) leaving(task *owner) (w ways) {
+	for _, p := range task.ports {
+		w |= q.reached[p.rows]
+		for _, n := range p.columns {
+			w |= q.reached[n]
+		}
+	}
+	return w
 }
 
 func (q *inquiry) columnEffects(store *owner) []Effect {
