@@ -5,6 +5,7 @@ package advice
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 
 	"millrace/internal/compile"
@@ -47,13 +48,26 @@ type Advice struct {
 type change func(*model.Scenario) *model.Scenario
 
 // For lists the advice on a scenario, given its plan. There is none while a task is broken, since what it needs is unknown.
-func For(s *model.Scenario, p *plan.Plan) []Advice {
-	d, sound := survey(s, p)
-	if !sound {
-		return nil
+func For(s *model.Scenario, p *plan.Plan) []Advice { return slices.Collect(find(s, p)) }
+
+// find looks for each sort of advice only once that before it has been taken.
+func find(s *model.Scenario, p *plan.Plan) iter.Seq[Advice] {
+	return func(yield func(Advice) bool) {
+		d, sound := survey(s, p)
+		if !sound {
+			return
+		}
+		byTask := func(rule func(*task) *Advice) func() []Advice { return func() []Advice { return d.each(rule) } }
+		for _, finder := range []func() []Advice{
+			byTask(d.unreachable), byTask(d.mergeFilters), d.needlessSorts, byTask(d.joinAsLookup), byTask(d.filterEarlier), d.unusedColumns, d.droppedRows,
+		} {
+			for _, a := range finder() {
+				if !yield(a) {
+					return
+				}
+			}
+		}
 	}
-	return slices.Concat(d.each(d.unreachable), d.each(d.mergeFilters), d.needlessSorts(), d.each(d.joinAsLookup),
-		d.each(d.filterEarlier), d.unusedColumns(), d.droppedRows())
 }
 
 // Applies reports whether the advice comes with an edit.

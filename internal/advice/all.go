@@ -22,21 +22,23 @@ type Outcome struct {
 // ApplyAll applies the wanted advice, one piece after another, until none is left. It fails only when cancelled.
 func ApplyAll(ctx context.Context, s *model.Scenario, p *plan.Plan, options compile.Options, wanted func(Advice) bool) (Outcome, error) {
 	done, refused := Outcome{Scenario: s, Plan: p}, map[string]bool{}
-	for {
-		all := For(done.Scenario, done.Plan)
-		at := slices.IndexFunc(all, func(a Advice) bool { return a.Applies() && !refused[a.Name()] && wanted(a) })
-		if at < 0 {
-			return done, nil
-		}
-		switch next, compiled, err := all[at].Apply(ctx, done.Scenario, options); {
-		case ctx.Err() != nil:
-			return Outcome{}, ctx.Err()
-		case err != nil:
-			refused[all[at].Name()] = true
-		default:
-			done = Outcome{next, compiled, append(done.Applied, all[at])}
+	for more := true; more; {
+		more = false
+		for a := range find(done.Scenario, done.Plan) {
+			if !a.Applies() || refused[a.Name()] || !wanted(a) {
+				continue
+			}
+			next, compiled, err := a.Apply(ctx, done.Scenario, options)
+			if ctx.Err() != nil {
+				return Outcome{}, ctx.Err()
+			}
+			if refused[a.Name()] = err != nil; err == nil {
+				done, more = Outcome{next, compiled, append(done.Applied, a)}, true
+				break
+			}
 		}
 	}
+	return done, nil
 }
 
 // IsPlainGain reports whether advice can be applied with nothing to weigh.

@@ -44,12 +44,14 @@ func (f Figure) tint(shape *draw.Item) {
 	}
 }
 
+func (f Figure) width() float64 { return max(22, typeset.Width(f.Text, nameFont)+14) }
+
 // pill writes the figure, with the middle of its left end at a point.
 func (f Figure) pill(at draw.Point, id string) []draw.Item {
 	if f.Text == "" {
 		return nil
 	}
-	box := draw.XYWH(at.X, at.Y-10, max(22, typeset.Width(f.Text, nameFont)+14), 20)
+	box := draw.XYWH(at.X, at.Y-10, f.width(), 20)
 	return own([]draw.Item{
 		{Rect: box, Radius: 10, Fill: f.Tint.Strong, Stroke: draw.Paper, Width: 1.5},
 		draw.Label(f.Text, box, nameFont, draw.OnAccent, draw.Center),
@@ -67,10 +69,11 @@ func (n *Node) withFigures(items []draw.Item) []draw.Item {
 	return append(items, n.taskFigure()...)
 }
 
+// taskFigure sits at the lower left, since the exits have the right.
 func (n *Node) taskFigure() []draw.Item {
-	corner := draw.Pt(n.Box().Right()-30, n.Box().Bottom())
+	corner := draw.Pt(n.Box().X-8, n.Box().Bottom())
 	if n.gateway {
-		corner = n.Center.Add(draw.Pt(9, 17))
+		corner = n.Center.Add(draw.Pt(-11-n.figures.task.width(), 17))
 	}
 	return n.figures.task.pill(corner, TaskPart.ID(n.ID))
 }

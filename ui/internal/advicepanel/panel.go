@@ -54,8 +54,14 @@ func Install(s *shell.Shell) {
 	s.Commands = append(s.Commands,
 		&shell.Command{Menu: "Edit", Submenu: title, Title: "Show the advice", Run: func() { s.ShowPanel(title) }},
 		&shell.Command{Menu: "Edit", Submenu: title, Title: "Apply the advice on the selection", Run: p.applySelected},
-		&shell.Command{Menu: "Edit", Submenu: title, Title: "Apply all advice that has no caveat", Run: func() { p.apply(advice.IsPlainGain) }})
+		&shell.Command{Menu: "Edit", Submenu: title, Title: "Apply all advice that has no caveat", Run: p.applyAll})
 	s.OnDesign(p.find)
+	s.OnEdit(func() {
+		if p.applier.Busy() {
+			p.applier.Cancel()
+			s.Notify("The design changed meanwhile, so the advice was not applied.")
+		}
+	})
 }
 
 func (p *panel) options() compile.Options { return compile.Options{Sources: p.shell.Sources} }
@@ -131,6 +137,11 @@ func (p *panel) weigh(lines []*line, before []float64) {
 	})
 }
 
+func (p *panel) applyAll() {
+	p.shell.Notify("Applying the advice…")
+	p.apply(advice.IsPlainGain)
+}
+
 func (p *panel) applySelected() {
 	id := p.shell.Selection().ID
 	if at := slices.IndexFunc(p.all, func(a advice.Advice) bool { return a.Task == id && a.Applies() }); at >= 0 {
@@ -161,10 +172,6 @@ func (p *panel) apply(wanted func(advice.Advice) bool) {
 		}
 		moves := measure.Moves(metrics.Of(before).Overall.Values(), metrics.Of(done.Plan).Overall.Values())
 		return func() {
-			if s.Scenario() != scenario {
-				s.Notify("The design changed meanwhile, so the advice was not applied.")
-				return
-			}
 			s.Apply(done.Scenario)
 			s.Notify("Made " + words.Count(len(done.Applied), "change") + ": " + moves + ".")
 		}
