@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -54,8 +55,11 @@ func questions(s *setup) (broken []string, err error) {
 		making := s.timed(func() { graph = lineage.Of(design.scenario, result.Plan, compile.Options{}) })
 		tracing := s.timed(func() { trace, traceErr = graph.Trace(design.target) })
 		dropping := s.timed(func() { impact, err = graph.Impact(context.Background(), lineage.Change{Of: design.source}) })
-		if err != nil || traceErr != nil || len(trace.Sources) == 0 || len(impact.Affected) == 0 {
-			return nil, fmt.Errorf("%s gave no answer: %v, %v", design.name, traceErr, err)
+		if err := errors.Join(err, traceErr); err != nil {
+			return nil, err
+		}
+		if len(trace.Sources) == 0 || len(impact.Affected) == 0 {
+			return nil, fmt.Errorf("%s gave an empty answer", design.name)
 		}
 		fmt.Printf("| %s | %.0f | %.1f | %.1f | %.1f |\n", design.name, measures, making, tracing, dropping)
 		if measures > slowestMeasures || max(tracing, dropping) > slowestAnswer {

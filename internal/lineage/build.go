@@ -169,7 +169,8 @@ func storesOf(settings model.Value) []string {
 func (b *builder) sameData(store *plan.Store) []*owner {
 	if b.twins[store] == nil {
 		for _, o := range b.owners[:len(b.plan.Stores)] {
-			if o.store == store || (o.store.Connection == nil) == (store.Connection == nil) && o.store.SameData(store) {
+			isPlaced := store.Table == "" || store.Connection != nil && o.store.Connection != nil // a faulty store may have no connection
+			if o.store == store || isPlaced && o.store.SameData(store) {
 				b.twins[store] = append(b.twins[store], o)
 			}
 		}

@@ -95,6 +95,12 @@ func TestBrokenTaskIsUnknown(t *testing.T) {
 	}
 }
 
+func TestFaultyStoresAndCyclesStillAnswer(t *testing.T) {
+	g := graphOf("x: {connection: gone, table: t, columns: {a: int}}\n  y: {connection: gone, table: t, columns: {a: int}}",
+		"u: {kind: union, from: [r, v]}", "v: {kind: fliter, from: u}", "s: {kind: sort, from: u, order: [b]}", "w: {kind: output, from: s, store: x}")
+	checkImpact(t, g, Change{Of: "src.b"}, "s", "x.a unknown")
+}
+
 func queryGraph(query string) *Graph {
 	return graphOf(fmt.Sprintf("known: {connection: db, table: people, columns: {id: int, name: text}}\n  q: {connection: db, columns: {x: text}, query: %q}", query))
 }

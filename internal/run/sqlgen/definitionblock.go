@@ -96,7 +96,7 @@ func (b *block) text(names []string, wanted []bool) string {
 			continue
 		}
 		item := v.phrase()
-		if item != names[i] && !(v.isName && strings.HasSuffix(item, "."+names[i])) {
+		if isNamed := item == names[i] || v.isName && strings.HasSuffix(item, "."+names[i]); !isNamed {
 			item += " AS " + names[i]
 		}
 		items = append(items, item)
