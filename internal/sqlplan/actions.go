@@ -62,22 +62,12 @@ func walkFields(node proto.Message, visit func(proto.Message) bool) {
 func CheckQuery(text string) error {
 	syntax, err := expr.ParseSelect(text)
 	if err == nil {
-		return onlyReads(syntax.Select)
+		_, err = survey(syntax.Select)
+		return err
 	}
 	if len(text) <= expr.MaxLength && !errors.Is(err, expr.ErrNotOneSelect) {
 		return nil
 	}
-	return err
-}
-
-func onlyReads(stmt *pg.SelectStmt) (err error) {
-	walk(stmt, func(node proto.Message) bool {
-		switch node.(type) {
-		case *pg.IntoClause, *pg.LockingClause, *pg.InsertStmt, *pg.UpdateStmt, *pg.DeleteStmt, *pg.MergeStmt:
-			err = fault("this SQL would change or lock a table, and may only read", "Write rows with an output task.")
-		}
-		return true
-	})
 	return err
 }
 
@@ -90,11 +80,12 @@ func Actions(text string) []plan.Action {
 	if err != nil {
 		return nil
 	}
-	return actionsOf(syntax.Select)
+	actions, _ := survey(syntax.Select)
+	return actions
 }
 
-func actionsOf(stmt *pg.SelectStmt) []plan.Action {
-	var actions []plan.Action
+// survey lists a SELECT's actions, and refuses one that does more than read.
+func survey(stmt *pg.SelectStmt) (actions []plan.Action, err error) {
 	note := func(action plan.Action, found bool) {
 		if found && !slices.Contains(actions, action) {
 			actions = append(actions, action)
@@ -102,6 +93,8 @@ func actionsOf(stmt *pg.SelectStmt) []plan.Action {
 	}
 	walk(stmt, func(node proto.Message) bool {
 		switch n := node.(type) {
+		case *pg.IntoClause, *pg.LockingClause, *pg.InsertStmt, *pg.UpdateStmt, *pg.DeleteStmt, *pg.MergeStmt:
+			err = fault("this SQL would change or lock a table, and may only read", "Write rows with an output task.")
 		case *pg.JoinExpr:
 			note(plan.Joins, true)
 		case *pg.SubLink:
@@ -117,5 +110,5 @@ func actionsOf(stmt *pg.SelectStmt) []plan.Action {
 		}
 		return true
 	})
-	return actions
+	return actions, err
 }

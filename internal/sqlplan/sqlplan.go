@@ -40,9 +40,9 @@ func Lower(text string, tables []Table, env expr.Env, engine Describer) (result 
 	if err != nil {
 		return Result{}, err
 	}
-	actions := actionsOf(syntax.Select)
+	actions, err := survey(syntax.Select)
 	defer func() { result.Actions = actions }()
-	if err := onlyReads(syntax.Select); err != nil {
+	if err != nil {
 		return Result{}, err
 	}
 	l := &lowering{syntax: syntax, env: env}
