@@ -4,7 +4,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/draw"
 	"millrace/internal/views/design/editor"
@@ -20,7 +19,7 @@ func (v *view) AskKind(question editor.KindQuestion) {
 
 // field is text being typed over the drawing. Enter or leaving it keeps the text, and Esc drops it.
 type field struct {
-	widget.Entry
+	look.OpenedEntry
 	view     *view
 	question editor.TextQuestion
 	frame    fyne.CanvasObject
@@ -107,5 +106,5 @@ func (f *field) TypedKey(e *fyne.KeyEvent) {
 		f.view.diagram.Focus()
 		return
 	}
-	f.Entry.TypedKey(e)
+	f.OpenedEntry.TypedKey(e)
 }

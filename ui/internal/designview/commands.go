@@ -128,9 +128,9 @@ func (v *view) key(key fyne.KeyName) {
 	case fyne.KeyA:
 		e.NextArrow()
 	case fyne.KeyN:
-		fyne.Do(e.Append) // later, or the letter would be typed into the field that opens
+		v.openByLetter(e.Append)
 	case fyne.KeyT:
-		fyne.Do(v.addNote)
+		v.openByLetter(v.addNote)
 	case desktop.KeyMenu:
 		at := e.Vacancy()
 		if picked := e.Picked(); picked != nil {

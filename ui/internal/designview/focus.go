@@ -35,3 +35,11 @@ func (v *view) takeFocus() {
 		v.diagram.Focus()
 	}
 }
+
+// openByLetter opens a field at once, so that the keys of a quick typist reach it, but keeps the opening letter out of it.
+func (v *view) openByLetter(open func()) {
+	open()
+	if field, ok := v.shell.Window.Canvas().Focused().(interface{ SkipLetter() }); ok {
+		field.SkipLetter()
+	}
+}

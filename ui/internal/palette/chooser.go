@@ -113,12 +113,12 @@ func (ch *chooser) TypedKey(e *fyne.KeyEvent) {
 			ch.answer(ch.found[ch.current])
 		}
 	default:
-		ch.Entry.TypedKey(e)
+		ch.OpenedEntry.TypedKey(e)
 	}
 }
 
 // search is a field whose text is no part of the scenario.
-type search struct{ widget.Entry }
+type search struct{ look.OpenedEntry }
 
 // KeepsOwnUndo implements shell.Scratch.
 func (*search) KeepsOwnUndo() {}
