@@ -206,7 +206,7 @@ func (p *panel) show(preview *probe.Preview, err error) {
 		p.say("error", of.design.Explain(err))
 	case len(preview.Rows)+preview.Unread > 0:
 		p.preview = preview
-		p.caption.Set(of.name()+" · "+preview.Scope(), draw.Muted)
+		p.caption.Set(preview.Scope()+" · "+of.name(), draw.Muted)
 		p.fault.Text, p.fault.Hidden = words.Count(preview.Unread, "record")+" cannot be read; the first is "+preview.Why+".", preview.Unread == 0
 		p.notice.RemoveAll()
 		p.content.Show()
