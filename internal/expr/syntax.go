@@ -1,10 +1,8 @@
 package expr
 
 import (
-	"cmp"
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -28,7 +26,10 @@ type Syntax struct {
 	Saw func(*pg.ColumnRef, Expr)
 
 	source string
-	tokens []*pg.ScanToken // scanned when first needed
+	// The rest is worked out when first needed.
+	tokens  []*pg.ScanToken
+	lowered string
+	spelt   map[string]bool
 }
 
 // ErrNotOneSelect is the fault of SQL that parses, but as something else.
@@ -72,11 +73,23 @@ func parseExpression(text string) (*Syntax, *pg.Node, error) {
 	return syntax, targets[0].GetResTarget().Val, nil
 }
 
-var chainLink = regexp.MustCompile(`(?i)[-+*/%|^(]|::|\b(union|not|join|is)\b`)
+// countLinks counts the operators and words that can each make the syntax tree one level deeper.
+func countLinks(text string) int {
+	count := strings.Count(text, "::")
+	for _, symbol := range []string{"-", "+", "*", "/", "%", "|", "^", "("} {
+		count += strings.Count(text, symbol)
+	}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r < 'a' || r > 'z' }) {
+		if word == "union" || word == "not" || word == "join" || word == "is" {
+			count++
+		}
+	}
+	return count
+}
 
 func checkSize(text string) error {
 	switch {
-	case len(text) > MaxLength || len(text) > maxOperators && len(chainLink.FindAllStringIndex(text, maxOperators+1)) > maxOperators:
+	case len(text) > MaxLength || len(text) > maxOperators && countLinks(text) > maxOperators:
 		return faultf("this SQL is too long: the limit is 200,000 bytes and 4,000 operators").coded(CodeSyntax).suggest("Split it over several tasks.")
 	case strings.ContainsRune(text, 0) || !utf8.ValidString(text):
 		return faultf("this SQL holds bytes that are not text").coded(CodeSyntax)
@@ -105,55 +118,3 @@ func syntaxFault(text string, err error) error {
 	}
 	return fault
 }
-
-// Spelling restores a name that the parser put in lower case and cut at 63 bytes, from the text at or after a position.
-func (s *Syntax) Spelling(name string, from int32) string {
-	const cutAt = 60 // a cut keeps whole characters
-	if from < 0 || int(from) > len(s.source) {
-		return name
-	}
-	for rest := s.source[from:]; ; {
-		at := nameToken.FindStringIndex(rest)
-		if at == nil {
-			return name
-		}
-		word := rest[at[0]:at[1]]
-		if word[0] == '"' {
-			word = strings.ReplaceAll(word[1:len(word)-1], `""`, `"`)
-		}
-		if strings.EqualFold(word, name) || len(name) >= cutAt && len(word) > len(name) && strings.EqualFold(word[:len(name)], name) {
-			return word
-		}
-		rest = rest[at[1]:]
-	}
-}
-
-var nameToken = regexp.MustCompile(`'(?:[^']|'')*'|"(?:[^"]|"")+"|[A-Za-z_\x{80}-\x{10FFFF}][\w$\x{80}-\x{10FFFF}]*`)
-
-// Alias restores the spelling of the name that a select list gives to the target at a position.
-// It is the target's last word, and the same word may come before it, as in CAST(x AS date) AS Date.
-func (s *Syntax) Alias(name string, target int32) string {
-	if s.tokens == nil {
-		scanned, _ := pg.Scan(s.source) // it has been parsed, so it scans
-		s.tokens = scanned.GetTokens()
-	}
-	first, _ := slices.BinarySearchFunc(s.tokens, target, func(token *pg.ScanToken, at int32) int { return cmp.Compare(token.Start, at) })
-	last, depth := target, 0
-	for _, token := range s.tokens[first:] {
-		word := strings.ToLower(s.source[token.Start:token.End])
-		switch {
-		case word == "(" || word == "[":
-			depth++
-		case depth > 0 && (word == ")" || word == "]"):
-			depth--
-		case depth > 0 || token.Token == pg.Token_SQL_COMMENT || token.Token == pg.Token_C_COMMENT:
-		case slices.Contains(afterTarget, word):
-			return s.Spelling(name, last)
-		default:
-			last = token.Start
-		}
-	}
-	return s.Spelling(name, last)
-}
-
-var afterTarget = strings.Fields(", ) ; from where union except intersect order limit")
