@@ -25,7 +25,9 @@ func times(n int, key string) []string { return slices.Repeat([]string{key}, n) 
 func (d designer) saved(text string) {
 	bare := strings.NewReplacer(" ", "", "\n", "", ",", "", "{", "", "}", "").Replace
 	d.Until("the file holds "+text, func() bool {
-		d.Key("ctrl+s")
+		if strings.HasPrefix(d.Title(), "•") {
+			d.Press("ctrl+s")
+		}
 		content, _ := os.ReadFile(d.path)
 		return strings.Contains(bare(string(content)), bare(text))
 	})
@@ -51,23 +53,23 @@ func (d designer) answer(text string) {
 
 // add appends a task to the selected one. The keys choose the exit.
 func (d designer) add(kind string, keys ...string) {
-	d.Press("n")
-	d.Type(kind)
-	d.Key(append(keys, "Return")...)
+	d.Key(slices.Concat(strings.Split("n"+kind, ""), keys, []string{"Return"})...)
 }
 
 // addUnfinished adds a task that needs settings, and waits for its badge: by then its columns are known.
 func (d designer) addUnfinished(kind string, keys ...string) {
 	d.add(kind, keys...)
-	d.Await("the new task is marked", draw.Light[draw.Danger], Stage)
+	d.Until("the new task is marked", d.faulty)
 }
 
 // finish returns to the drawing once the task is as wanted and the compiler has seen it.
 func (d designer) finish(text string) {
 	d.saved(text)
 	d.Press("Escape")
-	d.Until("the badge has gone", func() bool { return d.Find(draw.Light[draw.Danger], Stage).Empty() })
+	d.Until("the badge has gone", func() bool { return !d.faulty() })
 }
+
+func (d designer) faulty() bool { return !d.Find(draw.Light[draw.Danger], Stage).Empty() }
 
 func (d designer) goTo(task string) {
 	d.Key("ctrl+f")
@@ -109,6 +111,7 @@ func (d designer) fillInStates() {
 	d.addUnfinished("lookup")
 	d.pick(2)
 	d.saved("store: cities")
+	d.Settle()
 	d.tab(3)
 	d.pick(1)
 	d.pick(2)
@@ -129,6 +132,7 @@ func (d designer) findState(from, column string, n int, keys ...string) {
 	d.addUnfinished("lookup", keys...)
 	d.pick(3)
 	d.saved(from + " store: territories")
+	d.Settle()
 	d.tab(3)
 	d.pick(2)
 	d.pickInField(n)
@@ -149,7 +153,7 @@ func (d designer) unite(n int, flows string) {
 }
 
 func (d designer) numberAndShape() {
-	d.addUnfinished("number rows")
+	d.addUnfinished("number")
 	d.Type("CityKey")
 	d.tab(1)
 	d.pick(1)
