@@ -12,7 +12,6 @@ import (
 	"millrace/internal/compile"
 	"millrace/internal/draw"
 	"millrace/internal/edit"
-	"millrace/internal/rename"
 	"millrace/internal/words"
 	"millrace/model"
 	"millrace/ui/internal/form"
@@ -72,15 +71,11 @@ func columnsOf(design *shell.Design, id string) []string {
 }
 
 // work renames in the background, and hands the outcome to the window's goroutine.
-func (r *renamer) work(then func(result rename.Result, diff string, err error)) {
-	scenario, options, from, to := r.scenario, compile.Options{Sources: r.shell.Sources}, r.from, r.to
+func (r *renamer) work(then func(outcome, error)) {
+	design, scenario, options, from, to := r.shell.Design().Plan, r.scenario, compile.Options{Sources: r.shell.Sources}, r.from, r.to
 	r.worker.Start(func(ctx context.Context) func() {
-		var diff string
-		result, err := rename.Column(ctx, scenario, options, r.id, from, to)
-		if err == nil {
-			diff, err = rename.Diff(scenario, result.Scenario, 0)
-		}
-		return func() { then(result, diff, err) }
+		made, err := renameSafely(ctx, scenario, design, options, r.id, from, strings.TrimSpace(to))
+		return func() { then(made, err) }
 	})
 }
 
@@ -90,18 +85,21 @@ func (r *renamer) refresh() {
 		show(r.preview, paragraph("Type the new name to see what would change. Conditions, matches and SQL follow it; the data stays as it is.", draw.Muted))
 		return
 	}
-	r.work(func(result rename.Result, diff string, err error) {
+	r.work(func(result outcome, err error) {
 		if err != nil {
 			show(r.preview, paragraph(look.Sentence(err.Error()), draw.Danger))
 			return
 		}
 		lines := []fyne.CanvasObject{paragraph(strings.Join(append([]string{"This changes " + result.Names() + "."}, result.Notes...), " "), draw.Ink)}
-		show(r.preview, append(lines, diffLines(diff)...)...)
+		if result.warning != "" {
+			lines = slices.Insert(lines, 0, paragraph(result.warning, draw.Warning))
+		}
+		show(r.preview, append(lines, diffLines(result.diff)...)...)
 	})
 }
 
 func (r *renamer) apply() {
-	r.work(func(result rename.Result, _ string, err error) {
+	r.work(func(result outcome, err error) {
 		switch {
 		case err != nil:
 			r.shell.Fail("Nothing was renamed", err)
