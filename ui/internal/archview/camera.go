@@ -10,6 +10,8 @@ const (
 	readable = 0.6  // the least zoom at which a picture is shown whole
 	near     = 0.85 // the zoom at which a part of one is shown
 	margin   = 20
+
+	cornerWidth, cornerHeight = 155, 140 // what the minimap and the zoom buttons cover
 )
 
 func (v *view) size() draw.Point {
@@ -39,7 +41,25 @@ func (v *view) keepInPlace(focus architecture.Focus, at draw.Point, zoom float64
 	if frame.H <= seen.Y {
 		origin.Y = max(min(origin.Y, frame.Y), frame.Bottom()-seen.Y)
 	}
-	v.diagram.SetCamera(draw.Camera{Origin: origin, Zoom: zoom})
+	camera := draw.Camera{Origin: origin, Zoom: zoom}
+	if !camera.Sees(v.size()).Holds(v.scene.Bounds()) { // the minimap shows
+		camera.Origin = clearOfCorner(origin, seen.Sub(draw.Pt(cornerWidth, cornerHeight).Mul(1/zoom)), frame)
+	}
+	v.diagram.SetCamera(camera)
+}
+
+// clearOfCorner moves a camera's origin the shorter way that brings a frame out from under the minimap, if either way
+// keeps it whole. The minimap's corner starts at free, counted from the origin.
+func clearOfCorner(origin, free draw.Point, frame draw.Rect) draw.Point {
+	across, down := frame.Right()-origin.X-free.X, frame.Bottom()-origin.Y-free.Y
+	switch {
+	case across <= 0 || down <= 0:
+	case frame.H <= free.Y && (down < across || frame.W > free.X):
+		origin.Y += down
+	case frame.W <= free.X:
+		origin.X += across
+	}
+	return origin
 }
 
 // aim shows the whole picture if its words can then be read. Otherwise it starts at the chosen module, or on the left.
