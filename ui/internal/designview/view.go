@@ -55,6 +55,7 @@ func Install(s *shell.Shell) {
 	s.Window.Canvas().SetOnTypedKey(v.strayKey)
 	v.diagram.On, v.diagram.OnKey = v.editor.Handlers(), v.key
 	v.advice = look.Empty("process", "Drag an Input from the palette to begin, or drop a data file here.")
+	v.advice.Hide() // until a drawing is known to be empty
 	stage, showZoom := look.Stage(v.diagram), v.diagram.OnCamera
 	v.diagram.OnCamera = func() {
 		showZoom()
@@ -101,6 +102,7 @@ func (v *view) rebuild() {
 		v.opening, v.cameras, v.latest = s.Opening(), nil, design.Read(model.New(), s.Selection().Process, false)
 		v.closeField(false)
 		v.editor.Show(v.latest, nil)
+		v.advise()
 	}
 	latest, scenario, process, notes := v.latest, s.Scenario(), s.Selection().Process, v.notes.Active
 	v.process = process
