@@ -51,10 +51,7 @@ func Install(s *shell.Shell) {
 	s.Commands = slices.Concat(s.Commands, p.commandsFor("Explain a measure", wholeDesign, measure.All), p.commandsFor("Heat map", heatMap, measure.Architecture))
 	tools := look.Row(0, p.heat, look.Tool("compare", "Compare with the saved design, or with others", comparison.New(s).WithSaved),
 		look.Tool("export", "Export the metrics report", p.export))
-	rows := []fyne.CanvasObject{
-		look.Row(8, title, look.Grow(p.caveat), tools),
-		tableRow(look.Heading(""), look.Heading("Overall"), p.chosenName),
-	}
+	rows := []fyne.CanvasObject{tableRow(look.Heading(""), look.Heading("Overall"), p.chosenName)}
 	for _, m := range measure.Architecture {
 		overall, chosen := p.newFigure(m, wholeDesign), p.newFigure(m, selectedModule)
 		p.overall, p.chosen = append(p.overall, overall), append(p.chosen, chosen)
@@ -66,7 +63,8 @@ func Install(s *shell.Shell) {
 		p.counts = append(p.counts, count)
 		rows = append(rows, look.Row(8, look.Grow(newName(m.Title, m.Key+": "+m.Meaning+".")), look.Sized(72, 22, count.cell)))
 	}
-	s.Metrics = container.NewVScroll(look.Pad(12, 4, look.Column(0, rows...)))
+	s.Metrics = look.Pad(0, 4, look.Column(0, look.Pad(12, 0, look.Row(8, title, look.Grow(p.caveat), tools)),
+		look.Grow(container.NewVScroll(look.Pad(12, 0, look.Column(0, rows...))))))
 	s.Exports = append(s.Exports, shell.Export{Title: "Metrics report…", Run: p.export})
 	s.OnDesign(p.measure)
 	s.OnSelect(p.show)
