@@ -115,10 +115,13 @@ func ask(ctx context.Context, design *shell.Design, graph *lineage.Graph, source
 func (a *answer) offer() {
 	a.columns = a.graph.Columns(a.id)
 	at := slices.IndexFunc(a.columns, func(name string) bool { return strings.EqualFold(name, a.column) })
+	task, _ := a.design.Plan.Task(a.id)
+	if at < 0 && task != nil && len(task.Inlets) > 0 { // the column that a task makes says more than one that it passes on
+		at = slices.IndexFunc(a.columns, func(name string) bool { return task.Inlets[0].Schema().Index(name) < 0 })
+	}
 	if a.column = ""; len(a.columns) > 0 {
 		a.column, a.changes = a.columns[max(at, 0)], []change{{}}
 	}
-	task, _ := a.design.Plan.Task(a.id)
 	if a.takesColumns = task == nil || task.Class != plan.DataOutput; a.takesColumns {
 		a.changes = append(a.changes, change{kind: lineage.Add})
 	}
