@@ -70,7 +70,9 @@ func (r *ruleSketch) body(goals []ldl.Goal, bound []bool, negated bool) {
 			r.term(n, Decides, goal.Left, goal.Right)
 			r.link(r.rows, Decides, n)
 		case *ldl.Builtin:
-			r.builtin(goal, met)
+			if r.builtin(goal, met); negated { // all that it can do there is to hold or not
+				r.term(r.rows, Decides, goal.Args...)
+			}
 		case *ldl.Not:
 			r.body(goal.Goals, slices.Clone(bound), !negated)
 		case *ldl.Either:

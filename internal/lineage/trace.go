@@ -55,9 +55,14 @@ func (g *Graph) Trace(address string) (*Trace, error) {
 	for _, s := range g.sources {
 		// That a target keeps what it held says nothing of where that came from.
 		isHeld := s.owner == at.owner && len(at.ports) > 1 && (s.column == "" || s.column == at.column)
-		for _, how := range reached[s.node].list() {
+		w := reached[s.node]
+		if isHeld && s.column == "" {
+			continue
+		} else if isHeld {
+			w = g.throughTasks(s.node, reached)
+		}
+		for _, how := range w.list() {
 			switch found := (Source{s.owner.with(s.column), how}); {
-			case isHeld:
 			case s.column == "" && how <= Unknown && !slices.Contains(t.RowsFrom, found.Place):
 				t.RowsFrom = append(t.RowsFrom, found.Place)
 			case s.column == "":
@@ -71,6 +76,19 @@ func (g *Graph) Trace(address string) (*Trace, error) {
 	slices.SortStableFunc(t.Sources, func(a, b Source) int { return cmp.Compare(a.How, b.How) })
 	t.Steps, t.Gaps = g.notesOn(reached)
 	return t, nil
+}
+
+// throughTasks gives the ways in which a store's node is reached through the tasks that read it.
+func (g *Graph) throughTasks(n int32, reached []ways) (w ways) {
+	for _, packed := range g.after.Of(n) {
+		next := packed >> howBits
+		for how := copies; how <= Checks; how++ {
+			if reached[next].has(how) && !g.owners[g.nodes[next].owner].IsStore {
+				w |= 1 << max(how, How(packed&(1<<howBits-1)))
+			}
+		}
+	}
+	return w
 }
 
 func (g *Graph) notesOn(reached []ways) (steps []Step, gaps []Gap) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"millrace/internal/compile"
 	"millrace/internal/edit"
 	"millrace/internal/expr"
 	"millrace/internal/kinds"
@@ -46,6 +47,23 @@ func (r *renaming) shield(process *plan.Process, task *plan.Task, moved []int) {
 	r.Notes = append(r.Notes, fmt.Sprintf("%s depends on the name %s, so a new task before it gives that name back.", task.Name(), r.from))
 }
 
+// removeIdleRenamings takes out the selects that an earlier rename added, once they give a column the name that it has.
+func (r *renaming) removeIdleRenamings() {
+	for _, id := range slices.Clone(r.Changed) {
+		settings := r.settings(id)
+		pairs := settings.Get("rename").Entries()
+		isIdle := len(pairs) == 1 && pairs[0].Key == r.to && pairs[0].Value.Text() == r.to && !kinds.IsSet(settings.Get("keep")) && !kinds.IsSet(settings.Get("drop"))
+		if !isIdle || !strings.HasPrefix(settings.Get("label").Text(), renamingLabel) || kinds.IsSet(settings.Get("note")) {
+			continue
+		}
+		next := edit.DeleteTasks(r.Scenario, edit.ProcessOf(r.Scenario, id), id)
+		if compile.Scenario(r.ctx, next, r.options).Errors() == 0 { // a condition may name the task
+			r.Notes = append(r.Notes, edit.Name(r.Scenario, id)+" has nothing left to do, and is removed.")
+			r.Scenario = next
+		}
+	}
+}
+
 func (r *renaming) followScript(process *plan.Process, task *plan.Task, settings model.Value, moved []int) {
 	tables, renamedIn := map[string]plan.Schema{}, []string(nil)
 	for i, arrow := range edit.KindOf(settings).Arrows(settings) {
@@ -59,10 +77,11 @@ func (r *renaming) followScript(process *plan.Process, task *plan.Task, settings
 	}
 	sql, ok := sqlplan.RenameInScript(settings.Get("sql").Text(), tables, renamedIn, r.from, r.to, env)
 	takenElsewhere := slices.ContainsFunc(task.Inlets, func(in *plan.Inlet) bool { return !r.is(r.to) && in.Schema().Index(r.to) >= 0 })
-	if !ok || takenElsewhere {
+	if sql != settings.Get("sql").Text() {
+		settings = settings.With("sql", model.Text(sql))
+	}
+	if !ok || takenElsewhere || !r.try(task, settings) {
 		r.shield(process, task, moved)
-	} else if sql != settings.Get("sql").Text() {
-		r.set(task.ID, settings.With("sql", model.Text(sql)))
 	}
 }
 
@@ -83,7 +102,7 @@ func (r *renaming) followOutput(task *plan.Task, kind *kinds.Kind, settings mode
 	byName := at >= 0 && !isMapped(r.from) && !r.isHistoryColumn(settings) && (store.Declared && !r.storeMoved(store.ID) || !store.Declared && mapping.Equal(settings.Get("map")))
 	switch {
 	case !byName:
-	case !store.Declared && store.Schema.Index(r.to) < 0 && len(r.writersOf(store)) == 1 && !r.holdsOldName(store, task.Writes[0].Mode):
+	case !store.Declared && store.Schema.Index(r.to) < 0 && len(r.writersOf(store)) == 1 && len(r.twinsOf(store)) == 0 && !r.holdsOldName(store, task.Writes[0].Mode):
 		edited = r.rewrite(kind.Settings, edited, map[kinds.Side]bool{kinds.StoreSide: true}, "")
 		r.renameKey(store)
 		r.Notes = append(r.Notes, fmt.Sprintf("%s takes its names from the flow, so it gets %s too.", store.Name(), r.to))

@@ -29,7 +29,7 @@ type Result struct {
 func (r Result) Names() string {
 	names := make([]string, len(r.Changed))
 	for i, id := range r.Changed {
-		names[i] = edit.Name(r.Scenario, id)
+		names[i] = cmp.Or(edit.Name(r.Scenario, id), id)
 	}
 	return words.List(names, "and")
 }
@@ -41,6 +41,7 @@ type renaming struct {
 	options     compile.Options
 	from, to    string
 	before, now *compile.Result
+	late        bool // the name starts after the nearest task that could hold it back
 }
 
 // Column renames a column of a store or of a task's exit, from the place where its name starts.
@@ -54,17 +55,38 @@ func Column(ctx context.Context, scenario *model.Scenario, options compile.Optio
 	case r.before.Errors() > 0:
 		return Result{}, fmt.Errorf("the design has errors, which may hide a use of %s; mend them first", from)
 	}
-	if err := r.start(id); err != nil {
+	fresh := *r
+	err := r.walk(id)
+	if err == nil && !r.arrived(id) {
+		*r = fresh
+		r.late = true
+		err = r.walk(id)
+	}
+	if err != nil {
 		return Result{}, err
+	}
+	r.removeIdleRenamings()
+	return r.Result, nil
+}
+
+func (r *renaming) walk(id string) error {
+	if err := r.start(id); err != nil {
+		return err
 	}
 	for _, process := range r.before.Plan.Processes {
 		for _, task := range process.Tasks {
-			if err := cmp.Or(ctx.Err(), r.follow(process, task)); err != nil {
-				return Result{}, err
+			if err := cmp.Or(r.ctx.Err(), r.follow(process, task)); err != nil {
+				return err
 			}
 		}
 	}
-	return r.Result, r.verify()
+	return r.verify()
+}
+
+// arrived reports whether the new name has reached the task at which it was asked for.
+func (r *renaming) arrived(id string) bool {
+	task, _ := r.now.Plan.Task(id)
+	return task == nil || task.Class == plan.DataInput || columnsAt(task).Index(r.to) >= 0
 }
 
 func (r *renaming) settings(id string) model.Value {
@@ -122,15 +144,19 @@ func (r *renaming) follow(process *plan.Process, task *plan.Task) error {
 			}
 		}
 	}
-	switch {
+	switch edited := r.rewrite(kind.Settings, settings, sides, referenceName(task, settings)); {
 	case kind.Class == plan.DataOutput:
 		r.followOutput(task, kind, settings, sides[kinds.FlowSide])
 	case len(movedInlets) > 0 && kind.Class == plan.Scripting:
 		r.followScript(process, task, settings, movedInlets)
 	case r.pairsByName(task, kind, settings, movedInlets):
 		r.shield(process, task, movedInlets)
+	case len(movedInlets) == 0 && edited.Equal(settings): // it may be broken until the writer of a store has followed
+	case r.try(task, edited):
+	case len(movedInlets) > 0:
+		r.shield(process, task, movedInlets)
 	default:
-		r.set(task.ID, r.rewrite(kind.Settings, settings, sides, referenceName(task, settings)))
+		return fmt.Errorf("with %s as %s, %s would read another column, or could not tell which is meant", r.from, r.to, task.ID)
 	}
 	return nil
 }
@@ -159,6 +185,11 @@ func (r *renaming) verify() error {
 	for _, process := range r.before.Plan.Processes {
 		for _, task := range process.Tasks {
 			now, _ := r.now.Plan.Task(task.ID)
+			for i, write := range task.Writes {
+				if write.Store.Declared && len(write.Columns) != len(now.Writes[i].Columns) {
+					return fmt.Errorf("with %s as %s, %s would fill other columns of %s", r.from, r.to, task.ID, write.Store.ID)
+				}
+			}
 			if !slices.EqualFunc(task.Exits, now.Exits, func(a, b *plan.Exit) bool { return sameTypes(a.Op.Schema(), b.Op.Schema()) }) {
 				return fmt.Errorf("with %s as %s, %s would give other columns", r.from, r.to, task.ID)
 			}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
@@ -16,23 +17,54 @@ import (
 // start goes upstream to where the name is given, and changes it there.
 func (r *renaming) start(id string) error {
 	if store := r.before.Plan.Store(id); store != nil {
-		return r.startAtStore(store)
+		return r.startAtData(store)
 	}
 	task, _ := r.before.Plan.Task(id)
 	if task == nil {
 		return fmt.Errorf("there is no store or task %s", id)
 	}
-	var schemas []plan.Schema
-	for _, exit := range task.Exits {
-		schemas = append(schemas, exit.Op.Schema())
-	}
-	if len(schemas) == 0 {
-		schemas = append(schemas, task.Inlets[0].Schema())
-	}
-	if err := r.checkNames(id, slices.Concat(schemas...)); err != nil {
+	if err := r.checkNames(id, columnsAt(task)); err != nil {
 		return err
 	}
 	return r.startAtTask(task)
+}
+
+// columnsAt lists the columns of all a task's exits, or those that come into an output.
+func columnsAt(task *plan.Task) (all plan.Schema) {
+	for _, exit := range task.Exits {
+		all = append(all, exit.Op.Schema()...)
+	}
+	if len(task.Exits) == 0 {
+		return task.Inlets[0].Schema()
+	}
+	return all
+}
+
+// twinsOf lists the other stores that are the same file or table, and have the column.
+func (r *renaming) twinsOf(store *plan.Store) []*plan.Store {
+	return slices.DeleteFunc(slices.Clone(r.before.Plan.Stores), func(other *plan.Store) bool {
+		return other == store || !other.SameData(store) || other.Schema.Index(r.from) < 0
+	})
+}
+
+// startAtData renames a store's column under every id that its file or table has.
+func (r *renaming) startAtData(store *plan.Store) error {
+	if err := r.startAtStore(store); err != nil || store.Format(store.Schema.Index(r.from)).Path != "" {
+		return err
+	}
+	for _, twin := range r.twinsOf(store) {
+		if twin.Declared || len(r.writersOf(twin)) > 0 {
+			if err := r.startAtStore(twin); err != nil {
+				return err
+			}
+		}
+	}
+	for _, other := range r.before.Plan.Stores {
+		if store.Table != "" && other.Connection == store.Connection && strings.Contains(strings.ToLower(other.Query), strings.ToLower(r.from)) {
+			r.Notes = append(r.Notes, fmt.Sprintf("The query of %s may read %s too. It runs in the database, and is not changed.", other.Name(), r.from))
+		}
+	}
+	return nil
 }
 
 func (r *renaming) checkNames(id string, schema plan.Schema) error {
@@ -96,17 +128,20 @@ func (r *renaming) writersOf(store *plan.Store) (writers []*plan.Task) {
 func (r *renaming) startAtTask(task *plan.Task) error {
 	settings := r.settings(task.ID)
 	kind := edit.KindOf(settings)
-	if kind.Class == plan.Scripting {
-		if sql, ok := sqlplan.RenameResult(settings.Get("sql").Text(), r.from, r.to); ok {
-			r.set(task.ID, settings.With("sql", model.Text(sql)))
-			return nil
-		}
-	}
 	carriers := slices.DeleteFunc(slices.Clone(task.Inlets), func(in *plan.Inlet) bool { return in.Schema().Index(r.from) < 0 })
+	if kind.Class == plan.Scripting && r.startAtScript(task, len(carriers) > 0 && !r.late) {
+		return nil
+	}
+	if r.late && (kind.Name == "union" || kind.Name == "difference") {
+		r.renameAfter(task, "The flows into "+task.Name()+" keep the name "+r.from)
+		return nil
+	}
 	// A task that replaces a column in place only carries its name on.
 	replaces := len(carriers) > 0 && carriers[0] == task.Inlets[0] && (kind.Name != "aggregate" && kind.Class != plan.Pivoting && kind.Name != "select")
 	if defined := r.define(kind.Settings, settings); !replaces && !defined.Equal(settings) {
-		r.set(task.ID, defined)
+		if !r.try(task, defined) {
+			r.renameAfter(task, r.to+" means another column within "+task.Name())
+		}
 		return nil
 	}
 	if len(carriers) > 0 {
@@ -114,12 +149,38 @@ func (r *renaming) startAtTask(task *plan.Task) error {
 	}
 	if store := r.before.Plan.Store(settings.Get("store").Text()); store != nil && store.Schema.Index(r.from) >= 0 {
 		if task.Class == plan.DataInput && r.dataHasOldName(store) {
-			r.renameAfter(task)
+			r.renameAfter(task, "The data keeps the name "+r.from)
 			return nil
 		}
-		return r.startAtStore(store)
+		return r.startAtData(store)
 	}
 	return errors.New(task.ID + " gives " + r.from + " its name in a way that cannot be edited; rename it in a select task after it")
+}
+
+// startAtScript gives the new name in the SQL, or else after it. It reports false when the SQL may only carry the name on.
+func (r *renaming) startAtScript(task *plan.Task, mayCarry bool) bool {
+	settings := r.settings(task.ID)
+	sql := settings.Get("sql").Text()
+	wordings, isAlias := sqlplan.RenameResult(sql, r.from, r.to)
+	if mayCarry && !isAlias {
+		return false
+	}
+	// SQL that runs as written has no wiring to compare, so the new name must be new to it and to its tables.
+	if slices.ContainsFunc(task.Ops(), func(op plan.Op) bool { _, is := op.(*plan.SQL); return is }) {
+		isTaken := slices.ContainsFunc(task.Inlets, func(in *plan.Inlet) bool { return in.Schema().Index(r.to) >= 0 || in.Schema().Index(r.from) >= 0 })
+		if isTaken || strings.Contains(strings.ToLower(sql), strings.ToLower(r.to)) {
+			wordings = nil
+		}
+	}
+	for _, wording := range wordings {
+		kept := *r
+		if r.try(task, settings.With("sql", model.Text(wording))) && r.arrived(task.ID) {
+			return true
+		}
+		*r = kept
+	}
+	r.renameAfter(task, "The SQL keeps the name "+r.from)
+	return true
 }
 
 func (r *renaming) dataHasOldName(store *plan.Store) bool {
@@ -130,9 +191,9 @@ func (r *renaming) dataHasOldName(store *plan.Store) bool {
 	return found.Index(r.from) >= 0 && (r.is(r.to) || found.Index(r.to) < 0)
 }
 
-// renameAfter gives the new name in a new task between an input and its readers.
-func (r *renaming) renameAfter(input *plan.Task) {
-	process, source := edit.ProcessOf(r.Scenario, input.ID), edit.ParseSource(input.ID)
+// renameAfter gives the new name in a new task between a task and its readers.
+func (r *renaming) renameAfter(task *plan.Task, reason string) {
+	process, source := edit.ProcessOf(r.Scenario, task.ID), edit.ParseSource(task.ID)
 	readers := edit.Tasks(r.Scenario, process).Entries()
 	next, id := edit.AddTask(r.Scenario, process, kinds.Named("select"))
 	for _, reader := range readers {
@@ -143,12 +204,15 @@ func (r *renaming) renameAfter(input *plan.Task) {
 		}
 	}
 	r.Scenario = next
-	r.setRenaming(id, r.settings(id).With("from", model.Text(input.ID)), r.from, r.to)
-	r.Notes = append(r.Notes, fmt.Sprintf("The data keeps the name %s, so a new task after %s renames it.", r.from, input.Name()))
+	r.setRenaming(id, r.settings(id).With("from", model.Text(task.ID)), r.from, r.to)
+	r.Notes = append(r.Notes, fmt.Sprintf("%s, so a new task after %s renames it.", reason, task.Name()))
 }
 
+// renamingLabel starts the label of a select that a rename adds.
+const renamingLabel = "Name it "
+
 func (r *renaming) setRenaming(id string, selection model.Value, from, to string) {
-	r.set(id, selection.With("label", model.Text("Name it "+to)).With("rename", model.Map().With(from, model.Text(to))))
+	r.set(id, selection.With("label", model.Text(renamingLabel+to)).With("rename", model.Map().With(from, model.Text(to))))
 }
 
 // define renames a column in the settings that bring it into being.

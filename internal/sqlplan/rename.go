@@ -120,31 +120,55 @@ func RenameInScript(text string, tables map[string]plan.Schema, renamedIn []stri
 	return r.String(), true
 }
 
-// RenameResult renames a column that a SELECT names with AS in its outermost list. ok is false when there is none.
-func RenameResult(text, from, to string) (renamed string, ok bool) {
+// RenameResult offers wordings of a SELECT in which a column of its result may have another name, the least changed first.
+// The caller must find out which means the same. isAlias says whether the outermost list gives the name.
+func RenameResult(text, from, to string) (wordings []string, isAlias bool) {
 	syntax, err := expr.ParseSelect(text)
 	if err != nil {
-		return text, false
+		return nil, false
 	}
 	r, first := newRespelling(text), syntax.Select
 	for first.Larg != nil {
 		first = first.Larg
 	}
-	at := slices.IndexFunc(first.TargetList, func(n *pg.Node) bool { return strings.EqualFold(n.GetResTarget().Name, from) })
-	if at < 0 {
-		return text, false
-	}
-	depth := 0
-	for i := r.tokenAt(first.TargetList[at].GetResTarget().Location); i+1 < len(r.tokens) && !ok; i++ {
-		depth += map[string]int{"(": 1, ")": -1}[r.word(i)]
-		if ok = depth <= 0 && r.spells(i, "as") && r.spells(i+1, from); ok {
-			r.with[i+1] = expr.QuoteName(to)
-		}
-	}
-	for _, item := range syntax.Select.SortClause {
-		if ref := item.GetSortBy().Node.GetColumnRef(); len(ref.GetFields()) == 1 && r.spells(r.lastOf(ref), from) {
+	respell := func(node *pg.Node) {
+		if ref := node.GetColumnRef(); len(ref.GetFields()) == 1 && r.spells(r.lastOf(ref), from) {
 			r.with[r.lastOf(ref)] = expr.QuoteName(to)
 		}
 	}
-	return r.String(), ok
+	at := slices.IndexFunc(first.TargetList, func(n *pg.Node) bool { return strings.EqualFold(n.GetResTarget().Name, from) })
+	if isAlias = at >= 0; isAlias {
+		r.with[r.aliasOf(first.TargetList[at].GetResTarget(), from)] = expr.QuoteName(to)
+		for _, item := range syntax.Select.SortClause {
+			respell(item.GetSortBy().Node)
+		}
+		wordings = append(wordings, r.String())
+		for _, item := range slices.Concat(first.GroupClause, first.DistinctClause) {
+			respell(item)
+		}
+		wordings = append(wordings, r.String())
+	}
+	for i := range r.tokens {
+		if isOther := i+1 < len(r.tokens) && (r.word(i+1) == "(" || r.word(i+1) == "."); r.spells(i, from) && !isOther {
+			r.with[i] = expr.QuoteName(to)
+		}
+	}
+	return slices.Compact(append(wordings, r.String())), isAlias
+}
+
+// aliasOf finds the token that names an item of a SELECT's list, with AS or without: the last that spells the name.
+func (r *respelling) aliasOf(target *pg.ResTarget, name string) int {
+	alias, depth := r.tokenAt(target.Location), 0
+	for i := alias; i < len(r.tokens); i++ {
+		word := strings.ToLower(r.word(i))
+		depth += map[string]int{"(": 1, ")": -1, "[": 1, "]": -1}[word]
+		switch {
+		case depth > 0:
+		case r.spells(i, name):
+			alias = i
+		case slices.Contains([]string{",", "union", "except", "intersect", "order"}, word), word == "from" && !r.spells(i-1, "distinct"):
+			return alias
+		}
+	}
+	return alias
 }
