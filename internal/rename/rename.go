@@ -37,7 +37,8 @@ func (r Result) Names() string {
 // renaming walks the tasks in flow order. A task is edited when one of its inputs had the old name before and has the new one now.
 type renaming struct {
 	Result
-	ctx         context.Context
+	ctx         context.Context // never cancelled, since every plan compiled with it is read
+	stopped     func() error
 	options     compile.Options
 	from, to    string
 	before, now *compile.Result
@@ -46,10 +47,12 @@ type renaming struct {
 
 // Column renames a column of a store or of a task's exit, from the place where its name starts.
 func Column(ctx context.Context, scenario *model.Scenario, options compile.Options, id, from, to string) (Result, error) {
-	r := &renaming{Result: Result{Scenario: scenario}, ctx: ctx, options: options, from: from, to: strings.TrimSpace(to)}
+	r := &renaming{Result: Result{Scenario: scenario}, ctx: context.WithoutCancel(ctx), stopped: ctx.Err, options: options, from: from, to: strings.TrimSpace(to)}
 	r.before = compile.Scenario(ctx, scenario, options)
 	r.now = r.before
 	switch {
+	case ctx.Err() != nil:
+		return Result{}, ctx.Err()
 	case r.to == "":
 		return Result{}, errors.New("the new name is empty")
 	case r.before.Errors() > 0:
@@ -75,7 +78,10 @@ func (r *renaming) walk(id string) error {
 	}
 	for _, process := range r.before.Plan.Processes {
 		for _, task := range process.Tasks {
-			if err := cmp.Or(r.ctx.Err(), r.follow(process, task)); err != nil {
+			if err := r.stopped(); err != nil {
+				return err
+			}
+			if err := r.follow(process, task); err != nil {
 				return err
 			}
 		}

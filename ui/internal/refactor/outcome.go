@@ -29,8 +29,7 @@ func renameSafely(ctx context.Context, scenario *model.Scenario, design *plan.Pl
 			made.warning = fmt.Sprintf("The data of %s still has %s. Runs will fail until it is called %s there too.", store.Name(), from, to)
 		}
 	}
-	// A rename reads each design that it compiles, so a key press must not cut one short.
-	if made.Result, err = rename.Column(context.WithoutCancel(ctx), scenario, options, id, from, to); err == nil {
+	if made.Result, err = rename.Column(ctx, scenario, options, id, from, to); err == nil {
 		made.diff, err = rename.Diff(scenario, made.Scenario, 0)
 	}
 	return made, err
