@@ -18,7 +18,7 @@ func renameCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "rename FILE ID.COLUMN NEW", Short: "Rename a column everywhere, SQL included", Args: takes(3, 3),
 		Long:    "Rename a column of a store or a task, from where its name starts to everywhere that it goes, and rewrite the file.\nValues, comments and other columns of the same name stay, and so does the data.",
-		Example: "  millrace rename sales.etl.yaml order_lines.quantity units --dry-run",
+		Example: "  millrace rename sales.etl.yaml read_lines.quantity units --dry-run",
 	}
 	f := addFlags(command)
 	dryRun := command.Flags().Bool("dry-run", false, "print the diff and change nothing")

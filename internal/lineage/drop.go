@@ -45,7 +45,7 @@ func (q *inquiry) dropColumn(at spot, more []step) {
 func (q *inquiry) dropAttribute() {
 	for i, w := range q.reached {
 		if o := q.owners[q.nodes[i].owner]; w.has(copies) && o != q.subject {
-			q.mustEdit(o, "has it as an attribute")
+			q.mustEdit(o, "has it as an attribute, or in a rule that fills it")
 		}
 	}
 }

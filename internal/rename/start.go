@@ -89,7 +89,7 @@ func (r *renaming) startAtStore(store *plan.Store) error {
 		settings := r.settings(store.ID)
 		r.set(store.ID, settings.With("columns", r.keys(settings.Get("columns"))))
 		if column := settings.Get("columns").Get(store.Schema[store.Schema.Index(r.from)].Name); !store.Inline && column.Get("path").Text() == "" && column.Get("width").Text() == "" {
-			r.Notes = append(r.Notes, fmt.Sprintf("%s now looks for %s in its data, which is not changed. To leave the data's name alone, rename the column at the task that reads it.", store.Name(), r.to))
+			r.Notes = append(r.Notes, fmt.Sprintf("%s now looks for %s in its data, which is not changed: a run fails while that has only %s. To leave the data's name alone, rename the column at the task that reads it.", store.Name(), r.to, r.from))
 		}
 	}
 	r.renameKey(store)
