@@ -26,7 +26,7 @@ func (o *overlay) apply(c change) {
 	for i, row := range c.rows {
 		written[i] = o.recordOf(c, row, places)
 	}
-	if !c.Write.IsKeyed() {
+	if !c.IsKeyed() {
 		o.records = append(o.records, written...)
 		return
 	}
