@@ -4,6 +4,7 @@ package designview
 
 import (
 	"context"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -36,8 +37,9 @@ type view struct {
 	notes, lasso *look.Button
 
 	builder, arranger shell.Worker
-	latest            *design.Drawing // what the next drawing starts from
-	process           string          // the one last asked for
+	latest            *design.Drawing    // what the next drawing starts from
+	process           string             // the one last asked for
+	badges            []model.Diagnostic // those last asked for
 	opening           int
 	cameras           map[string]draw.Camera // by process
 	toReveal          string                 // a task chosen elsewhere before it was drawn
@@ -70,7 +72,11 @@ func Install(s *shell.Shell) {
 	})
 	s.Commands = append(s.Commands, v.commands()...)
 	s.OnEdit(v.rebuild)
-	s.OnDesign(v.rebuild)
+	s.OnDesign(func() {
+		if !slices.Equal(v.badges, s.Design().Diagnostics) { // else the drawing made for the edit stands
+			v.rebuild()
+		}
+	})
 	s.OnCounts(v.rebuild)
 	s.OnSelect(v.selected)
 }
@@ -110,6 +116,7 @@ func (v *view) rebuild() {
 	if s.Design().Opening == s.Opening() {
 		marks.Diagnostics = s.Design().Diagnostics
 	}
+	v.badges = marks.Diagnostics
 	finish := func(ctx context.Context, drawing *design.Drawing) func() {
 		if drawing.Place(ctx, nil) != nil {
 			return nil
