@@ -171,7 +171,8 @@ func TestDamagedFilesOpenAndSaveWithoutLoss(t *testing.T) {
 			damaged = damaged[:at] + rapid.SampledFrom(awkward).Draw(t, "damage") + damaged[cut:]
 		}
 		s := Parse("", []byte(damaged))
-		_, text := editAndReload(t, s)
+		reloaded, _ := editAndReload(t, s)
+		text := reloaded.origin.text // decoded like the first, since damage can split a character and leave the file not UTF-8
 		all := splitLines(s.origin.text)
 		for _, fault := range s.origin.faults {
 			for i := fault.first; i < fault.next; i++ {
