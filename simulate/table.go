@@ -30,19 +30,9 @@ type Marking struct {
 
 func tableOf(schema plan.Schema, rows []plan.Row) Table {
 	visible := schema.Visible()
-	table := Table{Columns: make([]Column, len(visible)), Rows: make([][]*string, len(rows))}
+	table := Table{Columns: make([]Column, len(visible)), Rows: schema.Texts(rows)}
 	for i, column := range schema.Pick(visible) {
 		table.Columns[i] = Column{column.Name, column.Type.String()}
-	}
-	for r, row := range rows {
-		texts := make([]string, len(visible))
-		table.Rows[r] = make([]*string, len(visible))
-		for i, column := range visible {
-			if row != nil && !row[column].IsNull() {
-				texts[i] = row[column].String()
-				table.Rows[r][i] = &texts[i]
-			}
-		}
 	}
 	return table
 }

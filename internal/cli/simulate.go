@@ -112,10 +112,7 @@ func (s *simulation) write(w io.Writer, p *plan.Plan) {
 
 func writeFirstRows(w io.Writer, table simulate.Table) {
 	const shown = 10
-	first := tableJSON{Rows: table.Rows[:min(shown, len(table.Rows))]}
-	for _, column := range table.Columns {
-		first.Columns = append(first.Columns, columnJSON(column))
-	}
+	first := simulate.Table{Columns: table.Columns, Rows: table.Rows[:min(shown, len(table.Rows))]}
 	writeTable(w, first)
 	if more := len(table.Rows) - shown; more > 0 {
 		say(w, "and %s more, which --format json lists\n", words.Number(int64(more)))

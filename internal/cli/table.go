@@ -9,37 +9,20 @@ import (
 
 	"millrace/internal/plan"
 	"millrace/internal/words"
+	"millrace/simulate"
 )
 
-// tableJSON is rows as JSON has them: each value text or null.
-type tableJSON struct {
-	Columns []columnJSON `json:"columns"`
-	Rows    [][]*string  `json:"rows"`
-}
-
-type columnJSON struct {
-	Name string `json:"name"`
-	Type string `json:"type"`
-}
-
-func jsonOf(table *plan.Table) tableJSON {
-	result := tableJSON{Columns: []columnJSON{}, Rows: make([][]*string, len(table.Rows))}
-	for _, column := range table.Schema {
-		result.Columns = append(result.Columns, columnJSON{column.Name, column.Type.String()})
-	}
-	for i, row := range table.Rows {
-		result.Rows[i] = make([]*string, len(row))
-		for j, value := range row {
-			if !value.IsNull() {
-				result.Rows[i][j] = new(value.String())
-			}
-		}
+// jsonOf gives rows the form that a simulation's tables have, so that the commands print both alike.
+func jsonOf(table *plan.Table) simulate.Table {
+	result := simulate.Table{Columns: []simulate.Column{}, Rows: table.Schema.Texts(table.Rows)}
+	for _, column := range table.Schema.Pick(table.Schema.Visible()) {
+		result.Columns = append(result.Columns, simulate.Column{Name: column.Name, Type: column.Type.String()})
 	}
 	return result
 }
 
 // writeTable shows rows to people, under their columns' names and types.
-func writeTable(w io.Writer, table tableJSON) {
+func writeTable(w io.Writer, table simulate.Table) {
 	const widest = 60
 	lines, numeric := [][]string{nil, nil}, make([]bool, len(table.Columns))
 	for i, column := range table.Columns {

@@ -120,3 +120,19 @@ func (s Schema) Describe(row Row) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// Texts writes the visible columns of rows as tables show them, with nil for NULL. A nil row is all NULL.
+func (s Schema) Texts(rows []Row) [][]*string {
+	visible, cells := s.Visible(), make([][]*string, len(rows))
+	for r, row := range rows {
+		texts := make([]string, len(visible))
+		cells[r] = make([]*string, len(visible))
+		for i, column := range visible {
+			if row != nil && !row[column].IsNull() {
+				texts[i] = row[column].String()
+				cells[r][i] = &texts[i]
+			}
+		}
+	}
+	return cells
+}
