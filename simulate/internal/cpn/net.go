@@ -37,6 +37,8 @@ type Transition struct {
 	Reads    []Place // their tokens are looked at and stay
 	Inhibits []Place // they must be empty
 	Gives    []Place
+	// Needs may name those of the places above without a token in which there is no binding. It only helps a search.
+	Needs []Place
 
 	Each TokenRule
 	Rule Rule
