@@ -2,6 +2,7 @@
 package ui
 
 import (
+	"context"
 	"log"
 	"os"
 
@@ -10,6 +11,7 @@ import (
 
 	"millrace/assets"
 	"millrace/internal/ldlfile"
+	"millrace/internal/netfile"
 	"millrace/internal/scenariofile"
 	"millrace/ui/internal/document"
 	"millrace/ui/internal/frame"
@@ -19,15 +21,19 @@ import (
 
 const appID = "org.millrace.designer"
 
-// Show opens the window on a scenario file, and returns when it closes. With no path it shows the
+// Show opens the window on a scenario, a .ldl file or a .pnml file, and returns when it closes. With no path it shows the
 // start screen or, the first time, a bundled example. It fails if there is no display or the file cannot be read.
 func Show(path string) error {
 	var opened scenariofile.File
 	var rules *ldlfile.File
+	var net *netfile.File
 	var err error
-	if ldlfile.Is(path) {
+	switch {
+	case ldlfile.Is(path):
 		rules, err = ldlfile.Open(path)
-	} else if path != "" {
+	case netfile.Is(path):
+		net, err = netfile.Open(context.Background(), path)
+	case path != "":
 		opened, err = scenariofile.Read(path)
 	}
 	if err != nil {
@@ -70,6 +76,10 @@ func Show(path string) error {
 	application.Lifecycle().SetOnStarted(func() {
 		if rules != nil {
 			file.ShowRules(rules)
+			return
+		}
+		if net != nil {
+			file.ShowNet(net)
 			return
 		}
 		file.Show(opened)

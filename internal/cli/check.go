@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"millrace/internal/netfile"
 	"millrace/internal/words"
 	"millrace/model"
 )
@@ -12,11 +13,14 @@ import (
 func checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "check FILE", Short: "Find the faults of a design", Args: takes(1, 1),
-		Long:    "Find the faults of a design, each with its task, its line and a suggestion. Nothing is written.\nThe rules of a .ldl file must be safe, not recursive, and in normal form.",
+		Long:    "Find the faults of a design, each with its task, its line and a suggestion. Nothing is written.\nThe rules of a .ldl file must be safe, not recursive, and in normal form.\nA .pnml file must hold a net that can be stepped and verified.",
 		Example: "  millrace check sales.etl.yaml",
 	}
 	f := addFlags(command, "text", "json")
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if netfile.Is(args[0]) {
+			return f.checkNet(command.Context(), args[0])
+		}
 		d, err := f.loadAny(command.Context(), args[0])
 		if err != nil {
 			return err

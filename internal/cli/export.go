@@ -16,6 +16,7 @@ import (
 	"millrace/internal/draw"
 	"millrace/internal/edit"
 	"millrace/internal/export"
+	"millrace/internal/netfile"
 	"millrace/internal/words"
 )
 
@@ -50,6 +51,23 @@ func exportCommand() *cobra.Command {
 		case isSameFile(args[0], f.output):
 			return errors.New("the picture would replace the scenario: give -o another name")
 		}
+		write := func(scene *draw.Scene) error {
+			palette := draw.Light
+			if theme.value == "dark" {
+				palette = draw.Dark
+			}
+			return f.emit(func(w io.Writer) error { return export.Write(w, scene, format.value, palette) })
+		}
+		if netfile.Is(args[0]) {
+			if given("process") || given("level") || given("view") && view.value != string(export.Net) {
+				return fmt.Errorf("%s holds a Petri net, which has one view and no processes: leave out --view, --level and --process", args[0])
+			}
+			scene, err := f.drawNet(command.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return write(scene)
+		}
 		d, err := f.load(command.Context(), args[0], "")
 		if err != nil {
 			return err
@@ -72,11 +90,7 @@ func exportCommand() *cobra.Command {
 		if len(scene.Items()) == 0 {
 			return failed(errors.New(args[0] + " has no tasks to draw"))
 		}
-		palette := draw.Light
-		if theme.value == "dark" {
-			palette = draw.Dark
-		}
-		if err := f.emit(func(w io.Writer) error { return export.Write(w, scene, format.value, palette) }); err != nil {
+		if err := write(scene); err != nil {
 			return err
 		}
 		return faults

@@ -12,6 +12,7 @@ import (
 
 	"millrace/internal/compile"
 	"millrace/internal/ldlfile"
+	"millrace/internal/netfile"
 	"millrace/internal/run"
 	"millrace/internal/words"
 	"millrace/model"
@@ -28,6 +29,9 @@ type design struct {
 func (f *flags) load(ctx context.Context, path, watch string) (*design, error) {
 	if ldlfile.Is(path) {
 		return nil, fmt.Errorf("%s holds LDL++ rules, and this command needs a scenario. Rules can be given to check, ldl, graph, metrics, lineage and impact", path)
+	}
+	if netfile.Is(path) {
+		return nil, fmt.Errorf("%s holds a Petri net, and this command needs a scenario. A net can be given to check, simulate, verify and export", path)
 	}
 	scenario, err := model.Open(path)
 	if err != nil {

@@ -22,6 +22,10 @@ func (d *Document) compile() {
 		d.publishRules()
 		return
 	}
+	if s.NetFile() != nil {
+		d.publishNet()
+		return
+	}
 	scenario, stored, opening, stale := s.Scenario(), s.Stored(), s.Opening(), d.stale
 	design, saved := s.Design(), s.Saved()
 	d.compiler.Start(func(ctx context.Context) func() {

@@ -8,6 +8,7 @@ import (
 
 	"millrace/assets"
 	"millrace/internal/draw"
+	"millrace/internal/netfile"
 	"millrace/internal/recovery"
 	"millrace/internal/scenariofile"
 	"millrace/ui/internal/look"
@@ -26,6 +27,8 @@ type Document struct {
 	deleted bool
 	watcher scenariofile.Watcher
 	poller  shell.Worker
+	// watchedNet is the last version of a .pnml file that was looked at, accepted or not.
+	watchedNet *netfile.File
 
 	saving    bool
 	afterSave func() // what was asked for during a save
@@ -43,15 +46,15 @@ func Install(s *shell.Shell) *Document {
 	s.Open, s.Recompile = d.Open, d.recompile
 	save := func() { d.save(func() {}) }
 	s.Commands = append(s.Commands,
-		&shell.Command{Menu: "File", Title: "New", Shortcut: shell.Key(fyne.KeyN, 0), Run: d.New},
-		&shell.Command{Menu: "File", Title: "New window", Shortcut: shell.Key(fyne.KeyN, fyne.KeyModifierShift), Run: d.newWindow},
-		&shell.Command{Menu: "File", Title: "Open…", Gap: true, Shortcut: shell.Key(fyne.KeyO, 0), Run: d.Browse},
-		&shell.Command{Menu: "File", Title: "Open recent…", Shortcut: shell.Key(fyne.KeyE, 0), Run: d.pickRecent})
+		&shell.Command{Menu: "File", Title: "New", Shortcut: shell.Key(fyne.KeyN, 0), Run: d.New, ForNets: true},
+		&shell.Command{Menu: "File", Title: "New window", Shortcut: shell.Key(fyne.KeyN, fyne.KeyModifierShift), Run: d.newWindow, ForNets: true},
+		&shell.Command{Menu: "File", Title: "Open…", Gap: true, Shortcut: shell.Key(fyne.KeyO, 0), Run: d.Browse, ForNets: true},
+		&shell.Command{Menu: "File", Title: "Open recent…", Shortcut: shell.Key(fyne.KeyE, 0), Run: d.pickRecent, ForNets: true})
 	for _, example := range assets.Examples() {
-		s.Commands = append(s.Commands, &shell.Command{Menu: "File", Submenu: "Examples", Title: example.Title, Run: func() { d.OpenExample(example.Name) }})
+		s.Commands = append(s.Commands, &shell.Command{Menu: "File", Submenu: "Examples", Title: example.Title, ForNets: true, Run: func() { d.OpenExample(example.Name) }})
 	}
 	s.Commands = append(s.Commands,
-		&shell.Command{Menu: "File", Title: "Start screen", Run: func() { s.ShowStart(true) }},
+		&shell.Command{Menu: "File", Title: "Start screen", ForNets: true, Run: func() { s.ShowStart(true) }},
 		&shell.Command{Menu: "File", Title: "Save", Gap: true, Shortcut: shell.Key(fyne.KeyS, 0), Run: save},
 		&shell.Command{Menu: "File", Title: "Save as…", Shortcut: shell.Key(fyne.KeyS, fyne.KeyModifierShift), Run: func() { d.saveAs(func() {}) }},
 		&shell.Command{Menu: "Edit", Title: "Undo", Shortcut: &fyne.ShortcutUndo{}, Enabled: s.CanUndo, Run: s.Undo},
@@ -84,8 +87,8 @@ func (d *Document) showState() {
 	if path := d.shell.Scenario().Path(); path != "" {
 		name = filepath.Base(path)
 	}
-	if rules := d.shell.RulesFile(); rules != nil {
-		name = filepath.Base(rules.Path) + " (read-only)"
+	if d.shell.RulesFile() != nil || d.shell.NetFile() != nil {
+		name = filepath.Base(d.shell.Path()) + " (read-only)"
 	}
 	ink := draw.Muted
 	if d.deleted {

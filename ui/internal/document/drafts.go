@@ -92,7 +92,7 @@ func (d *Document) AskAbout(draft recovery.Draft) {
 // recover opens the draft's file, and makes the draft one edit to it. If the file has changed
 // or gone since, the watcher says so as it would have at the time.
 func (d *Document) recover(draft recovery.Draft) {
-	d.replace(func() (func(), error) {
+	d.replace(func(context.Context) (func(), error) {
 		work, file := model.Parse(draft.Path, draft.Text), scenariofile.File{}
 		if draft.Path != "" {
 			var err error

@@ -16,11 +16,12 @@ import (
 	"millrace/internal/atomicfile"
 	"millrace/internal/edit"
 	"millrace/internal/ldlfile"
+	"millrace/internal/netfile"
 	"millrace/internal/scenariofile"
 	"millrace/ui/internal/shell"
 )
 
-var endings = []string{".yaml", ".yml", ldlfile.Ending}
+var endings = []string{".yaml", ".yml", ldlfile.Ending, netfile.Ending}
 
 // Example opens the user's own copy of a bundled example, and makes that copy if there is none.
 func Example(name string) (scenariofile.File, error) {
@@ -50,12 +51,16 @@ func (d *Document) Show(file scenariofile.File) {
 func (d *Document) New() { d.leave(func() { d.Show(scenariofile.File{}) }) }
 
 // Browse asks for a file to open.
-func (d *Document) Browse() { d.shell.PickFile("Open a scenario", endings, d.Open) }
+func (d *Document) Browse() { d.shell.PickFile("Open a scenario, rules or a net", endings, d.Open) }
 
 // Open opens a file.
 func (d *Document) Open(path string) {
 	if ldlfile.Is(path) {
 		d.openRules(path)
+		return
+	}
+	if netfile.Is(path) {
+		d.openNet(path)
 		return
 	}
 	d.load(func() (scenariofile.File, error) { return scenariofile.Read(path) })
@@ -67,7 +72,7 @@ func (d *Document) OpenExample(name string) {
 }
 
 func (d *Document) load(read func() (scenariofile.File, error)) {
-	d.replace(func() (show func(), err error) {
+	d.replace(func(context.Context) (show func(), err error) {
 		file, err := read()
 		return func() {
 			d.Show(file)
@@ -78,11 +83,11 @@ func (d *Document) load(read func() (scenariofile.File, error)) {
 
 // replace asks for leave, reads in the background and shows the result. On a slow drive
 // there is time for another edit in between, and then it asks again.
-func (d *Document) replace(read func() (show func(), err error)) {
+func (d *Document) replace(read func(context.Context) (show func(), err error)) {
 	d.leave(func() {
 		left := d.shell.Scenario()
-		d.opener.Start(func(context.Context) func() {
-			show, err := read()
+		d.opener.Start(func(ctx context.Context) func() {
+			show, err := read(ctx)
 			return func() {
 				switch {
 				case err != nil:

@@ -11,7 +11,7 @@ import (
 )
 
 func (d *Document) openRules(path string) {
-	d.replace(func() (show func(), err error) {
+	d.replace(func(context.Context) (show func(), err error) {
 		file, err := ldlfile.Open(path)
 		return func() { d.ShowRules(file) }, err
 	})

@@ -26,6 +26,7 @@ func (d *Document) watch() {
 				})
 			}
 			d.watchRules()
+			d.watchNet()
 			d.watch()
 		})
 	})

@@ -21,10 +21,10 @@ var redoToo = shell.Key(fyne.KeyZ, fyne.KeyModifierShift)
 // allCommands returns those of the parts and the frame's own, in the order of the menus.
 func (f *Frame) allCommands() []*shell.Command {
 	commands := slices.Concat(f.viewCommands(), f.shell.Commands, f.exportCommands(), []*shell.Command{
-		{Menu: "File", Title: quitTitle, Gap: true, Shortcut: shell.Key(fyne.KeyQ, 0), Run: f.shell.Quit},
+		{Menu: "File", Title: quitTitle, Gap: true, Shortcut: shell.Key(fyne.KeyQ, 0), Run: f.shell.Quit, ForNets: true},
 		{Menu: "Edit", Title: "Find…", Gap: true, Shortcut: shell.Key(fyne.KeyF, 0), Run: f.find},
-		{Menu: "Help", Title: "All commands…", Shortcut: shell.Key(fyne.KeyK, 0), Run: f.pickCommand},
-		{Menu: "Help", Title: "Mouse and keys", Shortcut: shell.Key(fyne.KeySlash, 0), Run: f.showHelp},
+		{Menu: "Help", Title: "All commands…", Shortcut: shell.Key(fyne.KeyK, 0), Run: f.pickCommand, ForNets: true},
+		{Menu: "Help", Title: "Mouse and keys", Shortcut: shell.Key(fyne.KeySlash, 0), Run: f.showHelp, ForNets: true},
 	})
 	slices.SortStableFunc(commands, func(a, b *shell.Command) int {
 		return slices.Index(menuTitles, a.Menu) - slices.Index(menuTitles, b.Menu)
@@ -43,7 +43,7 @@ func (f *Frame) run(c *shell.Command) {
 			return
 		}
 	}
-	if !inDialog {
+	if !inDialog && (f.views.open != netFile || f.servesNets(c)) {
 		f.perform(c)
 	}
 }
@@ -93,14 +93,14 @@ func (f *Frame) view() shell.View { return f.views.active(f.shell.Window.Canvas(
 
 func (f *Frame) exportCommands() []*shell.Command {
 	var commands []*shell.Command
-	add := func(title string, gap bool, run func()) {
-		commands = append(commands, &shell.Command{Menu: "File", Submenu: "Export", Gap: gap, Title: title, Run: run})
+	add := func(title string, gap, forNets bool, run func()) {
+		commands = append(commands, &shell.Command{Menu: "File", Submenu: "Export", Gap: gap, Title: title, Run: run, ForNets: forNets})
 	}
 	for i, format := range export.Formats {
-		add("This view as "+strings.ToUpper(format)+"…", i == 0, func() { f.exportView(format) })
+		add("This view as "+strings.ToUpper(format)+"…", i == 0, true, func() { f.exportView(format) })
 	}
 	for i, other := range f.shell.Exports {
-		add(other.Title, i == 0, other.Run)
+		add(other.Title, i == 0, other.ForNets, other.Run)
 	}
 	return commands
 }
@@ -128,7 +128,7 @@ const themeTitle = "Dark theme"
 func (f *Frame) viewCommands() []*shell.Command {
 	var commands []*shell.Command
 	for i, v := range f.shell.Views {
-		commands = append(commands, &shell.Command{Title: v.Title, Shortcut: shell.Key(fyne.KeyName(strconv.Itoa(i+1)), 0), Run: func() { f.ShowView(v.Title) }})
+		commands = append(commands, &shell.Command{Title: v.Title, Shortcut: shell.Key(fyne.KeyName(strconv.Itoa(i+1)), 0), Run: func() { f.ShowView(v.Title) }, ForNets: v.ShowsNets})
 	}
 	zoom := func(factor float64) func() {
 		return func() {
@@ -141,19 +141,19 @@ func (f *Frame) viewCommands() []*shell.Command {
 		return &shell.Command{Title: title, Gap: s == f.leftPane, Shortcut: shell.Key(key, 0), Checked: func() bool { return !s.folded }, Run: func() { s.fold(!s.folded) }}
 	}
 	panels := pane("Panels", fyne.KeyJ, f.panelPane)
-	panels.Run = f.foldButton.OnTap
+	panels.Run, panels.ForNets = f.foldButton.OnTap, true
 	commands = append(commands, []*shell.Command{
 		{Title: "Split view", Shortcut: shell.Key(fyne.KeyBackslash, 0), Checked: func() bool { return f.views.split }, Run: f.toggleSplit},
-		{Title: "Zoom in", Gap: true, Shortcut: shell.Key(fyne.KeyEqual, 0), Run: zoom(1.25)},
-		{Title: "Zoom out", Shortcut: shell.Key(fyne.KeyMinus, 0), Run: zoom(0.8)},
-		{Title: "Fit to the window", Shortcut: shell.Key(fyne.Key0, 0), Run: func() {
+		{Title: "Zoom in", Gap: true, Shortcut: shell.Key(fyne.KeyEqual, 0), Run: zoom(1.25), ForNets: true},
+		{Title: "Zoom out", Shortcut: shell.Key(fyne.KeyMinus, 0), Run: zoom(0.8), ForNets: true},
+		{Title: "Fit to the window", Shortcut: shell.Key(fyne.Key0, 0), ForNets: true, Run: func() {
 			if fit := f.view().Fit; fit != nil {
 				fit()
 			}
 		}},
 		pane("Palette and outline", fyne.KeyB, f.leftPane), pane("Inspector and metrics", fyne.KeyI, f.rightPane), panels,
-		{Title: themeTitle, Gap: true, Shortcut: shell.Key(fyne.KeyT, 0), Checked: func() bool { return look.Palette() == draw.Dark }, Run: toggleTheme},
-		{Title: "Minimap", Shortcut: shell.Key(fyne.KeyM, 0), Run: look.ToggleMinimap,
+		{Title: themeTitle, Gap: true, Shortcut: shell.Key(fyne.KeyT, 0), Checked: func() bool { return look.Palette() == draw.Dark }, Run: toggleTheme, ForNets: true},
+		{Title: "Minimap", Shortcut: shell.Key(fyne.KeyM, 0), Run: look.ToggleMinimap, ForNets: true,
 			Checked: func() bool { return fyne.CurrentApp().Preferences().BoolWithFallback("minimap", true) }},
 	}...)
 	for _, c := range commands {

@@ -30,6 +30,7 @@ type Frame struct {
 
 	leftPane, rightPane, panelPane *split
 	foldButton                     *look.Button
+	designTools                    fyne.CanvasObject // those that mean nothing for a net
 	notice                         *fyne.Container
 }
 
@@ -63,17 +64,19 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	f.leftPane = newSplit("palette", left, 188, f.rightPane.box, f.unlessRules(newSplit("outline", bottom, 270, s.Palette, s.Outline).box, newModuleList(s)))
 
 	f.views.splitButton.OnTap = f.toggleSplit
+	f.designTools = look.Row(2, look.Pad(0, 2, f.views.splitButton), look.Pad(0, 2, look.Tool("search", "Find a task or a column", f.find)),
+		look.Grow(), look.Pad(0, 1, look.Row(8, s.RightTools...)))
 	tools := look.Row(8,
 		look.Grow(look.Row(2, s.LeftTools...)),
 		look.Card(look.Pad(2, 2, f.views.row())),
-		look.Grow(look.Row(2, look.Pad(0, 2, f.views.splitButton), look.Pad(0, 2, look.Tool("search", "Find a task or a column", f.find)),
-			look.Grow(), look.Pad(0, 1, look.Row(8, s.RightTools...)))))
+		look.Grow(f.designTools))
 	f.work = look.Column(0, look.Pad(10, 6, tools), look.Rule(), look.Grow(f.leftPane.box))
 	s.Start.Content.Hide()
 	f.commands = f.allCommands()
+	f.keepFromNets(f.commands)
 	f.menu = newMenuBar(f.commands, f.run)
 	s.OnEdit(f.menu.update)
-	s.OnEdit(f.suitViews)
+	s.OnEdit(f.suitFile)
 	f.menu.addUnlisted(redoToo, f.redo)
 	s.Window.SetMainMenu(f.menu.main)
 	s.Window.SetPadded(false)
@@ -94,7 +97,7 @@ func (f *Frame) foldPanels(folded bool) {
 		f.foldButton.Icon = "up"
 		f.panels.show(-1)
 	} else {
-		f.panels.show(max(0, f.panels.current))
+		f.panels.show(f.panels.usable())
 	}
 	f.foldButton.Refresh()
 }
@@ -144,7 +147,7 @@ func (f *Frame) toggleSplit() {
 
 // ShowPanel brings a panel to the front, and unfolds the panels.
 func (f *Frame) ShowPanel(title string) {
-	if i := slices.Index(f.panels.titles, title); i >= 0 {
+	if i := slices.Index(f.panels.titles, title); i >= 0 && f.panels.buttons[i].Visible() {
 		f.panels.show(i)
 		f.foldPanels(false)
 	}

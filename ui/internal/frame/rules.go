@@ -26,20 +26,6 @@ func (f *Frame) unlessRules(usual, instead fyne.CanvasObject) fyne.CanvasObject 
 	return both
 }
 
-// suitViews leaves only the views that can show the sort of file that is open.
-func (f *Frame) suitViews() {
-	v, rules := f.views, f.shell.RulesFile() != nil
-	if rules == v.rules {
-		return
-	}
-	v.rules = rules
-	for i, view := range v.all {
-		v.buttons[i].SetEnabled(!rules || view.ShowsRules)
-	}
-	v.splitButton.SetEnabled(!rules)
-	v.choose(0)
-}
-
 // newModuleList stands in for the outline: it lists the stores and activities of a .ldl file.
 func newModuleList(s *shell.Shell) fyne.CanvasObject {
 	var modules []*ldl.Module

@@ -34,6 +34,9 @@ func (f *Frame) pickCommand() {
 		items = append(items, picker.Item{Name: c.Title, Detail: menu, Keys: keysOf(c), Run: func() { f.perform(c) }})
 	}
 	for _, panel := range f.shell.Panels {
+		if f.views.open == netFile && !panel.ShowsNets {
+			continue
+		}
 		items = append(items, picker.Item{Name: "Show " + panel.Title, Detail: "Panels", Run: func() {
 			f.perform(&shell.Command{Run: func() { f.ShowPanel(panel.Title) }})
 		}})

@@ -30,6 +30,7 @@ type split struct {
 	rule       fyne.CanvasObject
 	size       float32
 	folded     bool
+	away       bool    // the side means nothing for the open file; unlike folded, this is not remembered
 	foldedSize float32 // what still shows of a folded pane
 	// shares makes the panes equals: size is the side's part of the whole less a half, and either pane may be hidden.
 	shares bool
@@ -52,6 +53,14 @@ func (s *split) fold(folded bool) {
 	}
 }
 
+func (s *split) putAway(away bool) {
+	if s.away != away {
+		s.away = away
+		setVisible(s, !away)
+		s.box.Refresh()
+	}
+}
+
 func (s *split) along(size fyne.Size) float32 {
 	if s.edge == bottom {
 		return size.Height
@@ -64,7 +73,7 @@ func (s *split) shown(total float32) float32 {
 	if s.shares {
 		return float32(int(total * (0.5 + max(-0.3, min(0.3, s.size)))))
 	}
-	if s.folded {
+	if s.folded || s.away {
 		return s.foldedSize
 	}
 	return float32(int(max(0, min(max(s.size, 120), total-s.along(s.main.MinSize())-1))))

@@ -1,6 +1,8 @@
 package frame
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 
 	"millrace/ui/internal/look"
@@ -43,6 +45,14 @@ func (t *tabs) show(index int) {
 			t.shown[i](i == index)
 		}
 	}
+}
+
+// usable returns the page on show, or the first if there is none or its tab has been put away.
+func (t *tabs) usable() int {
+	if t.current >= 0 && t.buttons[t.current].Visible() {
+		return t.current
+	}
+	return slices.IndexFunc(t.buttons, (*look.Button).Visible)
 }
 
 func (t *tabs) row() *fyne.Container {

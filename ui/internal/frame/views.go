@@ -24,7 +24,7 @@ type views struct {
 	current int // whose tab was chosen last
 	other   int // the view to put beside the drawing
 	split   bool
-	rules   bool // a .ldl file is open, and there is no drawing
+	open    fileSort
 }
 
 func newViews(all []shell.View, choose func(title string)) *views {
@@ -68,8 +68,8 @@ func (v *views) toggleSplit() {
 }
 
 func (v *views) choose(index int) {
-	if v.rules && !v.all[index].ShowsRules {
-		index = slices.IndexFunc(v.all, func(view shell.View) bool { return view.ShowsRules })
+	if !v.open.suits(v.all[index]) {
+		index = max(0, slices.IndexFunc(v.all, v.open.suits))
 	}
 	if v.current = index; index > 0 {
 		v.other = index
@@ -83,7 +83,7 @@ func (v *views) choose(index int) {
 
 	was := slices.Clone(v.shown)
 	for i, view := range v.all {
-		v.shown[i] = i == index || v.split && !v.rules && (i == 0 || i == v.other)
+		v.shown[i] = i == index || v.split && v.open == scenarioFile && (i == 0 || i == v.other)
 		v.buttons[i].SetActive(v.shown[i])
 		setVisible(view.Content, v.shown[i])
 	}
@@ -98,7 +98,7 @@ func (v *views) choose(index int) {
 
 // active returns the view that zooming and exporting are meant for: the half with the focus, or else the one chosen last.
 func (v *views) active(canvas fyne.Canvas) shell.View {
-	if focused, ok := canvas.Focused().(fyne.CanvasObject); ok && v.split && !v.rules {
+	if focused, ok := canvas.Focused().(fyne.CanvasObject); ok && v.split && v.open == scenarioFile {
 		driver := fyne.CurrentApp().Driver()
 		for _, view := range []shell.View{v.all[0], v.all[v.other]} {
 			at, size := driver.AbsolutePositionForObject(focused).Subtract(driver.AbsolutePositionForObject(view.Content)), view.Content.Size()

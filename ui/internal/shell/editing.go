@@ -2,6 +2,7 @@ package shell
 
 import (
 	"millrace/internal/ldlfile"
+	"millrace/internal/netfile"
 	"millrace/model"
 )
 
@@ -16,7 +17,8 @@ type editing struct {
 	typing  string // the field whose keys join the last undo step
 	counts  Counts
 	rules   *ldlfile.File // open in place of a scenario
-	refuse  func()        // says why rules cannot be edited
+	net     *netfile.File // likewise
+	refuse  func()        // says why such a file cannot be edited; nil for a scenario
 
 	onEdit, onCounts []func()
 }
@@ -55,7 +57,7 @@ func (e *editing) Type(field string, next *model.Scenario) {
 	if next == e.Scenario() {
 		return
 	}
-	if e.rules != nil {
+	if e.refuse != nil {
 		e.refuse()
 		return
 	}
@@ -111,7 +113,7 @@ func (e *editing) MarkMoved(saved *model.Scenario, move func(*model.Scenario) *m
 
 // Load starts editing another scenario, with the given process on show.
 func (s *Shell) Load(scenario *model.Scenario, process string) {
-	s.rules = nil
+	s.rules, s.net, s.refuse = nil, nil, nil
 	s.load(scenario, process)
 }
 

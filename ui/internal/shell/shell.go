@@ -15,6 +15,7 @@ import (
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
 	"millrace/internal/ldl"
+	"millrace/internal/netfile"
 	"millrace/internal/plan"
 	"millrace/internal/probe"
 	"millrace/model"
@@ -30,6 +31,8 @@ type Design struct {
 	// Rules is the program of a .ldl file, when one is open. The scenario and the plan are then empty.
 	Rules     *ldl.Program
 	RulesText string
+	// Net is a .pnml file, when one is open. The scenario and the plan are then empty.
+	Net *netfile.File
 	// Opening counts the files opened so far. When it changes, forget the old file's camera and state.
 	Opening int
 }
@@ -70,8 +73,8 @@ type Selection struct {
 type View struct {
 	Title, Icon string
 	Content     fyne.CanvasObject
-	// ShowsRules is set for a view that has something to show of a .ldl file.
-	ShowsRules bool
+	// ShowsRules and ShowsNets are set for a view that has something to show of a .ldl file, and of a .pnml file.
+	ShowsRules, ShowsNets bool
 	// The rest may be nil.
 	Shown func(bool)           // told when the view comes and goes; do no work while hidden
 	Fit   func()               // View > Fit
@@ -87,12 +90,15 @@ type Panel struct {
 	Content fyne.CanvasObject
 	Shown   func(bool)        // may be nil
 	Caption fyne.CanvasObject // shown beside the tabs while the panel is; may be nil
+	// ShowsNets keeps the panel while a .pnml file is open.
+	ShowsNets bool
 }
 
 // Export is an entry of File > Export.
 type Export struct {
-	Title string
-	Run   func()
+	Title   string
+	Run     func()
+	ForNets bool // as in Command
 }
 
 // Command is an entry of a menu.
@@ -105,6 +111,8 @@ type Command struct {
 	Run         func()
 	// Enabled and Checked, which may be nil, are asked after each edit and each command.
 	Enabled, Checked func() bool
+	// ForNets keeps the command while a .pnml file is open. So does a Submenu named after a view that ShowsNets.
+	ForNets bool
 }
 
 // Scratch marks a text field whose text is not in the scenario yet, such as a search box.
@@ -134,6 +142,8 @@ type Shell struct {
 	Window fyne.Window
 	// Drawing is set once the Design view is installed.
 	Drawing Drawing
+	// Simulator is set once the Petri net view is installed.
+	Simulator Simulator
 
 	// Install functions append to these; the window arranges them afterwards.
 	Views   []View
@@ -150,6 +160,8 @@ type Shell struct {
 	Quit func()
 	// Recompile compiles again although the scenario is unchanged, since its sources may have more to say.
 	Recompile func()
+	// Verify explores the state space of the net, and shows the verdict.
+	Verify func()
 	// DropData, if set, receives the files dropped on the window that are not scenarios.
 	DropData func(paths []string)
 	// Sources answers the compiler's questions about stores, on any goroutine.
@@ -169,7 +181,7 @@ type Shell struct {
 // New returns a shell whose design is empty.
 func New(window fyne.Window, frame Frame) *Shell {
 	empty := &Design{Scenario: model.New(), Plan: &plan.Plan{}}
-	return &Shell{Frame: frame, Window: window, Sources: probe.NewSources(), Recompile: func() {},
+	return &Shell{Frame: frame, Window: window, Sources: probe.NewSources(), Recompile: func() {}, Verify: func() {},
 		design: empty, saved: empty, editing: editing{history: model.NewHistory(empty.Scenario), stored: empty.Scenario}}
 }
 

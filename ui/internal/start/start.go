@@ -68,7 +68,7 @@ func Install(s *shell.Shell, file *document.Document) {
 }
 
 func (v *screen) show() {
-	v.back.Hidden = v.shell.Scenario().Path() == "" && !v.shell.Modified()
+	v.back.Hidden = v.shell.Path() == "" && !v.shell.Modified()
 	if v.shell.Start.Content.Refresh(); v.back.Visible() {
 		v.shell.Window.Canvas().Focus(v.back)
 	}
