@@ -47,6 +47,7 @@ type Arc struct {
 // Drawing is a graph laid out. It never changes; Scene shows a choice on it.
 type Drawing struct {
 	markings []Marking
+	before   []int
 	circles  []draw.Rect
 	bundles  []bundle
 	bounds   draw.Rect
@@ -66,7 +67,9 @@ func Lay(ctx context.Context, graph Graph) (*Drawing, error) {
 	if len(graph.Markings) == 0 {
 		return d, nil
 	}
-	wanted, depth := layout.Graph{NodeGap: 14, RankGap: 22}, depths(graph)
+	var depth []int
+	d.before, depth = shortestWays(graph)
+	wanted := layout.Graph{NodeGap: 14, RankGap: 22}
 	for i := range graph.Markings {
 		width := max(markingSize, math.Ceil(typeset.Width(strconv.Itoa(i+1), numberFont))+16)
 		wanted.Nodes = append(wanted.Nodes, layout.Node{W: width, H: markingSize, Round: true})
@@ -74,7 +77,7 @@ func Lay(ctx context.Context, graph Graph) (*Drawing, error) {
 	for _, b := range d.bundles {
 		wanted.Edges = append(wanted.Edges, layout.Edge{From: b.from, To: b.to, LabelW: b.plate.W, LabelH: b.plate.H, Loose: depth[b.to] <= depth[b.from]})
 	}
-	result, err := layout.Run(ctx, wanted)
+	result, err := place(ctx, wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +92,13 @@ func Lay(ctx context.Context, graph Graph) (*Drawing, error) {
 		d.bounds = d.bounds.Union(b.plate)
 	}
 	return d, nil
+}
+
+func place(ctx context.Context, graph layout.Graph) (layout.Result, error) {
+	if isChain(graph) {
+		return wind(graph), ctx.Err()
+	}
+	return layout.Run(ctx, graph)
 }
 
 // Box returns where a marking is.
@@ -132,21 +142,4 @@ func (b *bundle) measure() {
 		b.plate.W = max(b.plate.W, math.Ceil(typeset.Width(b.labels[i], labelFont))+2*labelPad)
 	}
 	b.plate.H = float64(len(b.labels)) * labelFont.LineHeight()
-}
-
-// depths returns the fewest firings that lead to each marking.
-func depths(graph Graph) []int {
-	next := make([][]int, len(graph.Markings))
-	for _, arc := range graph.Arcs {
-		next[arc.From] = append(next[arc.From], arc.To)
-	}
-	depth := make([]int, len(next))
-	for queue := []int{0}; len(queue) > 0; queue = queue[1:] {
-		for _, to := range next[queue[0]] {
-			if to != 0 && depth[to] == 0 {
-				depth[to], queue = depth[queue[0]]+1, append(queue, to)
-			}
-		}
-	}
-	return depth
 }

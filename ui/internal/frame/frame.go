@@ -63,7 +63,7 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	f.rightPane = newSplit("inspector", right, 308, f.panelPane.box, inspector)
 	f.leftPane = newSplit("palette", left, 188, f.rightPane.box, f.unlessRules(newSplit("outline", bottom, 270, s.Palette, s.Outline).box, newModuleList(s)))
 
-	f.views.splitButton.OnTap = f.toggleSplit
+	f.views.splitButton.OnTap, f.views.onChosen = f.toggleSplit, f.makeRoom
 	f.designTools = look.Row(2, look.Pad(0, 2, f.views.splitButton), look.Pad(0, 2, look.Tool("search", "Find a task or a column", f.find)),
 		look.Grow(), look.Pad(0, 1, look.Row(8, s.RightTools...)))
 	tools := look.Row(8,

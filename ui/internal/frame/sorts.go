@@ -46,11 +46,17 @@ func (f *Frame) suitFile() {
 	}
 	v.splitButton.SetEnabled(open == scenarioFile)
 	setVisible(f.designTools, !isNet)
-	f.leftPane.putAway(isNet)
-	f.rightPane.putAway(isNet)
 	f.foldPanels(f.panelPane.folded)
 	f.work.Refresh()
 	v.choose(0)
+}
+
+// makeRoom puts the side panes away while they have nothing to say of what is on show.
+func (f *Frame) makeRoom() {
+	v := f.views
+	away := v.open == netFile || v.all[v.current].Wide && !v.shown[0]
+	f.leftPane.putAway(away)
+	f.rightPane.putAway(away)
 }
 
 func (f *Frame) servesNets(c *shell.Command) bool {

@@ -20,6 +20,7 @@ type views struct {
 	box         *fyne.Container
 	halves      *split
 	shown       []bool
+	onChosen    func()
 
 	current int // whose tab was chosen last
 	other   int // the view to put beside the drawing
@@ -88,6 +89,7 @@ func (v *views) choose(index int) {
 		setVisible(view.Content, v.shown[i])
 	}
 	setVisible(v.halves.side, v.shown[v.other])
+	v.onChosen()
 	v.box.Refresh()
 	for i, view := range v.all {
 		if v.shown[i] != was[i] && view.Shown != nil {

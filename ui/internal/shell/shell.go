@@ -75,6 +75,8 @@ type View struct {
 	Content     fyne.CanvasObject
 	// ShowsRules and ShowsNets are set for a view that has something to show of a .ldl file, and of a .pnml file.
 	ShowsRules, ShowsNets bool
+	// Wide is set for a view that has no use for the panes at the sides, and takes their room.
+	Wide bool
 	// The rest may be nil.
 	Shown func(bool)           // told when the view comes and goes; do no work while hidden
 	Fit   func()               // View > Fit
@@ -173,6 +175,7 @@ type Shell struct {
 
 	editing
 	highlighting
+	rowFollowing
 	design, saved      *Design
 	selection          Selection
 	onDesign, onSelect []func()
