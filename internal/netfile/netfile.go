@@ -32,11 +32,15 @@ func Open(ctx context.Context, path string) (*File, error) {
 	if err != nil {
 		return nil, atomicfile.Explain("read", path, err)
 	}
-	file := &File{Path: path, version: version}
+	session, err := simulate.OpenPNML(ctx, path, simulate.Options{})
+	if err != nil {
+		return nil, err
+	}
+	file := &File{Path: path, Page: session.Pages()[0], State: session.State(), version: version}
 	if absolute, err := filepath.Abs(path); err == nil {
 		file.Path = absolute
 	}
-	return file, ctx.Err()
+	return file, nil
 }
 
 // Later reads the file again if it has changed. It returns nil if it has not, and while it is missing.
