@@ -18,8 +18,9 @@ import (
 
 // The exit statuses.
 const (
-	statusFailed    = 1 // a faulty design or a failed run
-	statusWrongCall = 2 // or an unreadable file
+	statusFailed       = 1 // a faulty design or a failed run
+	statusWrongCall    = 2 // or an unreadable file
+	statusInconclusive = 3 // a verification that stopped before it had an answer
 )
 
 // failure is an error with its exit status. Any other error is a wrong call.
@@ -52,6 +53,7 @@ func commands() []*cobra.Command {
 		impactCommand(),
 		definitionCommand(),
 		simulateCommand(),
+		verifyCommand(),
 		renameCommand(),
 		driftCommand(),
 		previewCommand(),

@@ -1,0 +1,139 @@
+package simulate
+
+import (
+	"fmt"
+
+	"millrace/internal/words"
+)
+
+const transitionsNamed = 12
+
+// Sections returns the readable report: Statistics, Boundedness, Home and Liveness for each page, and then Findings.
+func (r *Report) Sections() (sections []ReportSection) {
+	for i := range r.Pages {
+		p := &r.Pages[i]
+		parts := []ReportSection{{Title: "Statistics", Note: "Not reached: " + r.whyUnreached(i) + "."}}
+		if p.Reached {
+			parts = []ReportSection{p.statistics(), p.boundedness(), p.home(), p.liveness()}
+		}
+		for _, part := range parts {
+			part.Page = i
+			sections = append(sections, part)
+		}
+	}
+	return append(sections, r.findings())
+}
+
+func (r *Report) whyUnreached(page int) string {
+	if len(r.Findings) > 0 && r.Findings[0].Page < page {
+		return "there is a finding in " + r.Pages[r.Findings[0].Page].Name + ", which comes before it"
+	}
+	return "the search stopped before it"
+}
+
+func grouped(n int) string { return words.Number(int64(n)) }
+
+func (p *PageReport) statistics() ReportSection {
+	search := "full"
+	if p.Reduced {
+		search = "reduced by partial order"
+	}
+	if !p.Complete {
+		search += ", stopped early"
+	}
+	section := ReportSection{Title: "Statistics", Facts: []ReportFact{{"Search", search}, {"Markings", grouped(p.Markings)}, {"Arcs", grouped(p.Arcs)}}}
+	if p.Home != nil {
+		section.Facts = append(section.Facts, ReportFact{"Strongly connected components", grouped(p.Home.Components)})
+	}
+	return section
+}
+
+// unknown says why the whole graph was not seen.
+func (p *PageReport) unknown() string {
+	switch {
+	case !p.Complete:
+		return "not known: the search stopped early"
+	case p.Reduced:
+		return "not known: it takes the full search"
+	}
+	return "not known: the analysis was stopped"
+}
+
+func (p *PageReport) boundedness() ReportSection {
+	section := ReportSection{Title: "Boundedness", Columns: []string{"Place", "Upper", "Lower", "Most equal tokens"}}
+	if !p.Exact() {
+		section.Columns = []string{"Place", "Most seen", "Fewest seen", "Most equal tokens"}
+		section.Note = "The true bounds are " + p.unknown() + "."
+	}
+	for _, bound := range p.Bounds {
+		section.Rows = append(section.Rows, []string{bound.Name, grouped(bound.Upper), grouped(bound.Lower), grouped(bound.Equal)})
+	}
+	return section
+}
+
+func (p *PageReport) home() ReportSection {
+	section := ReportSection{Title: "Home", Facts: []ReportFact{{"Home markings", p.unknown()}}}
+	if p.Home == nil {
+		return section
+	}
+	section.Facts[0].Value = grouped(p.Home.Markings)
+	switch {
+	case p.Home.Markings == 0:
+		section.Facts[0].Value = "none"
+	case p.DeadMarkings == 1:
+		section.Facts[0].Value = "1, the dead marking"
+	case p.Home.Markings == p.Markings:
+		section.Facts[0].Value = "all"
+	}
+	section.Facts = append(section.Facts, ReportFact{"The start can always be reached again", string(answerOf(p.Home.Reversible))})
+	return section
+}
+
+func (p *PageReport) liveness() ReportSection {
+	dead, live := grouped(p.DeadMarkings), p.unknown()
+	never := ReportFact{"Transitions that never fire", p.named(func(t TransitionFate) bool { return t.Fires != Yes })}
+	if !p.Complete {
+		dead, never.Name = dead+" so far", "Transitions not seen to fire"
+	}
+	if p.Home != nil {
+		live = p.named(func(t TransitionFate) bool { return t.Live == Yes })
+	}
+	return ReportSection{Title: "Liveness", Facts: []ReportFact{
+		{"Dead markings", dead}, {"All orders end in one marking", string(p.OneEnding)}, never, {"Live transitions", live},
+	}}
+}
+
+func (p *PageReport) named(chosen func(TransitionFate) bool) string {
+	var names []string
+	for _, t := range p.Transitions {
+		if chosen(t) {
+			names = append(names, t.Name)
+		}
+	}
+	switch {
+	case len(names) == 0:
+		return "none"
+	case len(names) == len(p.Transitions):
+		return "all"
+	case len(names) > transitionsNamed+1:
+		names = append(names[:transitionsNamed], grouped(len(names)-transitionsNamed)+" more")
+	}
+	return words.List(names, "and")
+}
+
+func (r *Report) findings() ReportSection {
+	section := ReportSection{Title: "Findings", Page: -1}
+	for i, finding := range r.Findings {
+		section.Facts = append(section.Facts, ReportFact{fmt.Sprintf("%d. %s", i+1, finding.Code), finding.Message})
+	}
+	switch {
+	case r.MoreFindings > 0:
+		section.Note = "And " + grouped(r.MoreFindings) + " more."
+	case len(r.Findings) > 0:
+	case r.Complete:
+		section.Note = "None."
+	default:
+		section.Note = "None so far."
+	}
+	return section
+}

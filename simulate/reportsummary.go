@@ -1,0 +1,72 @@
+package simulate
+
+import (
+	"slices"
+
+	"millrace/internal/words"
+)
+
+// conclude sums the pages up, and gives the verdict.
+func (r *Report) conclude() {
+	r.Complete, r.OneEnding = r.Stopped == "", Yes
+	for _, p := range r.Pages {
+		r.Markings, r.Arcs, r.DeadMarkings = r.Markings+p.Markings, r.Arcs+p.Arcs, r.DeadMarkings+p.DeadMarkings
+		r.Reduced = r.Reduced || p.Reduced
+		if r.OneEnding != No && p.OneEnding != Yes && (p.Reached || !r.Complete) {
+			r.OneEnding = p.OneEnding
+		}
+	}
+	switch {
+	case len(r.Findings) > 0:
+		r.Verdict, r.Summary = Violated, r.faults()
+		if !r.Complete {
+			r.Summary += " " + r.whyStopped() + ", so there may be more."
+		}
+	case !r.Complete:
+		r.Verdict, r.Summary = Inconclusive, r.whyStopped()+". Nothing wrong was found so far."
+	case r.DeadMarkings == 0:
+		r.Verdict, r.Summary = Holds, "No order of firing leads to a dead marking."
+	default:
+		r.Verdict, r.Summary = Holds, "Every order of firing gives the same result, and no row is stuck."
+	}
+	if r.Sampled {
+		r.Summary += " Only some of the rows took part."
+	}
+}
+
+func (r *Report) faults() string {
+	if r.Findings[0].Code == FindingDeadlock {
+		return "The net can reach " + words.Count(r.DeadMarkings, "dead marking") + "."
+	}
+	if !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Code == FindingStuckRow }) {
+		return "The result depends on the order of firing."
+	}
+	rows := 0
+	for _, finding := range r.Findings {
+		if finding.Place >= 0 {
+			rows += finding.Count
+		}
+	}
+	text := "A run would abort in " + r.Pages[r.Findings[0].Page].Name
+	switch {
+	case rows == 0:
+		return text + "."
+	case r.MoreFindings > 0:
+		return text + ", with at least " + words.Count(rows, "row") + " stuck."
+	}
+	return text + ", with " + words.Count(rows, "row") + " stuck."
+}
+
+func (r *Report) whyStopped() string {
+	after := " after " + words.Count(r.Markings, "marking")
+	switch r.Stopped {
+	case StoppedByCancel:
+		return "The search was cancelled" + after
+	case StoppedAtMemory:
+		return "The search reached its limit of memory" + after
+	case StoppedAtTokens:
+		return "A place grew to more tokens than can be counted" + after
+	default:
+		return "The search reached its limit" + after
+	}
+}
