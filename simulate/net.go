@@ -1,19 +1,25 @@
 package simulate
 
 import (
-	"millrace/internal/plan"
-	"millrace/simulate/internal/page"
+	"slices"
 )
 
-// Page is the net of one process. Places and transitions are known by their positions.
+// Page is the net of one process, or a PNML net. Places and transitions are known by their positions.
 type Page struct {
-	Process, Name string
+	Process, Name string // Process is empty for a PNML net
 	Places        []Place
 	Transitions   []Transition
+	Inputs        []Input
+	// Declarations are the colour sets, and a PNML net's variables and constants.
+	Declarations []string
 }
+
+// Input is a task whose rows can be chosen by a Pick.
+type Input struct{ Task, Name string }
 
 // Place holds a multiset of rows.
 type Place struct {
+	ID    string // unique in the page, and the same after edits of other tasks
 	Name  string
 	Task  string // the task that has these rows
 	Store string // the store that they are for, or else the one that they were read from, if any
@@ -21,70 +27,67 @@ type Place struct {
 	FromTask, FromPort string
 	// Table is set when its rows are looked up and stay, and Pending when they are to be written.
 	Table, Pending bool
+	// Colour names its colour set, and Declaration declares it as CPN Tools would. A place/transition net has neither.
+	Colour, Declaration string
+	// X and Y are where a PNML file puts it, if Placed.
+	X, Y   float64
+	Placed bool
+
+	copy bool // an earlier place gets the same rows
 }
 
 // Transition is one way in which a task moves rows. One that Gives to no place discards them.
 type Transition struct {
+	ID         string // unique in the page: the task's id, then the Case if it has one
 	Task, Name string
 	Case       string // the exit that it stands for, unless that is the main one; or what else it does
-	Guard      string
-	Once       bool // it takes all its rows in one firing, when those upstream have drained
+	Guard      string // without brackets
+	Once       bool   // it takes all its rows in one firing, when those upstream have drained
+	// X and Y are where a PNML file puts it, if Placed.
+	X, Y   float64
+	Placed bool
 
 	Takes, Reads, Gives []int
+	Arcs                []Arc
 }
 
-// Pages returns the net: a page for each process, in the order in which they run.
-func (s *Session) Pages() []Page {
-	pages := make([]Page, len(s.pages))
-	for i, p := range s.pages {
-		pages[i] = Page{Process: p.Process.ID, Name: p.Process.Name()}
-		for _, place := range p.Places {
-			pages[i].Places = append(pages[i].Places, placeOf(place))
-		}
-		for _, t := range p.Transitions {
-			pages[i].Transitions = append(pages[i].Transitions, Transition{
-				Task: t.Task.ID, Name: t.Task.Name(), Case: caseOf(t), Guard: t.Guard, Once: t.Once(),
-				Takes: positions(t.Takes), Reads: positions(t.Reads), Gives: positions(t.Gives),
-			})
-		}
-	}
-	return pages
+// ArcKind is what an arc does with the tokens of its place.
+type ArcKind uint8
+
+// The kinds of arc.
+const (
+	ArcTakes ArcKind = iota
+	ArcReads
+	ArcGives
+	ArcInhibits
+)
+
+// Arc joins a transition to a place. Its inscription is the variables that it binds, or the expression that it gives.
+type Arc struct {
+	Place       int
+	Kind        ArcKind
+	Inscription string
 }
 
-func placeOf(p *page.Place) Place {
-	place := Place{Task: p.Task.ID, Table: p.Role == page.Table, Pending: p.Role == page.Pending}
-	if p.From != nil {
-		place.FromTask, place.FromPort = p.From.Task.ID, p.From.Port
+// Pages returns the net: a page for each process, in the order in which they run. What they list must not be changed.
+func (s *Session) Pages() []Page { return slices.Clone(s.sheets) }
+
+func (t *Transition) title() string {
+	if t.Case == "" {
+		return t.Name
 	}
-	switch {
-	case p.Target != nil:
-		place.Name, place.Store = p.Target.Name(), p.Target.ID
-	case p.Source != nil:
-		place.Name, place.Store = p.Source.Name(), p.Source.ID
-	case place.Table:
-		place.Name = "Table of " + p.Task.Name()
-	default:
-		place.Name = "Before " + p.Task.Name()
-	}
-	return place
+	return t.Name + " (" + t.Case + ")"
 }
 
-func caseOf(t *page.Transition) string {
-	switch {
-	case t.Sort == page.Gathers:
-		return "reference"
-	case t.Sort == page.Discards:
-		return "dropped"
-	case t.Port == plan.Main:
-		return ""
+func (t *Transition) addArc(place int, kind ArcKind, inscription string) {
+	t.Arcs = append(t.Arcs, Arc{place, kind, inscription})
+	switch kind {
+	case ArcTakes:
+		t.Takes = append(t.Takes, place)
+	case ArcReads:
+		t.Reads = append(t.Reads, place)
+	case ArcGives:
+		t.Gives = append(t.Gives, place)
+	case ArcInhibits:
 	}
-	return t.Port
-}
-
-func positions(places []*page.Place) []int {
-	found := make([]int, len(places))
-	for i, place := range places {
-		found[i] = int(place.ID)
-	}
-	return found
 }

@@ -5,8 +5,11 @@ import (
 	"fmt"
 
 	"millrace/internal/compile"
+	"millrace/internal/eval"
+	"millrace/internal/plan"
 	"millrace/internal/run"
 	"millrace/model"
+	"millrace/simulate/internal/page"
 )
 
 // Open derives a scenario's net and reads the rows of its first process. A scenario with a fault is refused.
@@ -21,4 +24,22 @@ func Open(ctx context.Context, scenario *model.Scenario, options Options) (*Sess
 		}
 	}
 	return OpenPlan(ctx, compiled.Plan, run.World{}, options)
+}
+
+// OpenPlan is Open for a scenario that has been compiled. Rows rest before a task that has a fault.
+func OpenPlan(ctx context.Context, p *plan.Plan, world eval.World, options Options) (*Session, error) {
+	s := &Session{plan: p, world: world, options: options}
+	for _, process := range p.Processes {
+		s.pages = append(s.pages, page.New(process))
+	}
+	if len(s.pages) == 0 {
+		s.pages = append(s.pages, page.New(&plan.Process{}))
+	}
+	s.limits = page.Sample(s.pages, options.Rows)
+	for _, pick := range options.Picks {
+		if err := s.pick(pick); err != nil {
+			return nil, err
+		}
+	}
+	return s.open(ctx, scenarioSystem{s.pages, s.limits, world})
 }

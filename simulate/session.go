@@ -1,11 +1,12 @@
 // Package simulate turns a scenario into a coloured Petri net whose tokens are its real rows, and fires it
 // a step at a time. Each process is a page of the net. Nothing is ever written to a store.
+// A net from a PNML file is stepped in the same way.
 package simulate
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"millrace/internal/eval"
@@ -20,7 +21,9 @@ type Options struct {
 	Seed uint64
 	// Rows, if positive, starts each input with only its first rows. Whatever is looked up stays whole.
 	Rows int
-	// Params overrides the scenario's parameters. OpenPlan has no use for it.
+	// Picks choose the rows of some inputs, in place of Rows.
+	Picks []Pick
+	// Params overrides the scenario's parameters. OpenPlan only notes them, for traces and conditions.
 	Params map[string]string
 	// Progress, if set, is told the number of firings now and then during a long run.
 	Progress func(firings int)
@@ -29,44 +32,36 @@ type Options struct {
 // Session is a net being fired. Only one goroutine may use it at a time. A move that is cancelled
 // keeps the firings that it made, and the next move carries on from there.
 type Session struct {
-	plan    *plan.Plan
-	world   eval.World
+	system  system
+	sheets  []Page
 	options Options
-	pages   []*page.Page
-	limits  map[*page.Place]int
 
-	visits []*visit // the processes begun so far; the last is the current one
-	state  State
+	// These are unset for a PNML net.
+	plan   *plan.Plan
+	world  eval.World
+	pages  []*page.Page
+	limits page.Limits
+
+	timeline
+	watches [][][]watch // by page and transition
+	state   State
 }
 
-// visit is one process under way.
-type visit struct {
-	*page.Instance
-	*cpn.Simulator
-	// In a dead marking one of these is set, once the visit has been settled.
-	after *eval.Stores
-	stuck []page.Stuck
-}
-
-// OpenPlan is Open for a scenario that has been compiled. Rows rest before a task that has a fault.
-func OpenPlan(ctx context.Context, p *plan.Plan, world eval.World, options Options) (*Session, error) {
-	s := &Session{plan: p, world: world, options: options}
-	for _, process := range p.Processes {
-		s.pages = append(s.pages, page.New(process))
-	}
-	if len(s.pages) == 0 {
-		s.pages = append(s.pages, page.New(&plan.Process{}))
-	}
-	s.limits = page.Sample(s.pages, options.Rows)
+func (s *Session) open(ctx context.Context, system system) (*Session, error) {
+	s.system, s.sheets = system, system.sheets()
 	if err := s.Reset(ctx); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-// Reset reads the stores again and goes back to the first marking of the first process.
+// Reset reads the stores again, goes back to the first marking of the first process, and empties the timeline.
 func (s *Session) Reset(ctx context.Context) error {
-	return s.observe(ctx, s.begin(ctx, 0))
+	first, err := s.start(ctx, 0, nil)
+	if err == nil {
+		s.timeline = newTimeline(first)
+	}
+	return s.observe(ctx, err)
 }
 
 // Step fires a binding chosen at random, or begins the next process when this one has committed.
@@ -76,9 +71,9 @@ func (s *Session) Step(ctx context.Context) error {
 	switch v := s.current(); {
 	case err != nil:
 	case !v.Dead():
-		v.Fire(v.Choose(s.options.Seed))
+		s.fire(v.Choose(s.options.Seed))
 	case s.canGoOn():
-		err = s.begin(ctx, len(s.visits))
+		err = s.goOn(ctx)
 	}
 	return s.observe(ctx, err)
 }
@@ -88,139 +83,141 @@ func (s *Session) Fire(ctx context.Context, transition, binding int) error {
 	err := s.settle(ctx)
 	switch v := s.current(); {
 	case err != nil:
-	case transition < 0 || transition >= len(v.Transitions) || binding < 0 || binding >= v.Enabled(transition):
+	case transition < 0 || transition >= len(v.sheet.Transitions) || binding < 0 || binding >= v.Enabled(transition):
 		err = fmt.Errorf("transition %d has no binding %d", transition, binding)
 	default:
-		v.Fire(v.Binding(transition, binding))
+		s.fire(v.Binding(transition, binding))
 	}
 	return s.observe(ctx, err)
 }
 
-// Back takes back the last firing; or, at the start of a process, returns to the end of the one before.
-func (s *Session) Back(ctx context.Context) error {
-	if v := s.current(); len(v.Trace()) > 0 {
-		v.Undo()
-		v.after, v.stuck = nil, nil
-	} else if len(s.visits) > 1 {
-		s.visits = s.visits[:len(s.visits)-1]
-	}
-	return s.observe(ctx, nil)
+// Drain fires at random until the current process has committed or is stuck, or a breakpoint is met.
+func (s *Session) Drain(ctx context.Context) error {
+	v := s.current()
+	return s.observe(ctx, s.run(ctx, func() bool { return v.Dead() }, true))
 }
 
-// Drain fires at random until the current process has committed or is stuck.
-func (s *Session) Drain(ctx context.Context) error { return s.observe(ctx, s.drain(ctx)) }
+// Run fires at random until the last process has committed, one is stuck, or a breakpoint is met.
+// A PNML net may never end: see RunFor.
+func (s *Session) Run(ctx context.Context) error { return s.RunFor(ctx, math.MaxInt) }
 
-// Run fires at random until the last process has committed or one is stuck.
-func (s *Session) Run(ctx context.Context) error {
-	err := s.advance(ctx, len(s.pages)-1)
-	if err == nil {
-		err = s.drain(ctx)
-	}
-	return s.observe(ctx, err)
+// RunFor is Run for no more than a number of firings.
+func (s *Session) RunFor(ctx context.Context, firings int) error {
+	before := s.firings
+	return s.observe(ctx, s.run(ctx, func() bool { return s.firings-before >= firings }, true))
 }
 
-// Seek goes to the first marking of a page, running those before it. It stops at one that gets stuck.
+// Seek goes to the first marking of a page, running those before it past any breakpoint. It stops at one that gets stuck.
 func (s *Session) Seek(ctx context.Context, page int) error {
-	if page = max(page, 0); page < len(s.visits) {
-		return s.observe(ctx, s.begin(ctx, page))
-	}
-	return s.observe(ctx, s.advance(ctx, page))
-}
-
-// Targets returns, by id, the stores that the scenario writes, as the committed processes have left them.
-// One that cannot be read is left out, and named in the error.
-func (s *Session) Targets(ctx context.Context) (map[string]Table, error) {
-	stores := s.before(len(s.visits) - 1)
-	if after := s.current().after; after != nil {
-		stores = after
-	}
-	tables, failures := map[string]Table{}, []error(nil)
-	for _, store := range s.plan.Stores {
-		if !slices.ContainsFunc(s.plan.Stores, func(other *plan.Store) bool { return other.Target && other.SameData(store) }) {
-			continue
-		}
-		if table, err := stores.Table(ctx, store); err != nil {
-			failures = append(failures, err)
-		} else {
-			tables[store.ID] = tableOf(table.Schema, table.Rows)
+	page = max(page, 0)
+	for _, v := range slices.Backward(s.visits) {
+		if v.page == page {
+			return s.Jump(ctx, v.began)
 		}
 	}
-	return tables, errors.Join(failures...)
-}
-
-func (s *Session) current() *visit { return s.visits[len(s.visits)-1] }
-
-func (s *Session) canGoOn() bool { return s.current().after != nil && len(s.visits) < len(s.pages) }
-
-// before returns the stores as a process finds them.
-func (s *Session) before(page int) *eval.Stores {
-	if page == 0 {
-		return eval.NewStores(s.world)
+	if page >= len(s.sheets) && s.plan == nil {
+		return s.observe(ctx, nil)
 	}
-	return s.visits[page-1].after
+	for at := s.at; at < s.branch.end(); at++ {
+		if v := s.branch.step(at).visit; v.page == page {
+			return s.Jump(ctx, v.began)
+		}
+	}
+	return s.observe(ctx, s.run(ctx, func() bool { return s.current().page == page }, false))
 }
 
-func (s *Session) begin(ctx context.Context, page int) error {
-	instance, err := s.pages[page].Start(ctx, s.before(page), s.limits)
+func (s *Session) canGoOn() bool {
+	v := s.current()
+	_, ok := s.system.next(v)
+	return ok && v.after != nil
+}
+
+func (s *Session) start(ctx context.Context, page int, before *visit) (*visit, error) {
+	m, err := s.system.start(ctx, page, before)
+	if err != nil {
+		return nil, err
+	}
+	return &visit{meaning: m, Simulator: cpn.NewSimulator(m.net()), page: page, sheet: &s.sheets[page], columns: s.system.schemas(page)}, nil
+}
+
+// goOn begins the visit that follows one that has committed.
+func (s *Session) goOn(ctx context.Context) error {
+	if s.follow(func(known step) bool { return known.begins() }) {
+		return nil
+	}
+	page, _ := s.system.next(s.current())
+	v, err := s.start(ctx, page, s.current())
 	if err == nil {
-		s.visits = append(s.visits[:page], &visit{Instance: instance, Simulator: cpn.NewSimulator(instance.Net)})
+		v.began = s.at + 1
+		s.extend(step{visit: v})
 	}
 	return err
-}
-
-func (s *Session) firings() (n int) {
-	for _, v := range s.visits {
-		n += len(v.Trace())
-	}
-	return n
 }
 
 // settle works out what is enabled; and when nothing is, whether the process commits.
-func (s *Session) settle(ctx context.Context) (err error) {
+func (s *Session) settle(ctx context.Context) error {
 	v := s.current()
-	if err = v.Refresh(ctx); err != nil || !v.Dead() || v.after != nil || v.stuck != nil {
+	if err := v.Refresh(ctx); err != nil || v.settled || !v.Dead() {
 		return err
 	}
-	if v.stuck, err = v.Stuck(ctx, v.Marking()); err != nil || v.stuck != nil {
-		return err
+	if now := s.now(); v.keptAt != now {
+		end, err := v.conclude(ctx)
+		if err != nil {
+			return err
+		}
+		v.kept, v.keptAt = end, now
 	}
-	after, abort, err := v.Commit(ctx, v.Marking())
-	if v.after = after; abort != nil {
-		v.stuck = []page.Stuck{{Abort: abort}}
-	}
-	return err
+	v.ending, v.settled = v.kept, true
+	return nil
 }
 
-// checkEvery is the number of firings between looks at the context.
+func (v *visit) conclude(ctx context.Context) (ending, error) {
+	faults, err := v.faults(ctx, v.Marking())
+	if err != nil {
+		return ending{}, err
+	}
+	for range faults {
+		return ending{}, nil
+	}
+	return v.end(ctx, v.Marking())
+}
+
+// checkEvery is the number of steps between looks at the context.
 const checkEvery = 2048
 
-func (s *Session) drain(ctx context.Context) error {
-	for v, n := s.current(), 1; ; n++ {
-		if err := s.settle(ctx); err != nil || v.Dead() {
-			return err
-		}
-		v.Fire(v.Choose(s.options.Seed))
-		if n%checkEvery != 0 {
-			continue
-		}
-		if s.options.Progress != nil {
-			s.options.Progress(s.firings())
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+// pulse tells of progress now and then, and fails once the move is cancelled.
+func (s *Session) pulse(ctx context.Context, n int) error {
+	if n%checkEvery != 0 {
+		return nil
 	}
+	if s.options.Progress != nil {
+		s.options.Progress(s.firings)
+	}
+	return ctx.Err()
 }
 
-// advance runs processes until a page has begun.
-func (s *Session) advance(ctx context.Context, page int) error {
-	for len(s.visits) <= page {
-		if err := s.drain(ctx); err != nil || !s.canGoOn() {
+// run steps at random until it is done, or nothing more can happen.
+func (s *Session) run(ctx context.Context, done func() bool, breaks bool) error {
+	for n := 1; ; n++ {
+		if err := s.settle(ctx); err != nil || done() {
 			return err
 		}
-		if err := s.begin(ctx, len(s.visits)); err != nil {
+		switch v := s.current(); {
+		case !v.Dead():
+			firing := v.Choose(s.options.Seed)
+			s.fire(firing)
+			if met, _ := s.watching(v, firing); breaks && met != nil {
+				return nil
+			}
+		case !s.canGoOn():
+			return nil
+		default:
+			if err := s.goOn(ctx); err != nil {
+				return err
+			}
+		}
+		if err := s.pulse(ctx, n); err != nil {
 			return err
 		}
 	}
-	return nil
 }

@@ -2,26 +2,33 @@ package simulate
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"millrace/internal/plan"
 	"millrace/internal/words"
 	"millrace/simulate/internal/cpn"
+	"millrace/simulate/internal/page"
 )
 
 // State is where a session stands. It shares nothing with the session, so other goroutines may read it.
 type State struct {
 	Page    int // the current process, as a position in Pages
 	Firings int // in all processes so far
+	// Step is the position on the timeline's current Branch, which has Steps steps and is one of Branches.
+	Step, Steps      int
+	Branch, Branches int
+	Dead             bool // no transition of the page is enabled
 	// Committed is set when the current process has ended with no row stuck, and Finished when it was also the last.
 	Committed, Finished bool
-	Sampled             bool // Options.Rows has left rows out
+	Sampled             bool // Options.Rows or Picks has left rows out
 
 	Tokens      []int      // by place of the page
 	StuckTokens []int      // by place: how many of them can never move
 	Transitions []Activity // by transition of the page
 	Stuck       []Stuck    // the first 20 causes
 	Last        *Binding   // the last firing of this process, if any
+	Hit         *Hit       // the breakpoint that it meets, if any
 }
 
 // Activity is how a transition stands.
@@ -48,6 +55,8 @@ type Binding struct {
 	Row, Result string // the row taken and the row given, when there is just one
 	// Change is the columns in which Result differs from Row.
 	Change string
+	// Variables is the assignment in a PNML net, as in "x = a, y = b".
+	Variables string
 }
 
 const stuckListed = 20
@@ -64,40 +73,50 @@ func (s *Session) observe(ctx context.Context, err error) error {
 		err = s.settle(ctx)
 	}
 	v := s.current()
-	stuck := v.stuck
-	if err == nil && !v.Dead() {
-		stuck, err = v.Stuck(ctx, v.Marking())
-	}
 	s.state = State{
-		Page: len(s.visits) - 1, Firings: s.firings(), Committed: v.after != nil, Finished: v.after != nil && !s.canGoOn(),
-		Sampled: slices.ContainsFunc(s.visits, func(v *visit) bool { return v.Sampled }), StuckTokens: make([]int, len(v.Places)),
+		Page: v.page, Firings: s.firings, Step: s.at, Steps: s.branch.end(), Branch: s.branch.number, Branches: len(s.branches),
+		Dead: err == nil && v.Dead(), Committed: v.after != nil, Finished: v.after != nil && !s.canGoOn(),
+		Sampled: slices.ContainsFunc(s.visits, (*visit).sampled), StuckTokens: make([]int, len(v.sheet.Places)),
 	}
-	for _, place := range v.Places {
-		s.state.Tokens = append(s.state.Tokens, v.Marking().Size(place.ID))
+	for place := range v.sheet.Places {
+		s.state.Tokens = append(s.state.Tokens, v.Marking().Size(cpn.Place(place)))
 	}
-	for i := range v.Transitions {
-		s.state.Transitions = append(s.state.Transitions, Activity{v.Enabled(i), v.Fired(i), v.Net.Transitions[i].Inhibited(v.Marking())})
+	for i := range v.sheet.Transitions {
+		s.state.Transitions = append(s.state.Transitions, Activity{v.Enabled(i), v.Fired(i), v.net().Transitions[i].Inhibited(v.Marking())})
 	}
-	for i, one := range stuck {
-		if one.Place != nil {
-			s.state.StuckTokens[one.Place.ID] += int(one.Lot.Count)
+	if trace := v.Trace(); len(trace) > 0 && trace[len(trace)-1].Transition != cpn.Edit {
+		s.state.Last = new(v.describe(trace[len(trace)-1]))
+	}
+	s.state.Hit = s.hit()
+	if err != nil {
+		return err
+	}
+	stuck, err := s.stuck(ctx)
+	for one := range stuck {
+		if one.Lot.Count > 0 {
+			s.state.StuckTokens[one.Lot.Place] += int(one.Lot.Count)
 		}
-		if i < stuckListed {
+		if len(s.state.Stuck) < stuckListed {
 			task, _ := s.plan.Task(one.Task)
 			s.state.Stuck = append(s.state.Stuck, Stuck{one.Task, task.Name(), one.Cause, one.Row, one.Error()})
 		}
 	}
-	if trace := v.Trace(); len(trace) > 0 {
-		last := v.describe(trace[len(trace)-1])
-		s.state.Last = &last
-	}
 	return err
+}
+
+// stuck lists what a run would abort on, as far as it shows in the current marking.
+func (s *Session) stuck(ctx context.Context) (iter.Seq[page.Stuck], error) {
+	v := s.current()
+	if v.abort != nil {
+		return slices.Values([]page.Stuck{{Abort: v.abort}}), nil
+	}
+	return v.faults(ctx, v.Marking())
 }
 
 // Bindings lists the first enabled bindings of a transition of the current page.
 func (s *Session) Bindings(transition, limit int) []Binding {
 	v := s.current()
-	if transition < 0 || transition >= len(v.Transitions) {
+	if transition < 0 || transition >= len(v.sheet.Transitions) {
 		return nil
 	}
 	bindings := make([]Binding, min(max(limit, 0), v.Enabled(transition)))
@@ -108,15 +127,15 @@ func (s *Session) Bindings(transition, limit int) []Binding {
 }
 
 func (v *visit) describe(firing cpn.Firing) Binding {
-	b := Binding{Transition: firing.Transition}
+	b := Binding{Transition: firing.Transition, Variables: v.variables(firing)}
 	var taken, given cpn.Lot
 	for _, lot := range firing.Takes {
-		if int(lot.Place) < len(v.Places) {
+		if int(lot.Place) < len(v.sheet.Places) {
 			b.Takes, taken = b.Takes+int(lot.Count), lot
 		}
 	}
 	for _, lot := range firing.Gives {
-		if !v.Places[lot.Place].Copy {
+		if !v.sheet.Places[lot.Place].copy {
 			b.Gives, given = b.Gives+int(lot.Count), lot
 		}
 	}
@@ -135,17 +154,20 @@ func (v *visit) describe(firing cpn.Firing) Binding {
 const longestRow = 400
 
 func (v *visit) text(lot cpn.Lot) string {
-	row, abort := v.Row(lot)
+	row, abort := v.row(lot)
 	if abort != nil {
 		return ""
 	}
-	return words.Clip(v.Places[lot.Place].Schema.Describe(row), longestRow)
+	return words.Clip(v.schema(lot.Place).Describe(row), longestRow)
 }
 
 func (v *visit) change(taken, given cpn.Lot) string {
-	before, _ := v.Row(taken)
-	after, _ := v.Row(given)
-	from, to := v.Places[taken.Place].Schema, v.Places[given.Place].Schema
+	before, _ := v.row(taken)
+	after, _ := v.row(given)
+	if before == nil || after == nil {
+		return ""
+	}
+	from, to := v.schema(taken.Place), v.schema(given.Place)
 	changed := slices.DeleteFunc(to.Visible(), func(i int) bool {
 		j := from.Index(to[i].Name)
 		return j >= 0 && before[j] == after[i]

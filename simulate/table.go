@@ -26,6 +26,7 @@ type Marking struct {
 	Table
 	Counts []int    // how many of each there are
 	Stuck  []string // why each can never move, or ""
+	Tokens []int    // how each is known to Token, EditToken and RemoveToken
 }
 
 func tableOf(schema plan.Schema, rows []plan.Row) Table {
@@ -42,40 +43,36 @@ func tableOf(schema plan.Schema, rows []plan.Row) Table {
 func (s *Session) Marking(ctx context.Context, place, limit int) (Marking, error) {
 	var marking Marking
 	v := s.current()
-	if place < 0 || place >= len(v.Places) {
+	if place < 0 || place >= len(v.sheet.Places) {
 		return marking, nil
 	}
-	stuck, err := v.Stuck(ctx, v.Marking())
+	at := cpn.Place(place)
 	var rows []plan.Row
 	listed := map[cpn.Token]bool{}
 	add := func(lot cpn.Lot, why string) bool {
 		if len(rows) < limit && !listed[lot.Token] {
-			row, abort := v.Row(lot)
+			row, abort := v.row(lot)
 			if abort != nil {
 				why = strings.TrimSuffix(abort.Cause+" ("+abort.Row+")", " ()")
 			}
+			marking.Tokens = append(marking.Tokens, int(lot.Token))
 			rows, listed[lot.Token] = append(rows, row), true
 			marking.Counts, marking.Stuck = append(marking.Counts, int(lot.Count)), append(marking.Stuck, why)
 		}
 		return len(rows) < limit
 	}
-	for _, one := range stuck {
-		if one.Place == v.Places[place] && !add(one.Lot, one.Cause) {
+	stuck, err := s.stuck(ctx)
+	for one := range stuck {
+		if one.Lot.Count > 0 && one.Lot.Place == at && !add(one.Lot, one.Cause) {
 			break
 		}
 	}
-	for lot := range v.Marking().Lots(v.Places[place].ID) {
+	for lot := range v.Marking().Lots(at) {
 		if !add(lot, "") {
 			break
 		}
 	}
-	p := v.Places[place]
-	marking.Table = tableOf(p.Schema, rows)
-	if p.Target != nil && p.Task.IsPlain() { // such an output shapes its rows only when it commits
-		if written, ok := shaped(p.Task.Writes[0].In, rows); ok {
-			marking.Table = tableOf(p.Task.Writes[0].In.Schema(), written)
-		}
-	}
+	marking.Table = v.table(at, rows)
 	return marking, err
 }
 

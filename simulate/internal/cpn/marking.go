@@ -15,6 +15,17 @@ type bag struct {
 // Size implements Contents.
 func (m *Marking) Size(place Place) int { return m.bags[place].size }
 
+// Count returns how many times a place holds a token.
+func (m *Marking) Count(place Place, token Token) int32 {
+	if counts := m.bags[place].counts; int(token) < len(counts) {
+		return counts[token]
+	}
+	return 0
+}
+
+// Span is above every token that a place has ever held.
+func (m *Marking) Span(place Place) Token { return Token(len(m.bags[place].counts)) }
+
 // Stamp implements Contents.
 func (m *Marking) Stamp(place Place) uint64 { return m.bags[place].stamp }
 

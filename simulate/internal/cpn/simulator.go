@@ -12,6 +12,9 @@ type Firing struct {
 	*Binding
 }
 
+// Edit stands in a Firing for the transition, when the tokens were changed by hand.
+const Edit = -1
+
 // Simulator fires a net forwards and backwards. After each move, Refresh looks again at only what the move touched.
 type Simulator struct {
 	marking  Marking
@@ -98,6 +101,14 @@ func (s *Simulator) Binding(transition, n int) Firing {
 	return Firing{transition, o.bound[o.tokens.nth(n)]}
 }
 
+// BindingOf returns the enabled binding of a TokenRule's transition that takes a token, or nil.
+func (s *Simulator) BindingOf(transition int, token Token) *Binding {
+	if o := &s.offers[transition]; o.tokens.has(token) {
+		return o.bound[token]
+	}
+	return nil
+}
+
 // Choose picks an enabled transition at random, and then one of its bindings. The marking must not be dead.
 func (s *Simulator) Choose(seed uint64) Firing {
 	s.source.Seed(seed, uint64(len(s.trace))*0x9e3779b97f4a7c15)
@@ -114,11 +125,13 @@ func (s *Simulator) Choose(seed uint64) Firing {
 	return s.Binding(chosen, below(s.Enabled(chosen)))
 }
 
-// Fire makes an enabled firing.
+// Fire makes an enabled firing, or an edit.
 func (s *Simulator) Fire(firing Firing) {
 	s.move(firing.Takes, -1)
 	s.move(firing.Gives, 1)
-	s.offers[firing.Transition].fired++
+	if firing.Transition != Edit {
+		s.offers[firing.Transition].fired++
+	}
 	s.trace = append(s.trace, firing)
 }
 
@@ -127,7 +140,9 @@ func (s *Simulator) Undo() {
 	firing := s.trace[len(s.trace)-1]
 	s.move(firing.Gives, -1)
 	s.move(firing.Takes, 1)
-	s.offers[firing.Transition].fired--
+	if firing.Transition != Edit {
+		s.offers[firing.Transition].fired--
+	}
 	s.trace = s.trace[:len(s.trace)-1]
 }
 

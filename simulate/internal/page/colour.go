@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 
 	"millrace/internal/plan"
@@ -10,15 +11,20 @@ import (
 
 // colour interns the rows of one schema: equal rows are one token.
 type colour struct {
-	tokens map[string]cpn.Token
+	// tokens is by a row's hash, or the first free number after it, so that no row is kept twice.
+	tokens map[uint32]cpn.Token
 	rows   []plan.Row
 	// unreadable holds the tokens that stand for a record on which the run would abort. They never move.
 	unreadable map[cpn.Token]*plan.Abort
+	bad        []cpn.Token // the same, in order
+	lost       bool        // the store cannot be read at all
 	key        []byte
 }
 
+var hashSeed = maphash.MakeSeed()
+
 func newColour() *colour {
-	return &colour{tokens: map[string]cpn.Token{}, unreadable: map[cpn.Token]*plan.Abort{}}
+	return &colour{tokens: map[uint32]cpn.Token{}, unreadable: map[cpn.Token]*plan.Abort{}}
 }
 
 func (c *colour) intern(row plan.Row) cpn.Token {
@@ -26,17 +32,22 @@ func (c *colour) intern(row plan.Row) cpn.Token {
 	for _, value := range row {
 		c.key = value.AppendKey(c.key)
 	}
-	token, ok := c.tokens[string(c.key)]
-	if !ok {
-		token = cpn.Token(len(c.rows))
-		c.tokens[string(c.key)], c.rows = token, append(c.rows, row)
+	for hash := uint32(maphash.Bytes(hashSeed, c.key)); ; hash++ {
+		token, taken := c.tokens[hash]
+		if !taken {
+			token = cpn.Token(len(c.rows))
+			c.tokens[hash], c.rows = token, append(c.rows, row)
+			return token
+		}
+		if slices.Equal(c.rows[token], row) {
+			return token
+		}
 	}
-	return token
 }
 
 func (c *colour) internUnreadable(abort *plan.Abort) cpn.Token {
 	token := cpn.Token(len(c.rows))
-	c.unreadable[token], c.rows = abort, append(c.rows, nil)
+	c.unreadable[token], c.rows, c.bad = abort, append(c.rows, nil), append(c.bad, token)
 	return token
 }
 

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"millrace/internal/eval"
@@ -17,56 +18,128 @@ type Stuck struct {
 	Place *Place
 }
 
-// Stuck lists what the run would abort on, as far as it shows in this marking. Rows that only wait for a stuck one are left out.
+// Stuck lists what the run would abort on, as far as it shows in any marking. Rows that only wait for a stuck one are left out.
 func (in *Instance) Stuck(ctx context.Context, marking cpn.Contents) ([]Stuck, error) {
-	var found []Stuck
-	told := map[*plan.Abort]bool{}
-	for _, place := range in.Places {
-		if len(in.colours[place.ID].unreadable) == 0 {
-			continue
-		}
-		for lot := range marking.Lots(place.ID) {
-			if _, abort := in.Row(lot); abort != nil && !told[abort] {
-				found, told[abort] = append(found, Stuck{abort, lot, place}), true
-			}
-		}
-	}
-	for _, u := range in.units {
-		own, err := in.workers[u].stuck(ctx, marking)
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, slices.DeleteFunc(own, func(s Stuck) bool { return told[s.Abort] })...)
-	}
-	return found, nil
-}
-
-func (w *worker) stuck(ctx context.Context, marking cpn.Contents) ([]Stuck, error) {
-	if !w.isDue(marking) {
-		return nil, nil
-	}
-	if err := w.prepare(ctx, marking); err != nil {
+	due, err := in.due(ctx, marking)
+	if err != nil {
 		return nil, err
 	}
-	if w.abort != nil {
-		return []Stuck{{Abort: w.abort}}, nil
+	for _, w := range due {
+		if err := w.meetRows(ctx, marking); err != nil {
+			return nil, err
+		}
 	}
-	if !slices.ContainsFunc(w.task.Ops(), isAssert) {
-		return nil, nil
-	}
-	var found []Stuck
-	for _, s := range w.streams {
-		for lot := range marking.Lots(s.place.ID) {
-			f, err := w.fateOf(ctx, s, lot.Token)
-			if err != nil {
-				return nil, err
+	counts := map[cpn.Place]map[cpn.Token]int32{}
+	return slices.Collect(in.stuck(due, func(place cpn.Place, token cpn.Token) int32 {
+		if counts[place] == nil {
+			counts[place] = map[cpn.Token]int32{}
+			for lot := range marking.Lots(place) {
+				counts[place][lot.Token] = lot.Count
 			}
-			if f.abort != nil {
-				found = append(found, Stuck{f.abort, lot, s.place})
+		}
+		return counts[place][token]
+	})), nil
+}
+
+// StuckNow is Stuck for the marking of a simulator that has been refreshed. Its rules have met every row
+// that could move, so only those that they refused need a look.
+func (in *Instance) StuckNow(ctx context.Context, marking *cpn.Marking) (iter.Seq[Stuck], error) {
+	due, err := in.due(ctx, marking)
+	for _, w := range due {
+		if err == nil && w.task.IsPlain() && w.mayRefuse() {
+			err = w.meetNewRows(ctx, marking)
+		}
+	}
+	return in.stuck(due, marking.Count), err
+}
+
+func (w *worker) mayRefuse() bool {
+	return w.abort == nil && slices.ContainsFunc(w.task.Ops(), isAssert)
+}
+
+// meetNewRows stands in for the rules that a plain output does not have.
+func (w *worker) meetNewRows(ctx context.Context, marking *cpn.Marking) error {
+	for _, s := range w.streams {
+		for ; s.met < marking.Span(s.place.ID); s.met++ {
+			if _, err := w.fateOf(ctx, s, s.met); err != nil {
+				return err
 			}
 		}
 	}
-	return found, nil
+	return nil
+}
+
+// due prepares the workers that have all that they wait for.
+func (in *Instance) due(ctx context.Context, marking cpn.Contents) (due []*worker, err error) {
+	for _, u := range in.units {
+		if w := in.workers[u]; w.isDue(marking) {
+			if err := w.prepare(ctx, marking); err != nil {
+				return nil, err
+			}
+			due = append(due, w)
+		}
+	}
+	return due, nil
+}
+
+func (w *worker) meetRows(ctx context.Context, marking cpn.Contents) error {
+	if !w.mayRefuse() {
+		return nil
+	}
+	for _, s := range w.streams {
+		for lot := range marking.Lots(s.place.ID) {
+			if _, err := w.fateOf(ctx, s, lot.Token); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+type counter func(cpn.Place, cpn.Token) int32
+
+func (in *Instance) stuck(due []*worker, count counter) iter.Seq[Stuck] {
+	return func(yield func(Stuck) bool) {
+		if !in.yieldUnreadable(count, yield) {
+			return
+		}
+		for _, w := range due {
+			if !w.yieldRefused(count, yield) {
+				return
+			}
+		}
+	}
+}
+
+// yieldUnreadable tells of each bad record once, though fan-out may have copied it.
+func (in *Instance) yieldUnreadable(count counter, yield func(Stuck) bool) bool {
+	for i, place := range in.Places {
+		c := in.colours[i]
+		for _, token := range c.bad {
+			n := count(place.ID, token)
+			told := func(other *Place) bool { return in.colours[other.ID] == c && count(other.ID, token) > 0 }
+			if n > 0 && !slices.ContainsFunc(in.Places[:i], told) && !yield(Stuck{c.unreadable[token], cpn.Lot{Place: place.ID, Token: token, Count: n}, place}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (w *worker) yieldRefused(count counter, yield func(Stuck) bool) bool {
+	if w.abort != nil {
+		return w.unread || yield(Stuck{Abort: w.abort})
+	}
+	for _, s := range w.streams {
+		slices.Sort(s.refused)
+		for _, token := range s.refused {
+			lot := cpn.Lot{Place: s.place.ID, Token: token, Count: count(s.place.ID, token)}
+			if lot.Count > 0 && !yield(Stuck{s.fates[token].abort, lot, s.place}) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func isAssert(op plan.Op) bool {

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"millrace/internal/eval"
@@ -23,8 +24,8 @@ type Instance struct {
 	workers map[*unit]*worker
 }
 
-// Start reads the snapshots of the stores. A place in limits gets only that many of its store's first records.
-func (p *Page) Start(ctx context.Context, stores *eval.Stores, limits map[*Place]int) (*Instance, error) {
+// Start reads the snapshots of the stores. A place in limits gets only some of its store's records.
+func (p *Page) Start(ctx context.Context, stores *eval.Stores, limits Limits) (*Instance, error) {
 	in := &Instance{
 		Page: p, Net: &cpn.Net{Places: len(p.Places)}, before: stores,
 		loaded: make([][]cpn.Token, len(p.Places)), workers: map[*unit]*worker{},
@@ -52,7 +53,7 @@ func (p *Page) Start(ctx context.Context, stores *eval.Stores, limits map[*Place
 	return in, nil
 }
 
-func (in *Instance) load(ctx context.Context, limits map[*Place]int) error {
+func (in *Instance) load(ctx context.Context, limits Limits) error {
 	snapshots := map[*plan.Scan][]cpn.Token{}
 	for _, place := range in.Places {
 		if place.scan == nil {
@@ -66,8 +67,12 @@ func (in *Instance) load(ctx context.Context, limits map[*Place]int) error {
 			}
 			snapshots[place.scan] = tokens
 		}
-		if limit := limits[place]; limit > 0 && limit < len(tokens) {
-			tokens, in.Sampled = tokens[:limit], true
+		if c := in.colours[place.ID]; !c.lost {
+			chosen, err := limits[place].choose(c, tokens)
+			if err != nil {
+				return fmt.Errorf("%s: %w", place.scanner.Name(), err)
+			}
+			tokens, in.Sampled = chosen, in.Sampled || len(chosen) < len(tokens)
 		}
 		lots := make([]cpn.Lot, len(tokens))
 		for i, token := range tokens {
@@ -80,15 +85,15 @@ func (in *Instance) load(ctx context.Context, limits map[*Place]int) error {
 
 // mostWanted is how many records to read for the places that a scan fills, or 0 for all.
 // One more than the largest limit tells whether any are left out.
-func (in *Instance) mostWanted(scan *plan.Scan, limits map[*Place]int) (most int) {
+func (in *Instance) mostWanted(scan *plan.Scan, limits Limits) (most int) {
 	for _, place := range in.Places {
 		if place.scan != scan {
 			continue
 		}
-		if limits[place] == 0 {
+		if limits[place].reach() == 0 {
 			return 0
 		}
-		most = max(most, limits[place]+1)
+		most = max(most, limits[place].reach()+1)
 	}
 	return most
 }
@@ -99,6 +104,7 @@ func (in *Instance) snapshot(ctx context.Context, place *Place, limit int) ([]cp
 	records, err := in.before.ReadFirst(ctx, place.scan.Store, place.scan.Columns, limit)
 	if err != nil {
 		abort, err := asAbort(eval.Blame(ctx, place.scanner, err))
+		c.lost = true
 		return []cpn.Token{c.internUnreadable(abort)}, err
 	}
 	tokens := make([]cpn.Token, len(records))
@@ -166,30 +172,41 @@ func (in *Instance) Row(lot cpn.Lot) (plan.Row, *plan.Abort) {
 	return c.rows[lot.Token], c.unreadable[lot.Token]
 }
 
+// Token returns the token that stands for a row in a place.
+func (in *Instance) Token(place cpn.Place, row plan.Row) cpn.Token {
+	return in.colours[place].intern(row)
+}
+
 // rows returns all the rows of a place in an order that does not depend on the order of firing: a
-// snapshot's own, or else that of their values. An unreadable record among them is an abort.
+// snapshot's own, and then that of their values. An unreadable record among them is an abort.
 func (in *Instance) rows(marking cpn.Contents, place *Place) ([]plan.Row, *plan.Abort) {
 	c, rows := in.colours[place.ID], make([]plan.Row, 0, marking.Size(place.ID))
+	var left []int32
+	if len(in.loaded[place.ID]) > 0 {
+		left = make([]int32, len(c.rows))
+		for lot := range marking.Lots(place.ID) {
+			left[lot.Token] = lot.Count
+		}
+		for _, token := range in.loaded[place.ID] {
+			if left[token] > 0 {
+				left[token]--
+				rows = append(rows, c.rows[token])
+			}
+		}
+	}
+	inOrder := len(rows)
 	for lot := range marking.Lots(place.ID) {
 		if abort := c.unreadable[lot.Token]; abort != nil {
 			return nil, abort
+		}
+		if left != nil {
+			lot.Count = left[lot.Token]
 		}
 		for range lot.Count {
 			rows = append(rows, c.rows[lot.Token])
 		}
 	}
-	if loaded := in.loaded[place.ID]; len(loaded) == len(rows) {
-		return plan.Pick(c.rows, tokenNumbers(loaded)), nil
-	}
 	order := place.Schema.TotalOrder(nil)
-	slices.SortFunc(rows, func(a, b plan.Row) int { return plan.CompareRows(a, b, order) })
+	slices.SortFunc(rows[inOrder:], func(a, b plan.Row) int { return plan.CompareRows(a, b, order) })
 	return rows, nil
-}
-
-func tokenNumbers(tokens []cpn.Token) []int {
-	numbers := make([]int, len(tokens))
-	for i, token := range tokens {
-		numbers[i] = int(token)
-	}
-	return numbers
 }

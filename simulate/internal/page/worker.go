@@ -19,8 +19,10 @@ type worker struct {
 	whole    []plan.Op
 	wholeIDs []cpn.Place
 	stamps   []uint64
+	held     [][]cpn.Lot // or come back to these tokens, as after a step back and forward
 	prepared bool
 	abort    *plan.Abort
+	unread   bool      // the abort is that of an unreadable record, which is reported where it lies
 	gives    []cpn.Lot // of a blocking task
 	streams  []*stream
 }
@@ -30,6 +32,9 @@ type stream struct {
 	leaf  plan.Op
 	place *Place
 	fates []*fate
+	// refused are the readable tokens whose fate is an abort.
+	refused []cpn.Token
+	met     cpn.Token // of a plain output: every token below it has a fate
 }
 
 // fate is what a task does with one row: it aborts, or fires one of its transitions.
@@ -51,22 +56,25 @@ func newWorker(in *Instance, u *unit) *worker {
 			w.whole, w.wholeIDs = append(w.whole, leaf), append(w.wholeIDs, place.ID)
 		}
 	}
-	w.stamps = make([]uint64, len(w.whole))
+	w.stamps, w.held = make([]uint64, len(w.whole)), make([][]cpn.Lot, len(w.whole))
 	return w
 }
 
 // prepare computes all that depends only on what is read whole, unless that has stayed the same.
 func (w *worker) prepare(ctx context.Context, marking cpn.Contents) (err error) {
 	for i, place := range w.wholeIDs {
-		if stamp := marking.Stamp(place); stamp != w.stamps[i] {
-			w.stamps[i], w.prepared = stamp, false
+		if stamp := marking.Stamp(place); stamp != w.stamps[i] || !w.prepared {
+			w.stamps[i] = stamp
+			if !holds(marking, place, w.held[i]) {
+				w.held[i], w.prepared = slices.AppendSeq(w.held[i][:0], marking.Lots(place)), false
+			}
 		}
 	}
 	if w.prepared {
 		return nil
 	}
 	for _, s := range w.streams {
-		s.fates = nil
+		s.fates, s.refused, s.met = nil, nil, 0
 	}
 	ops := w.fixed
 	if w.blocking {
@@ -84,11 +92,21 @@ func (w *worker) prepare(ctx context.Context, marking cpn.Contents) (err error) 
 	return nil
 }
 
+func holds(marking cpn.Contents, place cpn.Place, lots []cpn.Lot) bool {
+	for lot := range marking.Lots(place) {
+		if len(lots) == 0 || lots[0] != lot {
+			return false
+		}
+		lots = lots[1:]
+	}
+	return len(lots) == 0
+}
+
 // compute feeds leaves all the rows of their places, and evaluates ops.
 func (w *worker) compute(ctx context.Context, marking cpn.Contents, leaves, ops []plan.Op) (*plan.Abort, error) {
 	for _, leaf := range leaves {
 		rows, abort := w.in.rows(marking, w.places[leaf])
-		if abort != nil {
+		if w.unread = abort != nil; w.unread {
 			return abort, nil
 		}
 		w.circuit.Feed(leaf, rows)
@@ -154,6 +172,9 @@ func (w *worker) fateOf(ctx context.Context, s *stream, token cpn.Token) (*fate,
 		var err error
 		if f.abort, err = asAbort(w.circuit.Compute(ctx, w.perRow...)); err != nil {
 			return nil, err
+		}
+		if f.abort != nil {
+			s.refused = append(s.refused, token)
 		}
 	}
 	if f.abort == nil {

@@ -1,0 +1,70 @@
+package simulate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"millrace/internal/expr"
+	"millrace/internal/flow"
+	"millrace/internal/plan"
+	"millrace/internal/words"
+	"millrace/simulate/internal/page"
+)
+
+// Pick chooses the rows that an input starts with: those that meet all that is set.
+type Pick struct {
+	Input   string `json:"input"`             // the task's id
+	Numbers []int  `json:"numbers,omitempty"` // from 1
+	Where   string `json:"where,omitempty"`
+}
+
+func (s *Session) pick(pick Pick) error {
+	numbers := slices.Compact(slices.Sorted(slices.Values(pick.Numbers)))
+	if len(numbers) > 0 && numbers[0] < 1 {
+		return fmt.Errorf("the rows of %s are numbered from 1", pick.Input)
+	}
+	var inputs []string
+	var whole *plan.Task
+	for _, p := range s.pages {
+		for _, place := range p.Places {
+			_, narrows := s.limits[place]
+			if narrows {
+				inputs = append(inputs, place.Reader().ID)
+			}
+			if place.Reader() == nil || place.Reader().ID != pick.Input {
+				continue
+			}
+			if !narrows {
+				whole = place.Reader()
+				continue
+			}
+			where, err := s.condition(pick.Where, place.Schema)
+			if err != nil {
+				return fmt.Errorf("the condition on the rows of %s: %w", place.Reader().Name(), err)
+			}
+			s.limits[place] = page.Limit{Numbers: numbers, Where: where}
+		}
+	}
+	switch {
+	case slices.Contains(inputs, pick.Input):
+		return nil
+	case whole != nil:
+		return fmt.Errorf("the rows that %s reads are looked up, so they all take part", whole.Name())
+	}
+	return fmt.Errorf("there is no input %s. %s", pick.Input, words.Suggest(pick.Input, slices.Compact(inputs)))
+}
+
+// condition checks a condition over a row. It returns nil for an empty text.
+func (s *Session) condition(text string, schema plan.Schema) (expr.Expr, error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	rows := flow.Of(plan.NewValues(schema, nil))
+	e, err := expr.Parse(text, rows.Scope(expr.Env{Params: s.options.Params, Now: time.Now()}))
+	if err != nil {
+		return nil, err
+	}
+	return expr.AsCondition(e)
+}

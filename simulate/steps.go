@@ -1,0 +1,96 @@
+package simulate
+
+import (
+	"cmp"
+	"strings"
+
+	"millrace/internal/words"
+)
+
+// StepKind is what a step does.
+type StepKind uint8
+
+// The kinds of step.
+const (
+	Fired  StepKind = iota // a transition fires
+	Edited                 // a token is added, changed or removed
+	Began                  // the next process begins
+)
+
+// Step is one entry of the timeline.
+type Step struct {
+	Number      int // from 1; Jump(Number) goes to just after it
+	Page        int
+	Kind        StepKind
+	Title, Text string // what happened, and to which rows
+	Binding            // its Transition is -1 unless one Fired
+}
+
+// Branch is one way through the timeline.
+type Branch struct {
+	Parent int    // a position in Branches, or -1 for the first
+	Fork   int    // the steps that it shares with its parent
+	Steps  int    // with those
+	Title  string // of its first own step
+}
+
+// Steps lists some steps of the current branch, those after the current one too.
+func (s *Session) Steps(offset, count int) []Step {
+	var steps []Step
+	for at := max(offset, 0); at < s.branch.end() && len(steps) < count; at++ {
+		steps = append(steps, s.branch.step(at).listed(at+1))
+	}
+	return steps
+}
+
+// Branches lists the branches, oldest first.
+func (s *Session) Branches() []Branch {
+	branches := make([]Branch, len(s.branches))
+	for i, b := range s.branches {
+		branches[i] = Branch{Parent: -1, Fork: b.fork, Steps: b.end()}
+		if b.parent != nil {
+			branches[i].Parent = b.parent.number
+		}
+		if len(b.own) > 0 {
+			branches[i].Title = b.own[0].listed(0).Title
+		}
+	}
+	return branches
+}
+
+func (s step) listed(number int) Step {
+	v := s.visit
+	listed := Step{Number: number, Page: v.page, Binding: Binding{Transition: -1}}
+	if s.begins() {
+		listed.Kind, listed.Title = Began, v.sheet.Name+" begins"
+		return listed
+	}
+	listed.Binding = v.describe(s.Firing)
+	if s.fires() {
+		listed.Title, listed.Text = v.sheet.Transitions[s.Transition].title(), v.summary(listed.Binding)
+		return listed
+	}
+	listed.Kind = Edited
+	switch {
+	case len(s.Takes) == 0:
+		listed.Title, listed.Text = "Added to "+v.sheet.Places[s.Gives[0].Place].Name, v.text(s.Gives[0])
+	case len(s.Gives) == 0:
+		listed.Title, listed.Text = "Removed from "+v.sheet.Places[s.Takes[0].Place].Name, v.text(s.Takes[0])
+	default:
+		listed.Title = "Changed in " + v.sheet.Places[s.Takes[0].Place].Name
+		listed.Text = strings.TrimSpace(v.text(s.Takes[0]) + " → " + cmp.Or(v.change(s.Takes[0], s.Gives[0]), v.text(s.Gives[0])))
+	}
+	return listed
+}
+
+func (v *visit) summary(b Binding) string {
+	switch {
+	case v.process() == nil:
+		return b.Variables
+	case b.Change != "":
+		return b.Row + " → " + b.Change
+	case b.Row != "":
+		return b.Row
+	}
+	return words.Count(b.Takes, "row") + " → " + words.Count(b.Gives, "row")
+}
