@@ -47,6 +47,7 @@ const (
 	NoLimit Limit = iota
 	MarkingLimit
 	MemoryLimit
+	Interrupted // by the error that Explore returned
 )
 
 // ErrOverflow is returned when a place would hold more equal tokens than a cpn.Lot can count.
@@ -71,10 +72,10 @@ type Space struct {
 	Fired []bool
 	// Seen has for each watch the first marking in which it holds, or None.
 	Seen []ID
-	// Bounds, by place, and MostTokens, in any one marking, cover the markings found. They are the net's own only if Exact.
+	// Bounds, by place, and MostTokens, in any one marking, cover the markings met. They are the net's own only if Exact.
 	Bounds     []Bound
 	MostTokens int
-	// Analysis is nil unless it was asked for and the space is Exact.
+	// Analysis is nil unless it was asked for, the space is Exact, and its arcs fit in MaxBytes.
 	Analysis *Analysis
 	// Graph is nil unless it was asked for and is small enough. Its nodes are the IDs below Markings.
 	Graph *Graph
