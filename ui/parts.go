@@ -13,6 +13,7 @@ import (
 	"millrace/ui/internal/outline"
 	"millrace/ui/internal/problems"
 	"millrace/ui/internal/refactor"
+	"millrace/ui/internal/rowstory"
 	"millrace/ui/internal/runner"
 	"millrace/ui/internal/shell"
 )
@@ -27,6 +28,7 @@ var parts = []func(*shell.Shell){
 	lineagepanel.Install,
 	archview.Install,
 	netview.Install,
+	rowstory.Install,
 	ldlview.Install,
 	metricspanel.Install,
 	advicepanel.Install,

@@ -53,6 +53,7 @@ func commands() []*cobra.Command {
 		impactCommand(),
 		definitionCommand(),
 		simulateCommand(),
+		whyCommand(),
 		verifyCommand(),
 		renameCommand(),
 		driftCommand(),

@@ -1,0 +1,142 @@
+package simulate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"millrace/internal/eval"
+	"millrace/internal/plan"
+	"millrace/internal/words"
+	"millrace/simulate/internal/page"
+	"millrace/simulate/internal/trail"
+)
+
+// Inquiry answers questions about single rows. What becomes of a row does not depend on the order of firing, so it
+// needs no Session: it runs the plan once in memory, at the first question. Only one goroutine may use it at a time.
+type Inquiry struct {
+	plan    *plan.Plan
+	world   eval.World
+	options Options
+	graph   *trail.Graph
+}
+
+// NewInquiry starts from the rows that a Session with these options does.
+func NewInquiry(p *plan.Plan, world eval.World, options Options) *Inquiry {
+	return &Inquiry{plan: p, world: world, options: options}
+}
+
+// Follow tells the tasks that a row passes, and where it ends.
+func (q *Inquiry) Follow(ctx context.Context, subject Subject) (*Story, error) {
+	return q.tell(ctx, subject, nil)
+}
+
+// WhyNot tells what keeps a row out of the store with this id, or else which of its rows it is.
+func (q *Inquiry) WhyNot(ctx context.Context, subject Subject, target string) (*Story, error) {
+	store, err := q.store(target)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(q.plan.Stores, func(other *plan.Store) bool { return other.Target && other.SameData(store) }) {
+		return nil, fmt.Errorf("%s is not a target: no process writes it", store.ID)
+	}
+	return q.tell(ctx, subject, store)
+}
+
+func (q *Inquiry) store(id string) (*plan.Store, error) {
+	if store := q.plan.Store(id); store != nil {
+		return store, nil
+	}
+	var ids []string
+	for _, store := range q.plan.Stores {
+		ids = append(ids, store.ID)
+	}
+	return nil, errors.New("there is no store " + id + ". " + words.Suggest(id, ids))
+}
+
+func (q *Inquiry) tell(ctx context.Context, subject Subject, target *plan.Store) (story *Story, err error) {
+	if q.graph == nil {
+		if q.graph, err = q.compute(ctx, trail.Start{}); err != nil {
+			return nil, err
+		}
+	}
+	n := &narrator{graph: q.graph, target: target, story: &Story{Reasons: []string{}}}
+	if subject.Place != nil {
+		err = q.findToken(ctx, n, subject)
+	} else {
+		err = q.findRecord(ctx, n, subject)
+	}
+	if err == nil {
+		err = n.narrate(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return n.story, nil
+}
+
+func (q *Inquiry) compute(ctx context.Context, start trail.Start) (*trail.Graph, error) {
+	limits, err := q.limits(ctx)
+	if err != nil {
+		return nil, err
+	}
+	start.Keeps = map[plan.Op]func(int, plan.Row) bool{}
+	for place, limit := range limits {
+		for _, op := range place.Task.Ops() {
+			inlet, isInlet := op.(*plan.Inlet)
+			scan, isScan := op.(*plan.Scan)
+			if isInlet && inlet.From == place.From || isScan && place.From == nil && scan.Store == place.Source {
+				start.Keeps[op] = keeperOf(limit)
+			}
+		}
+		if reader := place.Reader(); reader != place.Task && sharesLimit(limits, reader, limit) {
+			start.Keeps[reader.Exits[0].Op] = keeperOf(limit) // so that a bad record outside the sample aborts nothing
+		}
+	}
+	return trail.Compute(ctx, q.plan, q.world, start)
+}
+
+func (q *Inquiry) limits(ctx context.Context) (page.Limits, error) {
+	if q.options.Rows <= 0 && len(q.options.Picks) == 0 {
+		return nil, nil
+	}
+	session, err := OpenPlan(ctx, q.plan, q.world, q.options)
+	if err != nil {
+		return nil, err
+	}
+	return session.limits, nil
+}
+
+// sharesLimit reports whether every reader of a plain input starts from the same rows.
+func sharesLimit(limits page.Limits, input *plan.Task, limit page.Limit) bool {
+	sharing := 0
+	for place, other := range limits {
+		if place.Reader() == input && other.First == limit.First && other.Where == limit.Where && slices.Equal(other.Numbers, limit.Numbers) {
+			sharing++
+		}
+	}
+	return sharing == len(input.Exits[0].Readers)
+}
+
+func keeperOf(limit page.Limit) func(int, plan.Row) bool {
+	return func(at int, row plan.Row) bool {
+		_, listed := slices.BinarySearch(limit.Numbers, at+1)
+		return (limit.First == 0 || at < limit.First) && (len(limit.Numbers) == 0 || listed) &&
+			(limit.Where == nil || row != nil && limit.Where.Eval(row).IsTrue())
+	}
+}
+
+// Inputs lists the ids of the stores that input tasks read, in the order in which they are first read.
+func (q *Inquiry) Inputs() (stores []string) {
+	for _, process := range q.plan.Processes {
+		for _, task := range process.Tasks {
+			for _, op := range task.Ops() {
+				if scan, ok := op.(*plan.Scan); ok && task.Class == plan.DataInput && !slices.Contains(stores, scan.Store.ID) {
+					stores = append(stores, scan.Store.ID)
+				}
+			}
+		}
+	}
+	return stores
+}

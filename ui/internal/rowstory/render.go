@@ -1,0 +1,130 @@
+package rowstory
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"millrace/internal/draw"
+	"millrace/internal/views/design"
+	"millrace/internal/words"
+	"millrace/simulate"
+	"millrace/ui/internal/look"
+	"millrace/ui/internal/shell"
+)
+
+const verdictWidth = 300
+
+func signOf(outcome simulate.Outcome) (icon string, tint design.Tint) {
+	switch outcome {
+	case simulate.RowRead:
+		return "store", design.Lit
+	case simulate.RowPassed:
+		return "down", design.Lit
+	case simulate.RowArrived:
+		return "ok", design.Tint{Strong: draw.Success, Soft: draw.SuccessSoft}
+	case simulate.RowStuck, simulate.RowAborted:
+		return "error", design.Tint{Strong: draw.Danger, Soft: draw.DangerSoft}
+	case simulate.RowDropped, simulate.RowRemoved:
+		return "trash", design.Tint{Strong: draw.Warning, Soft: draw.WarningSoft}
+	}
+	return "info", design.Tint{Strong: draw.Warning, Soft: draw.WarningSoft}
+}
+
+// stepSign marks a step that turned the row away as a drop, although the row went on by another exit.
+func stepSign(passage simulate.Passage) (icon string, tint design.Tint) {
+	icon, tint = signOf(passage.Outcome)
+	if passage.Decides && passage.Outcome == simulate.RowPassed {
+		_, tint = signOf(simulate.RowDropped)
+		icon = "right"
+	}
+	return icon, tint
+}
+
+func (p *panel) show(story *simulate.Story) {
+	p.story, p.steps, p.open = story, nil, -1
+	list := look.Column(0)
+	for i, passage := range story.Steps {
+		s := newStep(passage, i == 0, func() { p.goTo(i) })
+		p.steps = append(p.steps, s)
+		list.Add(s.box)
+	}
+	if story.Cut {
+		list.Add(look.Pad(8, 4, paragraph("Only the first branches are listed. The verdict counts them all.", look.Small, draw.Muted)))
+	}
+	verdict := look.Sized(verdictWidth, 0, p.verdict(story))
+	p.content.Objects = []fyne.CanvasObject{look.Pad(12, 4, look.Row(10, verdict, look.Grow(container.NewVScroll(look.Pad(4, 0, list)))))}
+	p.content.Refresh()
+	p.content.Refresh() // wrapped text knows its height only once it has a width
+	p.light()
+}
+
+func (p *panel) verdict(story *simulate.Story) fyne.CanvasObject {
+	icon, tint := signOf(story.Outcome)
+	subject := story.Subject
+	if story.Matches > 1 {
+		subject += ", one of " + words.Number(int64(story.Matches)) + " that match"
+	}
+	lines := look.Column(3, look.Row(6, look.Symbol(icon, tint.Strong), look.Grow(look.Heading(subject))), paragraph(story.Verdict, look.Bold, draw.Ink))
+	for _, reason := range story.Reasons {
+		lines.Add(paragraph(reason, look.Small, draw.Ink))
+	}
+	if len(story.Sources) > 0 {
+		lines.Add(paragraph("Made from: "+strings.Join(story.Sources, "; ")+".", look.Small, draw.Muted))
+	}
+	card := container.NewStack(look.NewFill(tint.Soft, draw.None, 6), container.NewVScroll(look.Pad(10, 6, lines)))
+	target := storeButton(targetsOf(p.design.Plan), "Why is it not in…", p.target, func(id string) { p.target = id; p.update() })
+	target.Tip = "Ask why the row is not in a target"
+	tools := look.Row(2, target, look.Grow(),
+		look.Tool("search", "Choose another row", func() { p.choose(p.target != "") }),
+		look.Tool("process", "Show its path on the drawing", func() { p.light(); p.shell.ShowView("Design") }))
+	if story.Matches > 1 {
+		tools.Add(look.Tool("right", "The next row that matches", func() {
+			p.subject.Row = max(p.subject.Row, 1)%story.Matches + 1
+			p.update()
+		}))
+	}
+	return look.Column(4, look.Grow(card), tools)
+}
+
+func paragraph(text string, font draw.Font, color draw.Color) fyne.CanvasObject {
+	return look.NewText(text, font, color, look.Wrapped)
+}
+
+// goTo opens a step, and selects its task.
+func (p *panel) goTo(at int) {
+	p.open = at
+	for i, s := range p.steps {
+		s.setOpen(i == at)
+	}
+	p.content.Refresh()
+	look.Reveal(p.steps[at].name)
+	if passage := p.steps[at].Passage; passage.Task != "" {
+		p.shell.Select(shell.Selection{ID: passage.Task})
+	} else {
+		p.shell.Select(shell.Selection{ID: passage.Store})
+	}
+}
+
+// light numbers the row's path on the drawing; with no story, it takes that away again.
+func (p *panel) light() {
+	if p.story == nil {
+		if p.lit != "" && p.shell.Highlight().Title == p.lit {
+			p.shell.SetHighlight(shell.Highlight{})
+		}
+		p.lit = ""
+		return
+	}
+	figures := map[string]design.Figure{}
+	for i, passage := range slices.DeleteFunc(slices.Clone(p.story.Steps), func(s simulate.Passage) bool { return s.Task == "" }) {
+		if _, seen := figures[passage.Task]; !seen || passage.Decides {
+			_, tint := stepSign(passage)
+			figures[passage.Task] = design.Figure{Text: strconv.Itoa(i + 1), Tint: tint}
+		}
+	}
+	p.lit = p.story.Subject
+	p.shell.SetHighlight(shell.Highlight{Highlight: design.Highlight{Figures: figures, DimRest: true}, Title: p.lit, Text: p.story.Verdict})
+}
