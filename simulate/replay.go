@@ -109,7 +109,10 @@ func (r *replayer) enter(ctx context.Context, process string, first bool) (strin
 	}
 	before := r.firings
 	err := r.run(ctx, func() bool { return r.current().page == page }, false)
-	if r.result.Added += r.firings - before; r.current().page != page {
+	if !first { // a trace may begin at a later process
+		r.result.Added += r.firings - before
+	}
+	if r.current().page != page {
 		return r.current().sheet.Name + " runs before " + r.sheets[page].Name + ", and does not commit.", err
 	}
 	return "", err

@@ -79,9 +79,10 @@ func (s *Session) WholeTrace() *Trace {
 	return s.record(s.branch.end()).trace
 }
 
-// traceWith returns the steps up to the start of the current visit, and then some firings of that visit's net.
+// traceWith returns a trace of some firings of the current visit's net. Replaying it runs the processes before that first.
 func (s *Session) traceWith(firings []cpn.Firing) *Trace {
-	r := s.record(s.current().began)
+	r := &traceRecorder{trace: &Trace{options: recorded(s.options)}}
+	r.begin(s.current())
 	for _, firing := range firings {
 		r.add(firing)
 	}
