@@ -1,6 +1,9 @@
 package statespace
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // successors is what follows some consecutive markings.
 type successors struct {
@@ -8,9 +11,13 @@ type successors struct {
 	words   int
 	packed  []uint64 // by arc, as are the next two
 	hashes  []uint32
-	targets []ID // None if the store did not have it
+	targets []ID     // if the store did not have it, None or repeated
+	absent  []uint32 // the hashes of those that are None
 	reduced bool
 }
+
+// repeated is the target of an arc that leads to the same new marking as an earlier one.
+const repeated ID = math.MaxInt32
 
 // unknown marks a marking that needs something which the memos lack.
 const unknown = -1
@@ -48,13 +55,30 @@ func (e *expander) expand(first, end ID, out *successors) {
 		out.counts = append(out.counts, int32(len(e.moves)))
 		e.mostTokens = max(e.mostTokens, e.tokens())
 	}
-	const stride = 64
+	e.resolve(out)
+}
+
+// resolve looks the successors up in the store.
+func (e *expander) resolve(out *successors) {
+	const stride = 256
 	out.targets = slices.Grow(out.targets[:0], len(out.hashes))[:len(out.hashes)]
+	out.absent = out.absent[:0]
 	for arc, hash := range out.hashes {
 		if arc%stride == 0 {
 			e.store.warm(out.hashes[arc:min(arc+stride, len(out.hashes))])
 		}
-		out.targets[arc], _ = e.store.find(out.at(arc), hash)
+		packed := out.at(arc)
+		target, _ := e.store.find(packed, hash)
+		if target == None {
+			// What an entry says is checked, so one left over from another chunk does no harm.
+			last := &e.recent[hash%uint32(len(e.recent))]
+			if int(*last) < arc && out.hashes[*last] == hash && slices.Equal(out.at(int(*last)), packed) {
+				target = repeated
+			} else {
+				*last, out.absent = int32(arc), append(out.absent, hash)
+			}
+		}
+		out.targets[arc] = target
 	}
 }
 
@@ -99,15 +123,44 @@ func (e *expander) emit(id ID, out *successors) {
 	if e.failed {
 		return
 	}
-	from, places := e.store.at(id), e.marking.places.of
+	for _, m := range e.moves {
+		if !e.fired[m.Transition] { // a write each time would fight other workers for the cache line
+			e.fired[m.Transition] = true
+		}
+	}
+	if from := e.store.at(id); len(from) == 1 {
+		e.emitNarrow(from[0], out)
+	} else {
+		e.emitWide(from, out)
+	}
+}
+
+func (e *expander) emitNarrow(from uint64, out *successors) {
+	places, numbers, packed, hashes := e.marking.places.of, e.numbers, out.packed, out.hashes
+	for _, m := range e.moves {
+		to := from
+		for _, c := range m.changes {
+			old, codes := numbers[c.place], places[c.place].codes
+			next := c.of(old)
+			if next < 0 {
+				e.failed = true
+				return
+			}
+			to ^= codes[old] ^ codes[next]
+		}
+		packed, hashes = append(packed, to), append(hashes, finish(fold(to, firstFactor)))
+	}
+	out.packed, out.hashes = packed, hashes
+}
+
+func (e *expander) emitWide(from []uint64, out *successors) {
+	places := e.marking.places.of
 	size := len(out.packed)
 	out.packed = slices.Grow(out.packed, len(e.moves)*len(from))[:size+len(e.moves)*len(from)]
 	for _, m := range e.moves {
 		to := out.packed[size:][:len(from)]
 		size += len(from)
-		for i := 0; i < len(from); i++ { // quicker than copy for so few
-			to[i] = from[i]
-		}
+		copy(to, from)
 		for _, c := range m.changes {
 			old := e.numbers[c.place]
 			next := c.of(old)
@@ -115,15 +168,11 @@ func (e *expander) emit(id ID, out *successors) {
 				e.failed = true
 				return
 			}
-			flips := uint32(old ^ next)
 			for _, f := range places[c.place].fields {
-				to[f.word] ^= uint64(flips>>(f.low&31)&f.mask) << (f.shift & 63)
+				to[f.word] ^= f.pack(uint32(old ^ next))
 			}
 		}
 		out.hashes = append(out.hashes, hashOf(to))
-		if !e.fired[m.Transition] {
-			e.fired[m.Transition] = true
-		}
 	}
 }
 

@@ -22,6 +22,7 @@ type expander struct {
 	stubborn   closure
 	fired      []bool
 	mostTokens int
+	recent     [1 << 12]int32 // arcs to new markings, by hash
 }
 
 func (s *search) newExpander(ctx context.Context, learning bool) *expander {

@@ -23,6 +23,7 @@ type places struct {
 type place struct {
 	contents []bag
 	sizes    []int
+	codes    []uint64 // each number as it is packed, while a marking is one word
 	numbers  map[bag]int32
 	fields   []field
 	bits     int
@@ -36,6 +37,8 @@ type field struct {
 	mask       uint32
 	shift, low uint8
 }
+
+func (f field) pack(number uint32) uint64 { return uint64(number>>(f.low&31)&f.mask) << (f.shift & 63) }
 
 // searches keeps the stamps of one search apart from those of another, and of a simulator, that use the same rules.
 var searches atomic.Uint64
@@ -66,6 +69,13 @@ func (p *places) number(id cpn.Place, contents bag) int32 {
 		f := field{id, int32(p.bits / 64), 1<<width - 1, uint8(p.bits % 64), uint8(at.bits)}
 		at.fields, p.fields = append(at.fields, f), append(p.fields, f)
 		at.bits, p.bits = at.bits+width, p.bits+width
+	}
+	if p.words() == 1 {
+		var code uint64
+		for _, f := range at.fields {
+			code |= f.pack(uint32(n))
+		}
+		at.codes = append(at.codes, code)
 	}
 	return n
 }

@@ -16,7 +16,7 @@ import (
 const (
 	// Workers expand a batch of markings in chunks, and then one goroutine adds what is new, in order.
 	chunkSize     = 256
-	batchChunks   = 32
+	batchChunks   = 16
 	progressEvery = 100 * time.Millisecond
 )
 
@@ -153,6 +153,7 @@ func (s *search) advance(space *Space, end ID) error {
 	for i := range chunks {
 		out, arc := &chunks[i], 0
 		s.reduced = s.reduced || out.reduced
+		s.store.warm(out.absent)
 		for _, count := range out.counts {
 			if count != unknown {
 				s.commit(space, out, arc, int(count))

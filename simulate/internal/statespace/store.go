@@ -25,14 +25,22 @@ func (s *store) at(id ID) []uint64 { return s.packed[int(id)*s.words:][:s.words]
 // hashOf ignores words that are zero, so that it survives widen.
 func hashOf(packed []uint64) uint32 {
 	var sum uint64
-	factor := uint64(0x9e3779b97f4a7c15)
+	factor := uint64(firstFactor)
 	for _, word := range packed {
-		high, low := bits.Mul64(word, factor)
-		sum += high ^ low
+		sum += fold(word, factor)
 		factor = factor*0xd1342543de82ef95 + 2
 	}
-	return uint32((sum ^ sum>>32) * 0xd6e8feb86659fd93 >> 32)
+	return finish(sum)
 }
+
+const firstFactor = 0x9e3779b97f4a7c15
+
+func fold(word, factor uint64) uint64 {
+	high, low := bits.Mul64(word, factor)
+	return high ^ low
+}
+
+func finish(sum uint64) uint32 { return uint32((sum ^ sum>>32) * 0xd6e8feb86659fd93 >> 32) }
 
 // find returns a marking's ID, or None and the slot for it.
 func (s *store) find(packed []uint64, hash uint32) (ID, int) {
