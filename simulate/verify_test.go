@@ -126,6 +126,27 @@ func TestVerifyShowsEachAbortByItsOwnFirings(t *testing.T) {
 	}
 }
 
+func TestVerifyFindsAnAbortAtTheWrites(t *testing.T) {
+	const text = `millrace: 1
+stores:
+  facts: {columns: {k: int, n: int}, rows: [[1, 1], [1, 2]]}
+  out: {file: out.csv, key: [k], columns: {k: int, n: int}}
+processes:
+  p:
+    tasks:
+      read: {kind: input, store: facts}
+      twice: {kind: derive, from: read, set: {n: n * 2}}
+      write: {kind: output, from: twice, store: out, mode: upsert}
+`
+	r := verified(t, openText(t, Options{}, text), VerifyOptions{})
+	if r.Verdict != Violated || r.Findings[0].Task != "write" || r.Findings[0].Firings != 2 {
+		t.Fatal(r.Text())
+	}
+	if state := replayed(t, openText(t, Options{}, text), r.Findings[0].Trace); state.Committed || len(state.Stuck) != 1 {
+		t.Errorf("%+v", state)
+	}
+}
+
 func TestVerifyStartsEachProcessFromTheOneBefore(t *testing.T) {
 	processes := []string{`
 		read: {kind: input, store: facts}

@@ -146,13 +146,22 @@ func (s *survey) multiset(marking cpn.Contents, place cpn.Place) string {
 			terms = append(terms, words.Number(int64(left))+" more")
 			break
 		}
-		text := s.text(lot)
-		if s.process() != nil {
-			text = "{" + cmp.Or(text, "an unreadable record") + "}"
-		} else if text == "" || text == "()" {
+		text := s.tokenText(lot)
+		if text == "" {
 			return words.Number(int64(left))
 		}
 		terms, left = append(terms, fmt.Sprintf("%d`%s", lot.Count, text)), left-int(lot.Count)
 	}
 	return strings.Join(terms, " ++ ")
+}
+
+// tokenText is empty for the plain tokens of a place/transition net.
+func (s *survey) tokenText(lot cpn.Lot) string {
+	if s.process() != nil {
+		return "{" + cmp.Or(s.text(lot), "an unreadable record") + "}"
+	}
+	if row, _ := s.row(lot); len(row) > 0 {
+		return row[0].Text()
+	}
+	return ""
 }

@@ -19,17 +19,17 @@ const (
 )
 
 func TestVerificationAgrees(t *testing.T) {
-	var compared, reduced, violated atomic.Int64
-	scenarios := *seeds / 2
+	var tried, compared, reduced, violated atomic.Int64
 	t.Cleanup(func() { // runs when all the seeds have
 		t.Logf("%d compared with the full search, %d of them reduced; %d violated", compared.Load(), reduced.Load(), violated.Load())
-		if all := int64(scenarios); all >= 200 && !t.Failed() && (compared.Load() < all/2 || reduced.Load() < all/4 || violated.Load() < all/20) {
+		if all := tried.Load(); all >= 200 && !t.Failed() && (compared.Load() < all/2 || reduced.Load() < all/4 || violated.Load() < all/20) {
 			t.Error("too thin a test")
 		}
 	})
-	for seed := *firstSeed; seed < *firstSeed+scenarios; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+*seeds/2; seed++ {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
+			tried.Add(1)
 			p := randomPlan(t, seed)
 			if verifyAgainstEvaluator(t, p).Verdict == simulate.Violated {
 				violated.Add(1)
