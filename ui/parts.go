@@ -9,6 +9,7 @@ import (
 	"millrace/ui/internal/ldlview"
 	"millrace/ui/internal/lineagepanel"
 	"millrace/ui/internal/metricspanel"
+	"millrace/ui/internal/netexport"
 	"millrace/ui/internal/netview"
 	"millrace/ui/internal/outline"
 	"millrace/ui/internal/problems"
@@ -16,6 +17,7 @@ import (
 	"millrace/ui/internal/rowstory"
 	"millrace/ui/internal/runner"
 	"millrace/ui/internal/shell"
+	"millrace/ui/internal/verifypanel"
 )
 
 // parts are the window's views, panels and panes. Tabs come in this order.
@@ -30,6 +32,8 @@ var parts = []func(*shell.Shell){
 	netview.Install,
 	rowstory.Install,
 	ldlview.Install,
+	verifypanel.Install,
+	netexport.Install,
 	metricspanel.Install,
 	advicepanel.Install,
 	runner.Install,

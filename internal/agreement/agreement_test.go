@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"millrace/internal/eval"
@@ -38,6 +39,9 @@ func TestViewsAgree(t *testing.T) {
 				t.Fatal(err)
 			}
 			compareNet(t, p, want, seed)
+			if comparePNML(t, p) {
+				reach.exported.Add(1)
+			}
 			compareRun(t, p, want)
 			reach.add(want)
 		})
@@ -49,6 +53,7 @@ type reach struct {
 	sync.Mutex
 	committed map[string]int // tasks that met rows, by kind
 	aborted   int
+	exported  atomic.Int32 // nets compared with their PNML
 }
 
 func (r *reach) add(result *eval.Result) {
@@ -68,6 +73,9 @@ func (r *reach) check(t *testing.T) {
 	t.Logf("%d aborted; tasks with rows: %v", r.aborted, r.committed)
 	if flag.Lookup("test.run").Value.String() != "" || *seeds < 400 {
 		return
+	}
+	if r.exported.Load() < 10 {
+		t.Errorf("too thin a test: %d nets were exported", r.exported.Load())
 	}
 	for _, kind := range kinds.All {
 		if r.committed[kind.Name] < 5 || r.aborted == 0 {

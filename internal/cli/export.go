@@ -22,17 +22,20 @@ import (
 
 func exportCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "export FILE", Short: "Draw a view of a design as SVG, PNG or PDF", Args: takes(1, 1),
-		Long: "Draw a view of a design as a picture. Without --to, the name given to -o decides the format.",
+		Use: "export FILE", Short: "Draw a view of a design as SVG, PNG or PDF, or write its net as PNML", Args: takes(1, 1),
+		Long: "Draw a view of a design as a picture, or write the Petri net of a process, unfolded over its rows, as PNML.\n" +
+			"Without --to, the name given to -o decides the format.",
 		Example: `  millrace export sales.etl.yaml -o sales.svg
-  millrace export sales.etl.yaml --to pdf --view architecture --level attribute --process load_sales -o sales.pdf`,
+  millrace export sales.etl.yaml --to pdf --view architecture --level attribute --process load_sales -o sales.pdf
+  millrace export sales.etl.yaml --to pnml --rows 5 -o sales.pnml`,
 	}
 	f := addFlags(command)
-	format := addChoice(command, "to", "format", export.Formats...)
+	format := addChoice(command, "to", "format", append(slices.Clone(export.Formats), export.PNML)...)
 	view := addChoice(command, "view", "view", string(export.Design), string(export.Architecture), string(export.Net), string(export.LDL))
 	level := addChoice(command, "level", "level", archgraph.LevelNames...)
 	theme := addChoice(command, "theme", "theme", "light", "dark")
 	process := command.Flags().String("process", "", "show only the process with this `ID`")
+	rows := command.Flags().Int("rows", 0, "unfold a PNML net over the first `N` rows of each input")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		given := command.Flags().Changed
 		if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(f.output), ".")); !given("to") && ending != "" {
@@ -44,6 +47,10 @@ func exportCommand() *cobra.Command {
 		switch err := errors.Join(format.check(), view.check(), level.check(), theme.check()); {
 		case err != nil:
 			return err
+		case format.value == export.PNML:
+			return f.exportPNML(command, args[0], *process, view.value, *rows)
+		case given("rows"):
+			return errors.New("only --to pnml takes --rows")
 		case given("level") && view.value != string(export.Architecture):
 			return errors.New("only --view architecture has levels")
 		case format.value != "svg" && f.output == "" && term.IsTerminal(int(os.Stdout.Fd())):

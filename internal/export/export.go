@@ -1,4 +1,4 @@
-// Package export turns any view of a design into a picture file, for the window and the commands alike.
+// Package export turns any view of a design into a picture file, and its net into PNML, for the window and the commands alike.
 package export
 
 import (

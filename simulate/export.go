@@ -1,0 +1,79 @@
+package simulate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"millrace/internal/words"
+	"millrace/simulate/internal/page"
+)
+
+// ExportPNML writes the net of a process as a place/transition net with the same state space, unfolded over the rows
+// that the session starts from. The id may be empty if there is one process. It moves the session, and refuses a
+// process with a blocking task.
+func (s *Session) ExportPNML(ctx context.Context, w io.Writer, process string) error {
+	number, err := s.exportedPage(process)
+	if err != nil {
+		return err
+	}
+	if err := s.Seek(ctx, number); err != nil {
+		return err
+	}
+	sheets, reached := s.Pages(), s.State().Page
+	if reached != number {
+		return fmt.Errorf("the process %s never starts, because %s does not finish: simulate it to see why", sheets[number].Name, sheets[reached].Name)
+	}
+	net, err := unfold(ctx, s.current(), sheets[number])
+	if err != nil {
+		return err
+	}
+	return net.Write(w)
+}
+
+// exportedPage finds a process among the pages, if PNML can express it.
+func (s *Session) exportedPage(process string) (int, error) {
+	if s.plan == nil {
+		return 0, errors.New("this net is a PNML file already")
+	}
+	var ids []string
+	for _, p := range s.pages {
+		ids = append(ids, p.Process.ID)
+	}
+	number := slices.Index(ids, process)
+	switch {
+	case process == "" && len(ids) > 1:
+		return 0, fmt.Errorf("a PNML file holds the net of one process: choose %s", words.List(ids, "or"))
+	case process == "":
+		number = 0
+	case number < 0:
+		return 0, fmt.Errorf("there is no process %s. %s", process, words.Suggest(process, ids))
+	}
+	return number, checkUnfoldable(s.pages[number])
+}
+
+func checkUnfoldable(p *page.Page) error {
+	if len(p.Places) == 0 {
+		return errors.New("there are no tasks to export")
+	}
+	var reasons []string
+	for _, t := range p.Transitions {
+		name := t.Task.ID
+		if t.Task.Name() != name {
+			name = fmt.Sprintf("%s (%s)", t.Task.Name(), name)
+		}
+		reason := name + " takes all its rows at once"
+		if t.Sort == page.Gathers {
+			reason = name + " waits for the whole flow that it looks rows up in"
+		}
+		if t.Once() && !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
+		}
+	}
+	if len(reasons) > 0 {
+		return fmt.Errorf("PNML cannot express a blocking task: %s", words.List(reasons, "and"))
+	}
+	return nil
+}
