@@ -1,7 +1,9 @@
 package net
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"millrace/internal/draw"
 	"millrace/internal/words"
@@ -15,12 +17,16 @@ type Caption struct {
 	Headline, Detail string
 }
 
-// Narrate says what has just happened, or why nothing more can.
-func Narrate(pages []simulate.Page, state simulate.State) Caption {
+// Narrate says what has just happened, or why nothing more can. Steps holds the last step, if there is one.
+func Narrate(pages []simulate.Page, state simulate.State, steps []simulate.Step) Caption {
 	page := pages[state.Page]
 	isDead := !slices.ContainsFunc(state.Transitions, func(a simulate.Activity) bool { return a.Bindings > 0 })
 	switch {
-	case len(page.Places) == 0 && len(pages) == 1:
+	case state.Hit != nil:
+		return Caption{"pause", draw.Warning, "Stopped at a breakpoint, after step " + words.Number(int64(state.Step)), state.Hit.Message}
+	case IsPlain(page) && isDead:
+		return Caption{"stop", draw.Warning, "A dead marking, after " + words.Count(state.Firings, "firing"), "No transition is enabled. Click one to see what it lacks."}
+	case len(page.Places)+len(page.Transitions) == 0 && len(pages) == 1:
 		return Caption{"info", draw.Muted, "There is no net yet", "Add an input in the Design view, and its rows appear here as tokens."}
 	case isDead && len(state.Stuck) > 0:
 		return stuckCaption(state, state.Stuck[0])
@@ -28,41 +34,46 @@ func Narrate(pages []simulate.Page, state simulate.State) Caption {
 		return Caption{"ok", draw.Success, "Finished after " + words.Count(state.Firings, "firing"), "No row is stuck. Nothing was written: click a place to see the rows that would be."}
 	case state.Committed:
 		return Caption{"ok", draw.Success, page.Name + " has ended with no row stuck", "Step on to " + pages[state.Page+1].Name + ", which starts from these rows."}
-	case state.Last != nil:
-		headline := title(page.Transitions[state.Last.Transition]) + " fired"
+	case state.Last != nil && state.Last.Transition >= 0:
+		headline := Title(page.Transitions[state.Last.Transition]) + " fired"
 		if state.Last.Change != "" {
 			headline += ": " + state.Last.Change
 		} else if guard := page.Transitions[state.Last.Transition].Guard; guard != "" {
 			headline += " [" + guard + "]" // the row under it may be cut before the column that decided
 		}
 		return Caption{"step", draw.Accent, headline, describe(page, *state.Last)}
+	case len(steps) > 0 && steps[0].Kind == simulate.Edited:
+		return Caption{"pencil", draw.Accent, steps[0].Title, steps[0].Text}
 	}
 	return Caption{"info", draw.Muted, page.Name + " is at its first marking", "Click a lit transition to fire it, or press Step to fire one at random."}
 }
 
 // Undone says which firing has been taken back.
 func Undone(page simulate.Page, firing simulate.Binding) Caption {
-	return Caption{"back", draw.Accent, "Took back " + title(page.Transitions[firing.Transition]), describe(page, firing)}
+	return Caption{"back", draw.Accent, "Took back " + Title(page.Transitions[firing.Transition]), describe(page, firing)}
 }
 
-// WhyNot says why a transition is not enabled.
-func WhyNot(page simulate.Page, state simulate.State, transition int) Caption {
-	t, activity := page.Transitions[transition], state.Transitions[transition]
-	if i := slices.IndexFunc(state.Stuck, func(s simulate.Stuck) bool { return s.Task == t.Task }); i >= 0 {
-		return stuckCaption(state, state.Stuck[i])
+// NotEnabled gives the session's reason why a transition cannot fire.
+func NotEnabled(t simulate.Transition, why string) Caption {
+	return Caption{"info", draw.Muted, Title(t) + " is not enabled", strings.TrimPrefix(why, Title(t)+" is not enabled: ")}
+}
+
+// Enabled says in how many ways a transition can fire.
+func Enabled(t simulate.Transition, bindings int) Caption {
+	return Caption{"play", draw.Accent, Title(t) + " is enabled, with " + words.Count(bindings, "binding"), "Press Enter to fire it, or B to break on it."}
+}
+
+// Replayed says how far a trace has held.
+func Replayed(replay simulate.Replay) Caption {
+	if replay.Stopped == "" {
+		return Caption{"ok", draw.Success, "The trace holds: " + words.Count(replay.Done, "step") + " replayed", "Carry on from here, or go back along the timeline."}
 	}
-	why := "None of the rows before it meets its guard."
-	switch {
-	case t.Once && activity.Fired > 0:
-		why = "It fires once, and it has."
-	case t.Once:
-		why = "It takes all its rows at once, so it waits until everything upstream has drained."
-	case activity.Waits:
-		why = "It waits until its reference has been gathered."
-	case state.Tokens[t.Takes[0]] == 0:
-		why = "The place before it is empty."
-	}
-	return Caption{"info", draw.Muted, title(t) + " is not enabled", why}
+	return Caption{"warning", draw.Warning, "The trace holds for " + words.Number(int64(replay.Done)) + " of " + words.Count(replay.Of, "step"), replay.Stopped}
+}
+
+// Offer words a binding for a list to choose from.
+func Offer(b simulate.Binding) string {
+	return cmp.Or(b.Variables, b.Row, words.Count(b.Takes, "token"))
 }
 
 func stuckCaption(state simulate.State, stuck simulate.Stuck) Caption {
@@ -80,8 +91,8 @@ func stuckCaption(state simulate.State, stuck simulate.Stuck) Caption {
 	return Caption{"error", draw.Danger, headline, detail}
 }
 
-// title names a transition among the others of its task.
-func title(t simulate.Transition) string {
+// Title names a transition among the others of its task.
+func Title(t simulate.Transition) string {
 	if t.Case == "" {
 		return t.Name
 	}
@@ -91,6 +102,10 @@ func title(t simulate.Transition) string {
 // describe says what a binding takes and gives.
 func describe(page simulate.Page, b simulate.Binding) string {
 	switch t := page.Transitions[b.Transition]; {
+	case b.Variables != "":
+		return "With " + b.Variables
+	case t.Task == "":
+		return "Took " + words.Count(b.Takes, "token") + " and gave " + words.Count(b.Gives, "token") + "."
 	case t.Once:
 		return "Took " + words.Count(b.Takes, "row") + " and gave " + words.Count(b.Gives, "row") + "."
 	case len(t.Gives) == 0:

@@ -4,6 +4,7 @@ package net
 import (
 	"context"
 	"math"
+	"slices"
 
 	"millrace/internal/draw"
 	"millrace/internal/draw/layout"
@@ -23,15 +24,17 @@ const (
 )
 
 var (
-	nameFont  = draw.Font{Size: draw.BodyText, Bold: true}
-	smallFont = draw.Font{Size: draw.SmallText}
-	caseFont  = draw.Font{Size: draw.SmallText, Bold: true}
+	nameFont   = draw.Font{Size: draw.BodyText, Bold: true}
+	smallFont  = draw.Font{Size: draw.SmallText}
+	colourFont = draw.Font{Size: 9.5}
+	caseFont   = draw.Font{Size: draw.SmallText, Bold: true}
 )
 
 // Drawing is a page laid out. It never changes; Scene shows a state on it.
 type Drawing struct {
 	Page simulate.Page
 
+	inscribed   bool // there is room for long inscriptions
 	places      []placeShape
 	transitions []transitionShape
 	arcs        []arc
@@ -41,6 +44,8 @@ type Drawing struct {
 type placeShape struct {
 	circle draw.Rect
 	name   []string
+	colour string
+	isOval bool // its name is inside
 }
 
 type transitionShape struct {
@@ -54,25 +59,30 @@ type textLine struct {
 	color draw.Color
 }
 
-type arcKind uint8
-
-const (
-	takes arcKind = iota
-	reads
-	gives
-)
+const takes, reads, gives, inhibits = simulate.ArcTakes, simulate.ArcReads, simulate.ArcGives, simulate.ArcInhibits
 
 type arc struct {
-	kind              arcKind
+	kind              simulate.ArcKind
 	place, transition int
 	line              []draw.Point
+	label             inscription
 }
 
-// Lay lays a page out with Graphviz. The only error is the context's.
-func Lay(ctx context.Context, page simulate.Page) (*Drawing, error) {
-	d := &Drawing{Page: page}
+// Lay lays a page out, with only those inscriptions that take no room. The only error is the context's.
+func Lay(ctx context.Context, page simulate.Page) (*Drawing, error) { return lay(ctx, page, false) }
+
+// LayInscribed is Lay with room for all the inscriptions.
+func LayInscribed(ctx context.Context, page simulate.Page) (*Drawing, error) {
+	return lay(ctx, page, true)
+}
+
+func lay(ctx context.Context, page simulate.Page, inscribed bool) (*Drawing, error) {
+	d := &Drawing{Page: page, inscribed: inscribed}
 	if len(page.Places)+len(page.Transitions) == 0 {
 		return d, nil
+	}
+	if IsPlain(page) {
+		return d, d.layPlain(ctx)
 	}
 	graph := layout.Graph{NodeGap: 18, RankGap: 30, Nodes: d.measure()}
 	edgeOf := d.connect(&graph)
@@ -98,6 +108,7 @@ func Lay(ctx context.Context, page simulate.Page) (*Drawing, error) {
 		}
 		d.arcs[i].line = d.route(d.arcs[i], around, &obstacles)
 	}
+	d.placeInscriptions(&obstacles)
 	return d, nil
 }
 
@@ -148,11 +159,14 @@ func (d *Drawing) measure() (nodes []layout.Node) {
 func (d *Drawing) connect(graph *layout.Graph) map[int]int {
 	edgeOf, readers := map[int]int{}, map[int][]simulate.Transition{}
 	for i, t := range d.Page.Transitions {
-		for kind, places := range [...][]int{takes: t.Takes, reads: t.Reads, gives: t.Gives} {
+		for n, places := range [...][]int{t.Takes, t.Reads, t.Gives} {
 			for _, place := range places {
-				a := arc{kind: arcKind(kind), place: place, transition: i}
+				a := arc{kind: [...]simulate.ArcKind{takes, reads, gives}[n], place: place, transition: i}
+				if at := slices.IndexFunc(t.Arcs, func(b simulate.Arc) bool { return b.Place == place && b.Kind == a.kind }); at >= 0 {
+					a.label = d.measureInscription(t.Arcs[at].Inscription)
+				}
 				if a.kind != reads || d.Page.Places[place].Store == "" || len(t.Takes) == 0 {
-					edgeOf[len(d.arcs)], graph.Edges = len(graph.Edges), append(graph.Edges, d.edge(a))
+					edgeOf[len(d.arcs)], graph.Edges = len(graph.Edges), append(graph.Edges, a.label.keepRoom(d.edge(a)))
 				} else if readers[place] = append(readers[place], t); len(readers[place]) == 1 {
 					graph.Edges = append(graph.Edges, layout.Edge{From: t.Takes[0], To: place})
 				}
@@ -187,13 +201,13 @@ func measurePlace(place simulate.Place) (placeShape, layout.Node) {
 	if place.Table { // its name is inside, since read arcs may meet it from above and below
 		name := typeset.Elide(place.Name, smallFont, widestText-16)
 		oval := draw.Rect{W: max(1.5*placeSize, typeset.Width(name, smallFont)+30), H: placeSize + 4}
-		return placeShape{oval, []string{name}}, layout.Node{W: oval.W, H: oval.H + 2*readArcRoom}
+		return placeShape{circle: oval, name: []string{name}, isOval: true}, layout.Node{W: oval.W, H: oval.H + 2*readArcRoom}
 	}
-	shape := placeShape{circle: draw.Rect{W: placeSize, H: placeSize}}
-	node := layout.Node{W: placeSize, H: placeSize}
+	shape := placeShape{circle: draw.Rect{W: placeSize, H: placeSize}, colour: typeset.Elide(place.Colour, colourFont, widestName)}
+	node := layout.Node{W: max(placeSize, typeset.Width(shape.colour, colourFont)-12), H: placeSize + 2*(nameGap+colourFont.LineHeight())}
 	if place.Store != "" {
 		shape.name = typeset.Wrap(place.Name, smallFont, widestName, 2)
-		node.H += 2 * (nameGap + float64(len(shape.name))*smallFont.LineHeight())
+		node.H += 2 * float64(len(shape.name)) * smallFont.LineHeight()
 	}
 	for _, line := range shape.name {
 		node.W = max(node.W, typeset.Width(line, smallFont))

@@ -2,7 +2,6 @@ package net
 
 import (
 	"os"
-	"strings"
 	"testing"
 
 	"millrace/assets"
@@ -69,9 +68,6 @@ func TestEnabledTransitionsCarryAMark(t *testing.T) {
 	pages := session.Pages()
 	d, err := Lay(t.Context(), pages[0])
 	must(t, err)
-	if why := WhyNot(pages[0], session.State(), 1); !strings.Contains(why.Detail, "empty") {
-		t.Errorf("the second lookup is not enabled because: %s", why.Detail)
-	}
 	must(t, session.Fire(t.Context(), 0, 0))
 	marks := 0
 	for _, item := range d.Scene(session.State(), Chosen{Place: -1}).Items() {
@@ -79,7 +75,7 @@ func TestEnabledTransitionsCarryAMark(t *testing.T) {
 			marks++
 		}
 	}
-	if caption := Narrate(pages, session.State()); marks != 2 || caption.Headline != "Route key fired: route = 12" {
+	if caption := Narrate(pages, session.State(), nil); marks != 2 || caption.Headline != "Route key fired: route = 12" {
 		t.Errorf("%d marks, under %q", marks, caption.Headline)
 	}
 }

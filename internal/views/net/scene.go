@@ -15,10 +15,18 @@ const (
 	badgeSize                     = 18.0
 )
 
-// Chosen is what is selected: a place, or -1, and the transitions of a task.
+// Chosen is what the user has marked: a place, or -1; one transition, or else those of a task; and where to break.
 type Chosen struct {
-	Place int
-	Task  string
+	Place            int
+	Transition, Task string
+	Breakpoints      []simulate.Breakpoint
+}
+
+func (c Chosen) has(t simulate.Transition) bool {
+	if c.Transition != "" {
+		return c.Transition == t.ID
+	}
+	return c.Task != "" && c.Task == t.Task
 }
 
 // PlaceAt returns the place that a hit in the scene means.
@@ -36,6 +44,9 @@ func numberAfter(prefix, id string) (int, bool) {
 // Box returns where a transition is.
 func (d *Drawing) Box(transition int) draw.Rect { return d.transitions[transition].box }
 
+// Circle returns where a place is.
+func (d *Drawing) Circle(place int) draw.Rect { return d.places[place].circle }
+
 // Scene draws a state of this page.
 func (d *Drawing) Scene(state simulate.State, chosen Chosen) *draw.Scene {
 	scene := &draw.Scene{}
@@ -48,16 +59,23 @@ func (d *Drawing) Scene(state simulate.State, chosen Chosen) *draw.Scene {
 	}
 	for _, a := range d.arcs {
 		item := draw.Item{Shape: draw.Line, Points: a.line, Stroke: draw.Wire, Width: 1.25, Head: draw.Arrow}
-		if a.kind == reads {
+		switch a.kind {
+		case reads:
 			item.Dash, item.Tail = draw.Dashed, draw.Arrow
+		case inhibits:
+			item.Head = draw.Ring
 		}
 		scene.Add(item)
+	}
+	for _, a := range d.arcs {
+		a.label.addTo(scene)
 	}
 	for i := range d.places {
 		d.addPlace(scene, i, state, chosen.Place == i)
 	}
 	for i, t := range d.Page.Transitions {
-		d.addTransition(scene, i, state, chosen.Task == t.Task)
+		d.addTransition(scene, i, state, chosen.has(t))
+		d.addBreakpoint(scene, i, state, chosen.Breakpoints)
 	}
 	return scene
 }
@@ -91,13 +109,19 @@ func (d *Drawing) addPlace(scene *draw.Scene, i int, state simulate.State, isCho
 		font.Size = draw.SmallText
 	}
 	countAt, height, nameTop := shape.circle, smallFont.LineHeight(), shape.circle.Bottom()+nameGap
-	if place.Table {
+	if shape.isOval {
 		countAt, nameTop = countAt.Move(draw.Pt(0, 9)), shape.circle.Center().Y-height
 	}
 	scene.Add(draw.Label(count, countAt, font, ink, draw.Center))
 	for n, line := range shape.name {
 		centre := draw.Pt(shape.circle.Center().X, nameTop+(float64(n)+0.5)*height)
 		scene.Add(draw.Label(line, draw.Around(centre, widestName, height), smallFont, draw.Ink, draw.Center))
+	}
+	if shape.colour != "" {
+		top := max(shape.circle.Bottom()+2, nameTop+float64(len(shape.name))*height)
+		colour := draw.Label(shape.colour, draw.XYWH(shape.circle.X, top, shape.circle.W, colourFont.LineHeight()), colourFont, draw.Muted, draw.Center)
+		colour.MinZoom = detailZoom
+		scene.Add(colour)
 	}
 	if isStuck {
 		addAlarm(scene, circle.ID, rim(shape.circle.Grow(3), draw.Pt(shape.circle.Right(), shape.circle.Y)))
@@ -136,7 +160,7 @@ func (d *Drawing) addTransition(scene *draw.Scene, i int, state simulate.State, 
 		scene.Add(draw.Label(line.text, draw.XYWH(shape.box.X, y, shape.box.W, line.font.LineHeight()), line.font, line.color, draw.Center))
 		y += line.font.LineHeight()
 	}
-	if len(t.Gives) == 0 {
+	if len(t.Gives) == 0 && t.Task != "" {
 		addBadge(scene, box.ID, draw.Pt(shape.box.Right(), shape.box.Bottom()), "trash", draw.Sunken, draw.Muted)
 	}
 	switch corner := draw.Pt(shape.box.Right(), shape.box.Y); {
@@ -146,6 +170,26 @@ func (d *Drawing) addTransition(scene *draw.Scene, i int, state simulate.State, 
 		addBadge(scene, box.ID, corner, "check", draw.Success, draw.OnAccent)
 	case isStuck && t.Once:
 		addAlarm(scene, box.ID, corner)
+	}
+}
+
+// addBreakpoint marks a transition with a pause sign, or with a question mark if it breaks only for some rows.
+func (d *Drawing) addBreakpoint(scene *draw.Scene, i int, state simulate.State, breakpoints []simulate.Breakpoint) {
+	t, box := d.Page.Transitions[i], d.Box(i)
+	if state.Hit != nil && state.Last != nil && state.Last.Transition == i {
+		scene.Add(draw.Item{Rect: box.Grow(4), Radius: 6, Stroke: draw.Warning, Width: 3})
+	}
+	for _, b := range breakpoints {
+		if b.At == "" || b.At != t.ID && b.At != t.Task {
+			continue
+		}
+		id := transitionPrefix + strconv.Itoa(i)
+		if b.Where == "" {
+			addBadge(scene, id, box.Min(), "pause", draw.Warning, draw.OnAccent)
+			continue
+		}
+		disc := draw.Around(box.Min(), badgeSize, badgeSize)
+		scene.Add(draw.Item{ID: id, Shape: draw.Ellipse, Rect: disc, Fill: draw.Warning}, draw.Label("?", disc, nameFont, draw.OnAccent, draw.Center))
 	}
 }
 
@@ -171,7 +215,7 @@ func (d *Drawing) Flight(firing simulate.Binding, at float64) *draw.Scene {
 	for _, a := range d.arcs {
 		along := at / enters
 		switch isOut := at >= leaves; {
-		case a.transition != firing.Transition, a.kind == takes && isOut, a.kind == gives && (!isOut || firing.Gives == 0):
+		case a.transition != firing.Transition, a.kind == inhibits, a.kind == takes && isOut, a.kind == gives && (!isOut || firing.Gives == 0):
 			continue
 		case a.kind == gives:
 			along = (at - leaves) / (1 - leaves)

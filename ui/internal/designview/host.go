@@ -32,7 +32,8 @@ func (v *view) SetScene(scene *draw.Scene, hidden map[string]bool) {
 }
 
 func (v *view) SetOverlay(overlay *draw.Scene) {
-	v.diagram.SetOverlay(overlay)
+	v.overlay = overlay
+	v.showOverlay()
 	v.scrollAtEdge()
 }
 

@@ -35,6 +35,8 @@ type view struct {
 	typing       *fyne.Container // the layer that holds a field typed in place
 	field        *field
 	notes, lasso *look.Button
+	controls     fyne.CanvasObject
+	overlay      *draw.Scene // the editor's
 
 	builder, arranger shell.Worker
 	latest            *design.Drawing    // what the next drawing starts from
@@ -85,10 +87,11 @@ func (v *view) bar() fyne.CanvasObject {
 	v.lasso = look.Tool("lasso", "Select by dragging round tasks. Shift and drag does it at any time.", v.toggleLasso)
 	v.notes = look.Tool("note", "Show or hide each task's settings", v.toggleNotes)
 	v.notes.Active = fyne.CurrentApp().Preferences().BoolWithFallback(notesPreference, true)
-	return look.Bar(look.Grow(v.shell.Breadcrumb()), look.Pad(0, 2, look.Row(2, v.lasso,
+	v.controls = look.Bar(look.Grow(v.shell.Breadcrumb()), look.Pad(0, 2, look.Row(2, v.simulationButton(), v.lasso,
 		look.Tool("sticky", "Add a note", v.addNote), look.Tool("group", "Group the selected tasks", v.editor.MakeGroup),
 		look.Pad(4, 4, look.Rule()), v.notes,
 		look.Tool("layout", "Lay out the selected tasks, or else all of them", func() { v.layOut(len(v.editor.Picked()) > 1) }))))
+	return v.controls
 }
 
 func (v *view) toggleLasso() {

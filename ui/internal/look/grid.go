@@ -107,3 +107,10 @@ func (g *Grid) Set(columns []GridColumn, rows int, cell func(row, column int) Ce
 	g.columns, g.rows, g.cell = columns, rows, cell
 	g.Refresh()
 }
+
+// SetRows shows new contents in the same columns, which is much quicker than Set.
+func (g *Grid) SetRows(rows int) {
+	g.rows = rows
+	g.UnselectAll()
+	g.Refresh()
+}

@@ -1,7 +1,8 @@
-// Package markingpanel shows the rows in one place of the Petri net.
+// Package markingpanel shows the tokens in one place of the Petri net.
 package markingpanel
 
 import (
+	"reflect"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -17,70 +18,117 @@ import (
 // Title is the name of the panel's tab.
 const Title = "Marking"
 
+// Actions is what the panel's tools do. All but Add are for the Chosen row.
+type Actions struct{ Add, Edit, Remove, Follow func() }
+
 // Panel is a heading over a grid of rows.
 type Panel struct {
-	Content fyne.CanvasObject
+	Content, Tools fyne.CanvasObject
 
-	name, summary *look.Text
-	grid          *look.Grid
-	rows, advice  fyne.CanvasObject
+	name, summary             *look.Text
+	grid                      *look.Grid
+	heading, rows, advice     fyne.CanvasObject
+	add, edit, remove, follow *look.Button
+
+	place   simulate.Place
+	marking simulate.Marking
+	columns []look.GridColumn
+	notes   []func(row int) string // the columns of our own, before the row's
+	chosen  int
 }
 
 // New returns a panel that shows no place yet.
-func New() *Panel {
+func New(actions Actions) *Panel {
 	p := &Panel{
 		name: look.NewText("", look.Bold, draw.Ink, look.Natural), summary: look.NewText("", look.Body, draw.Muted, look.Elided),
-		grid: look.NewGrid(), advice: look.Empty("net", "Click a place in the Petri net view to see its rows."),
+		grid: look.NewGrid(), advice: look.Empty("net", "Click a place in the Petri net view to see its tokens."),
+		add: look.Tool("plus", "Add a token, to try a case", actions.Add), edit: look.Tool("pencil", "Edit the chosen token", actions.Edit),
+		remove: look.Tool("trash", "Remove the chosen token", actions.Remove), follow: look.Tool("search", "Follow this row", actions.Follow),
 	}
-	p.rows = look.Column(0, look.Pad(10, 4, look.Row(8, p.name, look.Grow(p.summary))), look.Grow(p.grid.Table))
+	p.grid.OnRow = func(row int) { p.chosen = row }
+	p.heading = look.Row(8, p.name, look.Grow(p.summary))
+	p.rows = look.Column(0, look.Pad(10, 2, p.heading), look.Grow(p.grid.Table))
 	p.Content = container.NewStack(p.advice, p.rows)
+	p.Tools = look.Row(0, look.Grow(), p.add, p.edit, p.remove, p.follow)
 	p.Clear()
 	return p
 }
 
 // Clear shows no place.
 func (p *Panel) Clear() {
+	p.place, p.marking, p.columns = simulate.Place{}, simulate.Marking{}, nil
 	p.rows.Hide()
 	p.advice.Show()
+	p.enableTools()
+}
+
+// Chosen returns the row that was clicked, or else the first.
+func (p *Panel) Chosen() int { return p.chosen }
+
+func (p *Panel) enableTools() {
+	hasRows := len(p.marking.Rows) > 0
+	p.add.SetEnabled(p.rows.Visible())
+	p.edit.SetEnabled(hasRows && len(p.marking.Columns) > 0)
+	p.remove.SetEnabled(hasRows)
+	p.follow.SetEnabled(hasRows && p.place.Task != "")
 }
 
 // Show lists the first rows of a place that holds some number of tokens.
 func (p *Panel) Show(place simulate.Place, tokens int, marking simulate.Marking) {
-	p.name.Set(words.Clip(place.Name, 40), draw.Ink)
 	p.summary.Set(summary(place, tokens, marking), draw.Muted)
-	var columns []look.GridColumn
-	var notes []func(row int) string // the columns of our own, before the row's
-	if slices.ContainsFunc(marking.Stuck, func(why string) bool { return why != "" }) {
-		columns = append(columns, look.GridColumn{Name: "Stuck because"})
-		notes = append(notes, func(row int) string { return marking.Stuck[row] })
+	if place == p.place && reflect.DeepEqual(marking, p.marking) {
+		return
 	}
-	if slices.ContainsFunc(marking.Counts, func(n int) bool { return n > 1 }) {
-		columns = append(columns, look.GridColumn{Name: "Tokens", Numeric: true})
-		notes = append(notes, func(row int) string { return words.Number(int64(marking.Counts[row])) + " ×" })
+	isAlike := place == p.place && len(p.marking.Rows) > 0 && len(marking.Rows) > 0
+	before := p.columns
+	p.place, p.marking, p.chosen = place, marking, 0
+	if p.chooseColumns(); isAlike && slices.Equal(before, p.columns) {
+		p.grid.SetRows(len(marking.Rows))
+	} else {
+		p.name.Set(words.Clip(place.Name, 40), draw.Ink)
+		p.grid.Set(p.columns, len(marking.Rows), p.cell)
+		p.advice.Hide()
+		p.rows.Show()
+		look.Arrange(p.Content, p.Content.Size())
 	}
-	for _, column := range marking.Columns {
+	p.enableTools()
+}
+
+func (p *Panel) chooseColumns() {
+	p.columns, p.notes = nil, nil
+	if slices.ContainsFunc(p.marking.Stuck, func(why string) bool { return why != "" }) {
+		p.columns = append(p.columns, look.GridColumn{Name: "Stuck because"})
+		p.notes = append(p.notes, func(row int) string { return p.marking.Stuck[row] })
+	}
+	if len(p.marking.Columns) == 0 || slices.ContainsFunc(p.marking.Counts, func(n int) bool { return n > 1 }) {
+		p.columns = append(p.columns, look.GridColumn{Name: "Tokens", Numeric: true})
+		p.notes = append(p.notes, func(row int) string { return words.Number(int64(p.marking.Counts[row])) + " ×" })
+	}
+	for _, column := range p.marking.Columns {
 		t, _ := expr.ParseType(column.Type)
-		columns = append(columns, look.GridColumn{Name: column.Name, Detail: column.Type, Numeric: t.IsNumber()})
+		p.columns = append(p.columns, look.GridColumn{Name: column.Name, Detail: column.Type, Numeric: t.IsNumber()})
 	}
-	p.grid.Set(columns, len(marking.Rows), func(row, column int) look.Cell {
-		if column < len(notes) {
-			return look.Cell{Text: notes[column](row)}
-		}
-		if value := marking.Rows[row][column-len(notes)]; value != nil {
-			return look.Cell{Text: *value}
-		}
-		return look.Cell{Text: "NULL", Faint: true}
-	})
-	p.advice.Hide()
-	p.rows.Show()
-	p.Content.Refresh()
+}
+
+func (p *Panel) cell(row, column int) look.Cell {
+	if column < len(p.notes) {
+		return look.Cell{Text: p.notes[column](row)}
+	}
+	if value := p.marking.Rows[row][column-len(p.notes)]; value != nil {
+		return look.Cell{Text: *value}
+	}
+	return look.Cell{Text: "NULL", Faint: true}
 }
 
 func summary(place simulate.Place, tokens int, marking simulate.Marking) string {
-	text := words.Count(tokens, "row")
+	noun := "row"
+	if place.Task == "" {
+		noun = "token"
+	}
+	text := words.Count(tokens, noun)
 	switch {
 	case tokens == 0:
-		return "no rows at this step"
+		return "no " + noun + "s at this step"
 	case place.Table:
 		text += " to look up"
 	case place.Pending:

@@ -5,10 +5,12 @@ import (
 	"reflect"
 	"slices"
 
+	"millrace/internal/netfile"
 	"millrace/internal/plan"
 	"millrace/internal/run"
 	"millrace/internal/views/net"
 	"millrace/simulate"
+	"millrace/ui/internal/tracepanel"
 )
 
 const markingRows = 1000
@@ -18,71 +20,152 @@ type bench struct {
 	setup    setup
 	session  *simulate.Session
 	pages    []simulate.Page
-	drawings map[string]*net.Drawing // by process; kept across edits that leave a page as it was
+	drawings map[sheet]*net.Drawing // kept across edits that leave a page as it was
 	progress func(firings int)
+
+	// held is what the user last stepped to. It outlasts edits that break it, so undoing one brings it all back.
+	held     *simulate.Trace
+	hasMoved bool // since held was taken
+	breaks   []simulate.Breakpoint
+	lapsed   map[simulate.Breakpoint]error
 }
 
-// setup is what a session is opened on. Another one means starting again.
+type sheet struct {
+	process   string
+	inscribed bool
+}
+
+// setup is what a session is opened on. Another one means opening again.
 type setup struct {
-	plan *plan.Plan
-	rows int
+	plan  *plan.Plan
+	file  *netfile.File // in place of the plan
+	start *start
+}
+
+// start is how a simulation begins. While it stays the same, a new session takes over the old one's steps.
+type start struct {
+	options simulate.Options
+	trace   *simulate.Trace // to replay, or nil
+}
+
+func (s setup) open(ctx context.Context, progress func(int)) (*simulate.Session, error) {
+	options := s.start.options
+	options.Progress = progress
+	if s.file != nil {
+		return simulate.OpenPNML(ctx, s.file.Path, options)
+	}
+	return simulate.OpenPlan(ctx, s.plan, run.World{}, options)
 }
 
 // request is what the window wants to see after a move.
 type request struct {
 	setup
-	process string                                  // where a new session starts
-	place   func(simulate.Page, simulate.State) int // the place for the Marking panel, or -1
+	process   string                                  // where a new session starts
+	place     func(simulate.Page, simulate.State) int // the place for the Marking panel, or -1
+	listed    int                                     // the step in view in the Trace panel, or -1 for the current one
+	listing   bool                                    // that panel is shown
+	inscribed bool
+	breaks    []simulate.Breakpoint
 }
 
 // snapshot is all that the window shows of a session.
 type snapshot struct {
-	setup   setup
-	pages   []simulate.Page
-	drawing *net.Drawing
-	state   simulate.State
-	place   int
-	marking simulate.Marking
+	setup       setup
+	pages       []simulate.Page
+	drawing     *net.Drawing
+	state       simulate.State
+	place       int
+	marking     simulate.Marking
+	last, steps []simulate.Step
+	replay      *simulate.Replay // when the session has just been opened on a trace
+	lapsed      map[simulate.Breakpoint]error
 }
 
-func (b *bench) perform(ctx context.Context, r request, act action) (*snapshot, error) {
-	if b.session == nil || b.setup != r.setup {
-		// A move belongs to the net on which it was asked for.
-		act = func(ctx context.Context, s *simulate.Session) error { return b.open(ctx, r) }
-	}
-	if act != nil {
-		if err := act(ctx, b.session); err != nil {
-			return nil, err
-		}
-	}
-	shot := &snapshot{setup: b.setup, pages: b.pages, state: b.session.State()}
-	page := b.pages[shot.state.Page]
+func (b *bench) perform(ctx context.Context, r request, m move) (*snapshot, error) {
+	var replay *simulate.Replay
 	var err error
-	if shot.drawing = b.drawings[page.Process]; shot.drawing == nil || !reflect.DeepEqual(shot.drawing.Page, page) {
-		if shot.drawing, err = net.Lay(ctx, page); err != nil {
-			return nil, err
+	switch {
+	case b.session == nil || b.setup != r.setup: // a move belongs to the net on which it was asked for
+		replay, err = b.open(ctx, r)
+	case !slices.Equal(b.breaks, r.breaks):
+		err = b.setBreakpoints(r.breaks)
+		fallthrough
+	default:
+		if err == nil && m.act != nil {
+			b.hasMoved = b.hasMoved || !m.peeks
+			err = m.act(ctx, b.session)
 		}
-		b.drawings[page.Process] = shot.drawing
+	}
+	if err != nil {
+		return nil, err
+	}
+	shot := &snapshot{setup: b.setup, pages: b.pages, state: b.session.State(), replay: replay, lapsed: b.lapsed}
+	page := b.pages[shot.state.Page]
+	if shot.drawing, err = b.drawing(ctx, page, r.inscribed); err != nil {
+		return nil, err
+	}
+	if shot.state.Step > 0 {
+		shot.last = b.session.Steps(shot.state.Step-1, 1)
+	}
+	if r.listing {
+		if r.listed < 0 {
+			r.listed = shot.state.Step
+		}
+		shot.steps = b.session.Steps(max(0, min(r.listed, shot.state.Steps)-tracepanel.Reach), 2*tracepanel.Reach)
 	}
 	shot.place = r.place(page, shot.state)
 	shot.marking, err = b.session.Marking(ctx, shot.place, markingRows)
 	return shot, err
 }
 
-func (b *bench) open(ctx context.Context, r request) error {
-	b.session = nil
-	session, err := simulate.OpenPlan(ctx, r.plan, run.World{}, simulate.Options{Seed: 1, Rows: r.rows, Progress: b.progress})
+func (b *bench) drawing(ctx context.Context, page simulate.Page, inscribed bool) (*net.Drawing, error) {
+	key, lay := sheet{page.Process, inscribed}, net.Lay
+	if drawing := b.drawings[key]; drawing != nil && reflect.DeepEqual(drawing.Page, page) {
+		return drawing, nil
+	}
+	if inscribed {
+		lay = net.LayInscribed
+	}
+	drawing, err := lay(ctx, page)
+	if err == nil {
+		b.drawings[key] = drawing
+	}
+	return drawing, err
+}
+
+func (b *bench) open(ctx context.Context, r request) (replay *simulate.Replay, err error) {
+	switch {
+	case b.setup.start != r.start:
+		b.held = r.start.trace
+	case b.session != nil && b.hasMoved:
+		b.held = b.session.Trace()
+	}
+	b.setup, b.session, b.hasMoved = r.setup, nil, false
+	session, err := r.open(ctx, b.progress)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	pages := session.Pages()
-	if page := pageOf(pages, r.process); page > 0 {
-		if err := session.Seek(ctx, page); err != nil {
-			return err
-		}
+	if b.held != nil && b.held.Len() > 0 {
+		replay = new(simulate.Replay)
+		*replay, err = session.Replay(ctx, b.held)
+	} else if page := pageOf(pages, r.process); page > 0 {
+		err = session.Seek(ctx, page)
 	}
-	b.setup, b.session, b.pages = r.setup, session, pages
-	return nil
+	if err != nil {
+		return nil, err
+	}
+	b.session, b.pages = session, pages
+	return replay, b.setBreakpoints(r.breaks)
+}
+
+// setBreakpoints sets aside those that an edit of the design has left without meaning.
+func (b *bench) setBreakpoints(all []simulate.Breakpoint) error {
+	b.breaks, b.lapsed = all, map[simulate.Breakpoint]error{}
+	return b.session.SetBreakpoints(slices.DeleteFunc(slices.Clone(all), func(one simulate.Breakpoint) bool {
+		b.lapsed[one] = b.session.CheckBreakpoint(one)
+		return b.lapsed[one] != nil
+	}))
 }
 
 func pageOf(pages []simulate.Page, process string) int {

@@ -1,7 +1,6 @@
 package netview
 
 import (
-	"context"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -10,13 +9,10 @@ import (
 	"millrace/internal/draw"
 	"millrace/internal/draw/gesture"
 	"millrace/internal/views/net"
-	"millrace/internal/words"
 	"millrace/simulate"
 	"millrace/ui/internal/markingpanel"
 	"millrace/ui/internal/shell"
 )
-
-const bindingsListed = 10
 
 // placeChoice is a place that was clicked, or else a selection that points to one. Either outlives an edit.
 type placeChoice struct {
@@ -24,7 +20,7 @@ type placeChoice struct {
 	selection shell.Selection
 }
 
-func (c placeChoice) isSet() bool { return c.clicked.Task != "" || c.selection.ID != "" }
+func (c placeChoice) isSet() bool { return c.clicked != simulate.Place{} || c.selection.ID != "" }
 
 // in finds the chosen place on a page. Failing that it gives one with stuck rows, the last to change, the first, or -1.
 func (c placeChoice) in(page simulate.Page, state simulate.State) int {
@@ -33,7 +29,7 @@ func (c placeChoice) in(page simulate.Page, state simulate.State) int {
 		func(p simulate.Place) bool { return p == c.clicked },
 		func(p simulate.Place) bool { return id != "" && p.FromTask == id && p.Task == reader },
 		func(p simulate.Place) bool { return id != "" && p.Store == id },
-		func(p simulate.Place) bool { return p.Task == id && !p.Table },
+		func(p simulate.Place) bool { return id != "" && p.Task == id && !p.Table },
 		func(p simulate.Place) bool { return id != "" && p.FromTask == id },
 	}
 	for _, test := range tests {
@@ -44,7 +40,7 @@ func (c placeChoice) in(page simulate.Page, state simulate.State) int {
 	if i := slices.IndexFunc(state.StuckTokens, func(n int) bool { return n > 0 }); i >= 0 {
 		return i
 	}
-	if state.Last != nil {
+	if state.Last != nil && state.Last.Transition >= 0 {
 		t := page.Transitions[state.Last.Transition]
 		if touched := slices.Concat(t.Gives, t.Takes); len(touched) > 0 {
 			return touched[0]
@@ -55,7 +51,7 @@ func (c placeChoice) in(page simulate.Page, state simulate.State) int {
 
 func (v *view) selected() {
 	if !v.selecting {
-		v.place = placeChoice{selection: v.shell.Selection()}
+		v.place, v.transition = placeChoice{selection: v.shell.Selection()}, ""
 		v.follow()
 	}
 }
@@ -63,12 +59,12 @@ func (v *view) selected() {
 func (v *view) share(selection shell.Selection) {
 	v.selecting = true
 	v.shell.Select(selection)
-	v.selecting = false
+	v.selecting, v.followed = false, v.shell.Selection().Process
 }
 
 // shareProcess has the other views follow the net into another process.
 func (v *view) shareProcess() {
-	if v.shown && v.isElsewhere() {
+	if (v.shown || v.underWay) && v.isElsewhere() {
 		v.share(shell.Selection{Process: v.shot.drawing.Page.Process})
 	}
 }
@@ -80,64 +76,114 @@ func (v *view) isElsewhere() bool {
 }
 
 func (v *view) click(p gesture.Pointer) {
-	if !v.isCurrent() {
-		return
-	}
-	page := v.shot.drawing.Page
-	if i, ok := net.PlaceAt(p.Hit); ok {
-		place := page.Places[i]
-		v.place = placeChoice{clicked: place}
-		if place.Store != "" {
-			v.share(shell.Selection{ID: place.Store})
-		} else {
-			v.share(shell.Selection{ID: place.FromTask, Port: place.FromPort, Reader: place.Task})
-		}
-		v.shell.ShowPanel(markingpanel.Title)
-		v.follow()
-		return
-	}
-	i, ok := net.TransitionAt(p.Hit)
-	if !ok {
-		v.place = placeChoice{}
-		v.share(shell.Selection{})
-		v.follow()
-		return
-	}
-	v.share(shell.Selection{ID: page.Transitions[i].Task})
-	switch v.shot.state.Transitions[i].Bindings {
-	case 0:
-		v.paint(v.shot.state)
-		v.say(net.WhyNot(page, v.shot.state, i))
-	case 1:
-		v.fire(i, 0)
-	default:
-		v.pause()
-		var bindings []simulate.Binding
-		v.do(move{func(_ context.Context, s *simulate.Session) error {
-			bindings = s.Bindings(i, bindingsListed)
-			return nil
-		}, func(*snapshot) { v.offer(i, bindings) }})
+	if v.isCurrent() && v.choose(p.Hit) {
+		v.fireChosen()
 	}
 }
 
-// offer lists a transition's bindings under it.
-func (v *view) offer(transition int, bindings []simulate.Binding) {
-	if len(bindings) == 0 {
+// choose selects what was hit, and reports whether that is a transition.
+func (v *view) choose(hit string) bool {
+	if i, ok := net.TransitionAt(hit); ok {
+		v.chooseTransition(i)
+		return true
+	}
+	if i, ok := net.PlaceAt(hit); ok {
+		v.choosePlace(i)
+		return false
+	}
+	v.place, v.transition = placeChoice{}, ""
+	v.share(shell.Selection{})
+	v.refresh()
+	return false
+}
+
+func (v *view) choosePlace(i int) {
+	place := v.page().Places[i]
+	v.place, v.transition = placeChoice{clicked: place}, ""
+	if place.Store != "" {
+		v.share(shell.Selection{ID: place.Store})
+	} else {
+		v.share(shell.Selection{Process: v.page().Process, ID: place.FromTask, Port: place.FromPort, Reader: place.Task})
+	}
+	v.diagram.Reveal(v.shot.drawing.Circle(i))
+	v.shell.ShowPanel(markingpanel.Title)
+	v.refresh()
+}
+
+func (v *view) chooseTransition(i int) {
+	v.transition = v.page().Transitions[i].ID
+	v.share(shell.Selection{ID: v.page().Transitions[i].Task})
+	v.diagram.Reveal(v.shot.drawing.Box(i))
+	v.paint(v.shot.state)
+}
+
+// chosenTransition returns the one that was chosen here, or else the first of the selected task, or -1.
+func (v *view) chosenTransition() int {
+	task := v.shell.Selection().ID
+	return slices.IndexFunc(v.page().Transitions, func(t simulate.Transition) bool {
+		return t.ID == v.transition || v.transition == "" && task != "" && t.Task == task
+	})
+}
+
+// withTransition acts on the chosen transition, or says how to choose one.
+func (v *view) withTransition(act func(i int)) {
+	if i := v.chosenTransition(); i >= 0 {
+		act(i)
+	} else {
+		v.shell.Notify("Choose a transition first: with the Up and Down keys, or by a click.")
+	}
+}
+
+func (v *view) nextTransition(by int) {
+	if count := len(v.page().Transitions); count > 0 {
+		i := around(v.chosenTransition(), by, count)
+		v.chooseTransition(i)
+		v.explain(i)
+	}
+}
+
+func (v *view) nextPlace(by int) {
+	if count := len(v.page().Places); count > 0 {
+		v.choosePlace(around(v.place.in(v.page(), v.shot.state), by, count))
+	}
+}
+
+// around steps through a ring of positions. From -1, which is none, it reaches the first or the last.
+func around(from, by, count int) int { return (max(from+by, -1) + count) % count }
+
+func (v *view) hover(p gesture.Pointer) {
+	if p.Hit == v.hovered || v.shot == nil || v.flight != nil {
 		return
 	}
-	total := v.shot.state.Transitions[transition].Bindings
-	heading := &fyne.MenuItem{Label: "Fire with which of " + words.Count(total, "row") + "?", Disabled: true}
-	items := []*fyne.MenuItem{heading, fyne.NewMenuItemSeparator()}
-	for n, binding := range bindings {
-		items = append(items, fyne.NewMenuItem(words.Clip(binding.Row, 96), func() {
-			v.fire(transition, n)
-			v.diagram.Focus()
-		}))
+	v.hovered = p.Hit
+	camera, size := v.diagram.Camera(), v.diagram.Size()
+	v.diagram.SetOverlay(v.shot.drawing.Card(p.Hit, camera.Zoom, camera.Sees(draw.Pt(float64(size.Width), float64(size.Height)))))
+}
+
+func (v *view) showMenu(p gesture.Pointer) {
+	if !v.isCurrent() {
+		return
 	}
-	if more := total - len(bindings); more > 0 {
-		items = append(items, &fyne.MenuItem{Label: "and " + words.Number(int64(more)) + " more", Disabled: true})
+	v.pause()
+	item := fyne.NewMenuItem
+	items := []*fyne.MenuItem{item("Fire a binding…", v.pickBinding), item("Break on a row…", v.askBreakpoint), item("Declarations…", v.showDeclarations)}
+	if v.choose(p.Hit) {
+		toggle := item("Breakpoint", v.toggleBreakpoint)
+		toggle.Checked = slices.Contains(v.breaks, simulate.Breakpoint{At: v.transition})
+		fire := item("Fire", v.fireChosen)
+		if v.shot.state.Transitions[v.chosenTransition()].Bindings == 0 {
+			fire.Label = "Why is it not enabled?"
+		}
+		items = []*fyne.MenuItem{fire, toggle, items[1]}
+	} else if v.place.isSet() {
+		items = []*fyne.MenuItem{item("Add a token…", v.addToken), items[2]}
 	}
-	box := v.shot.drawing.Box(transition)
-	at := v.diagram.Camera().ToView(draw.Pt(box.X, box.Bottom()+8))
+	v.popUp(p.At, items)
+}
+
+// popUp opens a menu at a point of the scene.
+func (v *view) popUp(at draw.Point, items []*fyne.MenuItem) {
+	v.diagram.SetOverlay(nil)
+	at = v.diagram.Camera().ToView(at)
 	widget.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", items...), v.shell.Window.Canvas(), fyne.NewPos(float32(at.X), float32(at.Y)), v.diagram)
 }

@@ -1,6 +1,8 @@
 package netview
 
 import (
+	"strconv"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
@@ -9,148 +11,149 @@ import (
 	"millrace/internal/views/net"
 	"millrace/internal/words"
 	"millrace/ui/internal/look"
-	"millrace/ui/internal/shell"
 )
 
-// controls are the bar above the net and the caption under it.
+// controls are the bar above the net, and the timeline and the caption under it.
 type controls struct {
-	resetButton, backButton, stepButton, playButton, endButton *look.Button
-	processButton, rowsButton                                  *look.Button
-	firings                                                    *look.Text
-	bar                                                        fyne.CanvasObject
+	backButton, stepButton, playButton, endButton      *look.Button
+	speedButton, processButton, rowsButton, seedButton *look.Button
+	inscribeButton, breaksButton                       *look.Button
+	bar                                                fyne.CanvasObject
 
+	timeline            *timeline
+	position            *look.Text
 	symbol              *widget.Icon
+	said                net.Caption
 	headline, detail    *look.Text
+	tint                *look.Fill
+	moreButton          *look.Button
 	connectBox, caption *fyne.Container
 }
 
 func (v *view) build() fyne.CanvasObject {
 	button := func(icon, label, tip string, do func()) *look.Button {
 		b := look.NewButton(icon, label, func() {
+			v.takeFocus()
 			do()
-			v.diagram.Focus()
 		})
 		b.Tip = tip
 		return b
 	}
 	v.controls = controls{
-		resetButton: button("reset", "", "Reset: read the rows again and start over (Home)", v.reset),
-		backButton:  button("back", "", "Back: undo the last firing (Left arrow)", v.back),
-		stepButton:  button("step", "Step", "Fire an enabled transition at random (Right arrow)", v.step).As(look.Outlined),
-		playButton:  button("play", "", "Play or pause (Space)", v.playOrPause),
-		endButton:   button("finish", "", "To the end of this process (End)", v.toEnd),
+		backButton: button("back", "", "Back: undo the last step (Left arrow)", v.back),
+		stepButton: button("step", "Step", "Fire an enabled transition at random, or redo a step (Right arrow)", v.step).As(look.Outlined),
+		playButton: button("play", "", "Play or pause (Space)", v.playOrPause),
+		endButton:  button("finish", "", "To the end of this process, or to a breakpoint (End)", v.toEnd),
 
-		processButton: look.NewButton("process", "", v.chooseProcess), rowsButton: look.NewButton("table", "", v.chooseRows),
-		firings: look.NewText("", look.Body, draw.Muted, look.Elided),
-		symbol:  widget.NewIcon(nil), headline: look.NewText("", look.Bold, draw.Ink, look.Elided), detail: look.NewText("", look.Body, draw.Muted, look.Elided),
+		speedButton:    button("", "speed", "Firings a second when playing (+ and −)", v.chooseSpeed),
+		processButton:  button("process", "process", "Go to the start of a process", v.chooseProcess),
+		rowsButton:     button("table", "rows", "The rows to start from; lookups always see their whole table", v.chooseRows),
+		seedButton:     button("", "seed", "The same seed gives the same random run", v.askSeed),
+		inscribeButton: button("note", "", "Show or hide the long arc inscriptions (I)", v.toggleInscriptions),
+		breaksButton:   button("breakpoint", "", "Breakpoints", v.onNet(v.showBreakpoints)),
+		moreButton:     button("", "More", "Read all of this", v.showCaption),
+
+		timeline: newTimeline(v.jump), position: look.NewText("", look.Small, draw.Muted, look.Elided), tint: look.NewFill(draw.None, draw.None, 0),
+		symbol: widget.NewIcon(nil), headline: look.NewText("", look.Bold, draw.Ink, look.Elided), detail: look.NewText("", look.Body, draw.Muted, look.Elided),
 	}
-	v.processButton.Tip, v.rowsButton.Tip = "Go to the start of a process", "The rows to start from; lookups always see their whole table"
-	v.bar = look.Bar(v.resetButton, v.backButton, v.stepButton, v.playButton, v.endButton, look.Grow(look.Pad(6, 0, v.firings)), v.processButton, v.rowsButton)
+	v.position.Align, v.moreButton.Hidden = draw.Right, true
+	v.bar = look.Bar(
+		look.Row(2, button("reset", "", "Reset: read the rows again and start over (Home)", v.Reset), v.backButton, v.stepButton, v.playButton, v.endButton, v.speedButton),
+		look.Grow(), look.Row(0, v.processButton, v.rowsButton, v.seedButton, v.inscribeButton, v.breaksButton),
+		button("ok", "Verify", "Check every order of firing", func() { v.shell.Verify() }).As(look.Outlined))
 	v.updateControls()
 	v.connectBox = container.NewCenter(button("connection", "Connect", "", v.connect).As(look.Outlined))
 	v.connectBox.Hide()
-	v.caption = look.Pad(12, 5, look.Row(10, container.NewCenter(look.Sized(20, 20, v.symbol)), look.Grow(look.Column(0, v.headline, v.detail)), v.connectBox))
-	return look.Column(0, v.bar, look.Grow(look.Stage(v.diagram)), look.Rule(), v.caption)
-}
-
-func (v *view) commands() []*shell.Command {
-	command := func(label string, shortcut fyne.Shortcut, do func()) *shell.Command {
-		return &shell.Command{Menu: "Run", Submenu: title, Title: label, Shortcut: shortcut, Run: func() {
-			v.shell.ShowView(title)
-			do()
-		}}
-	}
-	return []*shell.Command{
-		command("Step", shell.Key(fyne.KeyRightBracket, 0), v.step), command("Back", shell.Key(fyne.KeyLeftBracket, 0), v.back),
-		command("Play or pause", nil, v.playOrPause), command("To the end", nil, v.toEnd), command("Reset", nil, v.reset),
-	}
-}
-
-func (v *view) key(name fyne.KeyName) {
-	switch name {
-	case fyne.KeyRight:
-		v.step()
-	case fyne.KeyLeft:
-		v.back()
-	case fyne.KeySpace:
-		v.playOrPause()
-	case fyne.KeyEnd:
-		v.toEnd()
-	case fyne.KeyHome:
-		v.reset()
-	case fyne.KeyEscape:
-		v.pause()
-	}
+	v.caption = look.Row(10, container.NewCenter(look.Sized(20, 20, v.symbol)), look.Grow(look.Column(0, v.headline, v.detail)), container.NewCenter(v.moreButton), v.connectBox)
+	foot := look.Pad(12, 3, look.Column(0, look.Row(8, look.Grow(v.timeline), look.Sized(132, 0, v.position)), v.caption))
+	return look.Column(0, v.bar, look.Grow(look.Stage(v.diagram)), look.Rule(), container.NewStack(v.tint, foot))
 }
 
 func (v *view) say(caption net.Caption) {
-	ink := draw.Ink
-	if caption.Color == draw.Danger {
+	const roomFor = 90 // letters, at the least
+	before, ink, tint := v.said, draw.Ink, draw.None
+	switch v.said = caption; caption.Color {
+	case draw.Danger:
 		ink = draw.Danger
+	case draw.Warning:
+		tint = draw.WarningSoft
 	}
-	v.symbol.SetResource(look.Icon(caption.Icon, caption.Color))
+	if caption.Icon != before.Icon || caption.Color != before.Color {
+		v.symbol.SetResource(look.Icon(caption.Icon, caption.Color))
+		v.tint.Color = tint
+		v.tint.Refresh()
+	}
 	v.headline.Set(caption.Headline, ink)
 	v.detail.Set(caption.Detail, draw.Muted)
+	if fits := len(caption.Detail) <= roomFor; fits != v.moreButton.Hidden {
+		v.moreButton.Hidden = fits
+		v.caption.Refresh()
+	}
 }
 
 func (v *view) updateControls() {
+	enable := func(b *look.Button, enabled bool) {
+		if b.Disabled() == enabled {
+			b.SetEnabled(enabled)
+		}
+	}
 	isMoving := v.playing || v.draining
-	v.backButton.SetEnabled(v.canGoBack())
-	v.stepButton.SetEnabled(v.canStep())
-	v.endButton.SetEnabled(v.canStep())
-	v.playButton.SetEnabled(v.canStep() || isMoving)
-	if v.playButton.Active != isMoving {
-		if v.playButton.Icon = "play"; isMoving {
-			v.playButton.Icon = "pause"
-		}
-		v.playButton.SetActive(isMoving)
+	enable(v.backButton, v.isCurrent() && v.shot.state.Step > 0)
+	enable(v.stepButton, v.canStep())
+	enable(v.endButton, v.canStep())
+	enable(v.playButton, v.canStep() || isMoving)
+	if v.playButton.Icon = "play"; isMoving {
+		v.playButton.Icon = "pause"
 	}
-	process, rows, firings := "", "", ""
+	v.playButton.SetActive(isMoving)
+	v.inscribeButton.SetActive(v.inscribed)
+	v.breaksButton.SetActive(len(v.breaks) > 0)
+
+	process, rows, step, steps := "", "", 0, 0
 	if v.shot != nil {
-		firings = words.Count(v.shot.state.Firings, "firing")
-		if len(v.shot.pages) > 1 {
-			process = words.Clip(v.shot.drawing.Page.Name, 20)
-		}
-		if v.shot.state.Sampled {
-			rows = rowsLabel(v.shot.setup.rows)
+		if step, steps = v.shot.state.Step, v.shot.state.Steps; len(v.shot.pages) > 1 {
+			process = words.Clip(v.page().Name, 16)
 		}
 	}
-	v.firings.Set(firings, draw.Muted)
-	if process != v.processButton.Label || rows != v.rowsButton.Label || v.shot == nil {
-		v.processButton.Label, v.processButton.Hidden, v.rowsButton.Label = process, process == "", rows
+	if v.shell.Design().Net == nil {
+		rows = v.rowsLabel()
+	}
+	v.timeline.set(step, steps)
+	v.position.Set("Step "+words.Number(int64(step))+" of "+words.Number(int64(steps)), draw.Muted)
+	changed := false
+	for b, label := range map[*look.Button]string{
+		v.processButton: process, v.rowsButton: rows, v.speedButton: words.Number(int64(speeds[v.speed])) + "/s",
+		v.seedButton: "Seed " + words.Clip(strconv.FormatUint(v.start.options.Seed, 10), 8),
+	} {
+		changed = changed || b.Label != label
+		b.Label, b.Hidden = label, label == ""
+	}
+	if changed {
 		v.bar.Refresh()
 	}
 }
 
-func rowsLabel(n int) string {
-	switch n {
-	case 0:
-		return "All rows"
-	case 1:
-		return "First row"
-	}
-	return "First " + words.Count(n, "row")
+func (v *view) toggleInscriptions() {
+	v.inscribed = !v.inscribed
+	v.updateControls()
+	v.follow()
 }
 
-func (v *view) chooseRows() {
+func (v *view) chooseSpeed() {
 	var items []*fyne.MenuItem
-	for _, n := range []int{1, 3, 10, 100, 1000, usualRows, 0} {
-		items = append(items, &fyne.MenuItem{Label: rowsLabel(n), Checked: n == v.rows, Action: func() {
-			v.rows = n
-			v.follow()
-			v.diagram.Focus()
-		}})
+	for i := range speeds {
+		items = append(items, &fyne.MenuItem{Label: speedLabel(i), Checked: i == v.speed, Action: func() { v.setSpeed(i) }})
 	}
-	look.MenuUnder(v.rowsButton, items)
+	look.MenuUnder(v.speedButton, items)
 }
 
 func (v *view) chooseProcess() {
+	if v.shot == nil {
+		return
+	}
 	var items []*fyne.MenuItem
 	for i, page := range v.shot.pages {
-		items = append(items, &fyne.MenuItem{Label: page.Name, Checked: i == v.shot.state.Page, Action: func() {
-			v.seek(i)
-			v.diagram.Focus()
-		}})
+		items = append(items, &fyne.MenuItem{Label: page.Name, Checked: i == v.shot.state.Page, Action: func() { v.seek(i) }})
 	}
 	look.MenuUnder(v.processButton, items)
 }

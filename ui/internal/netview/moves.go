@@ -3,162 +3,120 @@ package netview
 import (
 	"context"
 	"slices"
-	"time"
-
-	"fyne.io/fyne/v2"
 
 	"millrace/internal/views/net"
 	"millrace/simulate"
 	"millrace/ui/internal/markingpanel"
 )
 
-const flightTime = 480 * time.Millisecond
-
 func (v *view) canStep() bool {
 	if !v.isCurrent() {
 		return false
 	}
 	state := v.shot.state
-	return !state.Finished && (state.Committed || len(state.Stuck) == 0 || v.hasEnabled())
+	return state.Step < state.Steps || state.Committed && !state.Finished || v.hasEnabled()
 }
 
 func (v *view) hasEnabled() bool {
 	return slices.ContainsFunc(v.shot.state.Transitions, func(a simulate.Activity) bool { return a.Bindings > 0 })
 }
 
-func (v *view) canGoBack() bool {
-	return v.isCurrent() && (v.shot.state.Firings > 0 || v.shot.state.Page > 0)
+// advance makes a move of the user's, which puts the simulation under way.
+func (v *view) advance(m move) {
+	v.underWay = true
+	v.do(m)
+}
+
+// forward makes again a step that was taken back, or else one at random.
+func forward(ctx context.Context, s *simulate.Session) error {
+	if state := s.State(); state.Step < state.Steps {
+		return s.Forward(ctx)
+	}
+	return s.Step(ctx)
 }
 
 func (v *view) step() {
 	v.pause()
-	if !v.hasStepped { // once, so that a newcomer finds the rows and nobody else is pestered
-		v.hasStepped = true
+	if !v.hasStepped && !v.traceShown { // once, so that a newcomer finds the rows and nobody else is pestered
 		v.shell.ShowPanel(markingpanel.Title)
 	}
-	v.do(move{func(ctx context.Context, s *simulate.Session) error { return s.Step(ctx) }, v.showFiring})
+	v.hasStepped = true
+	v.advance(move{act: forward, then: v.showFiring, repeats: true})
+}
+
+// ifStill guards an action that was chosen in the marking on show.
+func (v *view) ifStill(act action) action {
+	seen := v.shot.state
+	return func(ctx context.Context, s *simulate.Session) error {
+		if now := s.State(); now.Branch != seen.Branch || now.Step != seen.Step {
+			return nil
+		}
+		return act(ctx, s)
+	}
 }
 
 func (v *view) fire(transition, binding int) {
 	v.pause()
-	seen := v.shot.state
-	v.do(move{func(ctx context.Context, s *simulate.Session) error {
-		if now := s.State(); now.Page != seen.Page || now.Firings != seen.Firings {
-			return nil // the binding was one of a marking that has gone
-		}
-		return s.Fire(ctx, transition, binding)
-	}, v.showFiring})
+	v.advance(move{act: v.ifStill(func(ctx context.Context, s *simulate.Session) error { return s.Fire(ctx, transition, binding) }), then: v.showFiring})
 }
 
 func (v *view) back() {
 	v.pause()
-	v.do(move{func(ctx context.Context, s *simulate.Session) error { return s.Back(ctx) }, func(before *snapshot) {
-		if before.state.Last != nil && before.drawing == v.shot.drawing {
-			v.say(net.Undone(before.drawing.Page, *before.state.Last))
-			v.fly(*before.state.Last, before, true)
+	v.advance(move{act: func(ctx context.Context, s *simulate.Session) error { return s.Back(ctx) }, repeats: true, then: func(before *snapshot) {
+		if last := before.firing(); last != nil && before.drawing == v.shot.drawing {
+			v.say(net.Undone(v.page(), *last))
+			v.fly(*last, before, true)
 		}
 	}})
 }
 
-// toEnd runs the process on show to its end; or, when it is there, the next one.
+// firing returns the last step, if that was a firing.
+func (s *snapshot) firing() *simulate.Binding {
+	if len(s.last) == 0 || s.last[0].Kind != simulate.Fired {
+		return nil
+	}
+	return s.state.Last
+}
+
+// jump goes to the marking after a step of this branch. Of the jumps that a drag asks for, only the latest waits.
+func (v *view) jump(step int) {
+	v.pause()
+	v.queue = nil
+	v.advance(move{act: func(ctx context.Context, s *simulate.Session) error { return s.Jump(ctx, min(step, s.State().Steps)) }})
+}
+
+// toEnd runs the process on show to its end; or, when it is there, the next one. A net that may never end gets a round of firings.
 func (v *view) toEnd() {
+	const round = 100_000
 	v.interrupt()
 	v.draining = true
-	v.do(move{func(ctx context.Context, s *simulate.Session) error {
+	isPlain := v.shell.Design().Net != nil
+	v.advance(move{act: func(ctx context.Context, s *simulate.Session) error {
+		if isPlain {
+			return s.RunFor(ctx, round)
+		}
 		if s.State().Committed {
 			if err := s.Step(ctx); err != nil {
 				return err
 			}
 		}
 		return s.Drain(ctx)
-	}, func(*snapshot) { v.draining = false }})
+	}, then: func(*snapshot) { v.draining = false }})
 	v.updateControls()
 }
 
-func (v *view) reset() {
+// Reset implements shell.Simulator.
+func (v *view) Reset() {
 	v.interrupt()
+	v.underWay = false
+	if !v.isCurrent() {
+		v.restart(v.start.options)
+		return
+	}
 	v.do(move{act: func(ctx context.Context, s *simulate.Session) error { return s.Reset(ctx) }})
 }
 
 func (v *view) seek(page int) {
 	v.interrupt()
 	v.do(move{act: func(ctx context.Context, s *simulate.Session) error { return s.Seek(ctx, page) }})
-}
-
-func (v *view) playOrPause() {
-	switch {
-	case v.playing || v.draining:
-		v.pause()
-	case v.canStep():
-		v.step()
-		v.playing = true
-		v.updateControls()
-	}
-}
-
-// pause stops playing, and stops a run to the end where it has got to.
-func (v *view) pause() {
-	if v.draining {
-		v.interrupt()
-		v.do(move{})
-	}
-	v.playing = false
-	v.updateControls()
-}
-
-func (v *view) showFiring(before *snapshot) {
-	if last := v.shot.state.Last; last != nil && before.drawing == v.shot.drawing && before.state.Firings < v.shot.state.Firings {
-		v.fly(*last, before, false)
-	} else {
-		v.playOn()
-	}
-}
-
-// playOn makes the next step while playing. It stops at the end of a process, so that its last marking is seen.
-func (v *view) playOn() {
-	if v.playing && v.hasEnabled() {
-		v.step()
-		v.playing = true
-	} else {
-		v.playing = false
-	}
-	v.updateControls()
-}
-
-// fly moves the tokens of a firing along their arcs. While they are under way, neither end counts them.
-func (v *view) fly(firing simulate.Binding, before *snapshot, backwards bool) {
-	drawing, between := v.shot.drawing, v.shot.state
-	between.Tokens, between.StuckTokens, between.Committed = slices.Clone(between.Tokens), before.state.StuckTokens, false
-	for i, n := range before.state.Tokens {
-		between.Tokens[i] = min(between.Tokens[i], n)
-	}
-	between.Transitions = before.state.Transitions
-	v.paint(between)
-	v.diagram.Reveal(drawing.Box(firing.Transition))
-	flight := &fyne.Animation{Duration: flightTime, Curve: fyne.AnimationLinear}
-	flight.Tick = func(done float32) {
-		switch at := float64(done); {
-		case v.flight != flight:
-		case at >= 1:
-			v.flight = nil
-			v.diagram.SetOverlay(nil)
-			v.paint(v.shot.state)
-			v.playOn()
-		case backwards:
-			v.diagram.SetOverlay(drawing.Flight(firing, 1-at))
-		default:
-			v.diagram.SetOverlay(drawing.Flight(firing, at))
-		}
-	}
-	v.flight = flight
-	flight.Start()
-}
-
-// land ends a flight early.
-func (v *view) land() {
-	if v.flight != nil {
-		v.flight.Stop()
-		v.flight = nil
-		v.diagram.SetOverlay(nil)
-	}
 }

@@ -1,19 +1,17 @@
-// Package netview is the window's Petri net view, with the Marking panel that goes with it.
+// Package netview is the window's Petri net view, with the Marking and Trace panels that go with it.
 package netview
 
 import (
-	"context"
-
 	"fyne.io/fyne/v2"
 
 	"millrace/canvas"
 	"millrace/internal/draw"
 	"millrace/internal/views/net"
-	"millrace/internal/words"
 	"millrace/simulate"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/markingpanel"
 	"millrace/ui/internal/shell"
+	"millrace/ui/internal/tracepanel"
 )
 
 const (
@@ -26,156 +24,152 @@ type view struct {
 	shell   *shell.Shell
 	diagram *canvas.Diagram
 	panel   *markingpanel.Panel
+	trace   *tracepanel.Panel
 	controls
 
 	worker shell.Worker
 	bench  bench
+	asked  setup // by the move in progress
 	queue  []move
+	ready  []func() // to call once the net has been opened
 
-	shown, panelShown bool
-	opening           int
-	rows              int
-	shot              *snapshot // nil until there is a net
-	place             placeChoice
-	selecting         bool // the selection is being changed from here
+	shown, panelShown, traceShown bool
+	opening                       int
+	start                         *start
+	breaks                        []simulate.Breakpoint // replaced, never changed, since the worker reads it
+	inscribed                     bool
+	shot                          *snapshot // nil until there is a net
 
+	place      placeChoice
+	transition string // the chosen one's id
+	hovered    string
+	listed     int    // as in request
+	followed   string // the process that the selection was last seen in
+	selecting  bool   // the selection is being changed from here
+
+	underWay          bool // the user has stepped, so the drawing shows the tokens and edits are followed
 	playing, draining bool
+	round             int // of playing; a timer of an earlier one does nothing
+	speed             int // in speeds
 	hasStepped        bool
 	flight            *fyne.Animation
 }
 
-// action is done to the session, in the background.
-type action func(context.Context, *simulate.Session) error
-
-// move is an action, which may be nil, and what the window does once it shows the result.
-type move struct {
-	act  action
-	then func(before *snapshot)
-}
-
-// Install adds the Petri net view, the Marking panel and their commands.
+// Install adds the Petri net view, its panels and their commands.
 func Install(s *shell.Shell) { install(s) }
 
 func install(s *shell.Shell) *view {
-	v := &view{shell: s, diagram: canvas.New(look.Palette), panel: markingpanel.New(), rows: usualRows}
-	v.bench = bench{drawings: map[string]*net.Drawing{}, progress: func(firings int) {
+	v := &view{shell: s, diagram: canvas.New(look.Palette), start: usualStart(), speed: usualSpeed, listed: -1}
+	v.panel = markingpanel.New(markingpanel.Actions{Add: v.addToken, Edit: v.editToken, Remove: v.removeToken, Follow: v.followToken})
+	v.trace = tracepanel.New(tracepanel.Actions{
+		Jump: v.jump, Need: func(step int) { v.listed = step; v.refresh() },
+		Branches: v.chooseBranch, Follow: v.followFiring, Save: v.saveTrace, Replay: v.pickTrace,
+	})
+	v.bench = bench{drawings: map[sheet]*net.Drawing{}, progress: func(firings int) {
 		if firings%(1<<15) < 2048 {
 			fyne.Do(func() { v.showProgress(firings) })
 		}
 	}}
-	v.diagram.On.Click, v.diagram.OnKey = v.click, v.key
+	v.diagram.On.Click, v.diagram.On.Menu, v.diagram.On.Hover, v.diagram.OnKey = v.click, v.showMenu, v.hover, v.key
 	s.Views = append(s.Views, shell.View{
-		Title: title, Icon: "net", Content: v.build(), Shown: v.setShown,
+		Title: title, Icon: "net", Content: v.build(), Shown: v.setShown, ShowsNets: true,
 		Fit: v.diagram.Fit, Zoom: v.diagram.Zoom, Scene: v.picture,
 	})
-	s.Panels = append(s.Panels, shell.Panel{Title: markingpanel.Title, Content: v.panel.Content, Shown: func(shown bool) {
-		if v.panelShown = shown; shown && v.shown {
-			fyne.Do(v.diagram.Focus)
-		}
-		v.follow()
-	}})
+	s.Panels = append(s.Panels,
+		shell.Panel{Title: markingpanel.Title, Content: v.panel.Content, Caption: v.panel.Tools, Shown: v.watch(&v.panelShown), ShowsNets: true},
+		shell.Panel{Title: tracepanel.Title, Content: v.trace.Content, Caption: v.trace.Tools, Shown: v.watch(&v.traceShown), ShowsNets: true})
 	s.Commands = append(s.Commands, v.commands()...)
+	s.Simulator = v
 	s.OnDesign(v.follow)
 	s.OnSelect(v.selected)
 	return v
 }
 
+func usualStart() *start { return &start{options: simulate.Options{Seed: 1, Rows: usualRows}} }
+
+func (v *view) watch(panelShown *bool) func(bool) {
+	return func(shown bool) {
+		if *panelShown = shown; shown && v.shown {
+			fyne.Do(v.takeFocus)
+		}
+		v.follow()
+	}
+}
+
 func (v *view) setShown(shown bool) {
 	if v.shown = shown; shown {
-		fyne.Do(v.diagram.Focus) // once the tab that was clicked has taken the focus
+		fyne.Do(v.takeFocus) // once the tab that was clicked has taken the focus
 	} else {
 		v.pause()
 	}
 	v.follow()
 }
 
-func (v *view) setup() setup { return setup{v.shell.Design().Plan, v.rows} }
+func (v *view) takeFocus() {
+	if v.shown && v.shell.Window.Canvas().Overlays().Top() == nil {
+		v.diagram.Focus()
+	}
+}
+
+func (v *view) setup() setup { return setup{v.shell.Design().Plan, v.shell.Design().Net, v.start} }
 
 func (v *view) isCurrent() bool { return v.shot != nil && v.shot.setup == v.setup() }
+
+func (v *view) page() simulate.Page { return v.shot.drawing.Page }
 
 // follow catches up with the design and the selection, if anyone is looking.
 func (v *view) follow() {
 	if opening := v.shell.Design().Opening; opening != v.opening {
-		v.interrupt()
-		v.opening, v.shot, v.rows, v.place = opening, nil, usualRows, placeChoice{}
-		v.diagram.SetScene(nil)
-		v.diagram.Fit()
-		v.panel.Clear()
+		v.opening = opening
+		v.forget()
 	}
-	switch {
-	case !v.shown && !v.panelShown:
+	isWatched := v.shown || v.panelShown || v.traceShown
+	switch process := v.shell.Selection().Process; {
+	case !isWatched && !v.underWay && v.ready == nil:
+	case !v.isCurrent() && v.worker.Busy() && v.asked == v.setup():
+		v.refresh()
 	case !v.isCurrent():
 		v.interrupt()
 		v.say(net.Caption{Icon: "net", Color: draw.Muted, Headline: "Reading the rows…"})
 		v.do(move{})
-	case v.isElsewhere():
-		v.seek(pageOf(v.shot.pages, v.shell.Selection().Process))
+	case isWatched && process != v.followed && v.isElsewhere():
+		v.followed = process
+		v.seek(pageOf(v.shot.pages, process))
 	default:
-		v.do(move{then: func(*snapshot) {}})
+		v.refresh()
 	}
 }
 
-// do makes a move after those already asked for, so that no key press is lost.
-func (v *view) do(m move) {
-	const longestQueue = 4 // a held key must not run on after it is let go
-	if v.awaitsLeave() {
-		return
-	}
-	if v.worker.Busy() {
-		if len(v.queue) < longestQueue {
-			v.queue = append(v.queue, m)
-		}
-		return
-	}
-	r := request{setup: v.setup(), process: v.shell.Selection().Process, place: v.place.in}
-	v.worker.Start(func(ctx context.Context) func() {
-		shot, err := v.bench.perform(ctx, r, m.act)
-		return func() { v.finish(m, shot, err) }
-	})
+// forget leaves nothing of the file that was open before.
+func (v *view) forget() {
+	v.start, v.breaks, v.place, v.transition, v.ready = usualStart(), nil, placeChoice{}, "", nil
+	v.inscribed = v.shell.Design().Net != nil // such a net has no meaning without them
+	v.blank()
+	v.diagram.Fit()
 }
 
-func (v *view) finish(m move, shot *snapshot, err error) {
-	if err != nil {
-		v.interrupt()
-		v.say(net.Caption{Icon: "error", Color: draw.Danger, Headline: "The net cannot go on", Detail: look.Sentence(err.Error())})
-		return
-	}
-	before := v.shot
-	isSameSession := before != nil && before.setup == shot.setup
-	hasMoved := !isSameSession || m.then == nil || before.state.Firings != shot.state.Firings || before.state.Page != shot.state.Page
-	if v.shot = shot; before != nil && before.drawing.Page.Process != shot.drawing.Page.Process {
-		v.diagram.Fit()
-	}
-	if hasMoved {
-		v.land()
-		v.say(net.Narrate(shot.pages, shot.state))
-		v.shareProcess()
-	}
-	if v.flight == nil {
-		v.paint(shot.state)
-	}
-	v.showMarking()
-	if m.then != nil && isSameSession {
-		m.then(before)
-	}
-	v.updateControls()
-	if len(v.queue) > 0 && !v.worker.Busy() {
-		next := v.queue[0]
-		v.queue = v.queue[1:]
-		v.do(next)
-	}
+func (v *view) blank() {
+	v.shot, v.underWay = nil, false
+	v.interrupt()
+	v.diagram.SetScene(nil)
+	v.panel.Clear()
+	v.trace.Show(simulate.State{}, nil)
+	v.shell.SetTokens(nil)
 }
 
-// interrupt drops all moves in progress.
-func (v *view) interrupt() {
-	v.worker.Cancel()
-	v.land()
-	v.queue, v.playing, v.draining = nil, false, false
-	v.updateControls()
+// whenReady calls back as soon as the net is that of the design.
+func (v *view) whenReady(then func()) {
+	if v.isCurrent() {
+		then()
+		return
+	}
+	if v.ready = append(v.ready, then); !v.worker.Busy() {
+		v.follow()
+	}
 }
 
 func (v *view) paint(state simulate.State) {
-	chosen := net.Chosen{Place: -1, Task: v.shell.Selection().ID}
+	chosen := net.Chosen{Place: -1, Transition: v.transition, Task: v.shell.Selection().ID, Breakpoints: v.breaks}
 	if v.panelShown || v.place.isSet() {
 		chosen.Place = v.shot.place
 	}
@@ -192,18 +186,21 @@ func (v *view) picture() *draw.Scene {
 	return v.shot.drawing.Scene(v.shot.state, net.Chosen{Place: -1})
 }
 
-func (v *view) showMarking() {
+// showElsewhere brings the panels and the Design view up to date.
+func (v *view) showElsewhere() {
 	switch place := v.shot.place; {
 	case !v.panelShown:
 	case place < 0:
 		v.panel.Clear()
 	default:
-		v.panel.Show(v.shot.drawing.Page.Places[place], v.shot.state.Tokens[place], v.shot.marking)
+		v.panel.Show(v.page().Places[place], v.shot.state.Tokens[place], v.shot.marking)
 	}
-}
-
-func (v *view) showProgress(firings int) {
-	if v.worker.Busy() {
-		v.say(net.Caption{Icon: "finish", Color: draw.Accent, Headline: "Firing…", Detail: words.Count(firings, "firing") + " so far"})
+	if v.traceShown {
+		v.trace.Show(v.shot.state, v.shot.steps)
+	}
+	if v.underWay && !net.IsPlain(v.page()) {
+		v.shell.SetTokens(net.OnDrawing(v.page(), v.shot.state))
+	} else {
+		v.shell.SetTokens(nil)
 	}
 }

@@ -16,10 +16,7 @@ func (v *view) awaitsLeave() bool {
 	if servers == nil {
 		return false
 	}
-	v.shot = nil
-	v.interrupt()
-	v.diagram.SetScene(nil)
-	v.panel.Clear()
+	v.blank()
 	v.say(net.Caption{Icon: "connection", Color: draw.Muted, Headline: "The net needs the server of " + servers[0].ID, Detail: "It reads rows from there, and writes nothing."})
 	return true
 }

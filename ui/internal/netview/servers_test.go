@@ -26,7 +26,7 @@ processes: {p: {tasks: {read: {kind: input, store: t}}}}`))
 	s.Publish(&shell.Design{Scenario: scenario, Plan: compile.Scenario(t.Context(), scenario, compile.Options{}).Plan}, true)
 
 	v.setShown(true)
-	if v.reset(); v.worker.Busy() || v.connectBox.Hidden {
+	if v.Reset(); v.worker.Busy() || v.connectBox.Hidden {
 		t.Fatalf("reading: %t; Connect is hidden: %t", v.worker.Busy(), v.connectBox.Hidden)
 	}
 	if v.connect(); v.awaitsLeave() || !v.connectBox.Hidden {

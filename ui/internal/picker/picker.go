@@ -69,7 +69,11 @@ func newRow() fyne.CanvasObject {
 func (p *picker) showRow(i int, row fyne.CanvasObject) {
 	child := func(o fyne.CanvasObject, i int) fyne.CanvasObject { return o.(*fyne.Container).Objects[i] }
 	item, button := p.found[i], child(row, 0).(*look.Button)
-	button.Icon, button.Label, button.Active = item.Icon, typeset.Elide(item.Name, look.Body, width/2-40), i == p.current
+	room := width/2 - 40.0
+	if item.Detail == "" && item.Keys == "" {
+		room = width - 44
+	}
+	button.Icon, button.Label, button.Active = item.Icon, typeset.Elide(item.Name, look.Body, room), i == p.current
 	button.OnTap = func() { p.choose(item) }
 	button.Refresh()
 	if item.Keys != "" {

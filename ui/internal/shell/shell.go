@@ -175,6 +175,7 @@ type Shell struct {
 
 	editing
 	highlighting
+	simulating
 	rowFollowing
 	design, saved      *Design
 	selection          Selection

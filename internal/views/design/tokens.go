@@ -1,0 +1,64 @@
+package design
+
+import (
+	"strings"
+
+	"millrace/internal/draw"
+	"millrace/internal/draw/typeset"
+)
+
+// Tokens is how a simulation of a process stands.
+type Tokens struct {
+	Process string
+	Step    int
+	Piles   []Pile
+	Enabled []string // the tasks that can fire
+}
+
+// Pile is the rows that have left an exit and rest before a task, or in its target.
+type Pile struct {
+	From, Port, To string
+	Rows           int
+	Stuck          bool
+}
+
+// TokenItems draws a simulation over the scene: a count on each arrow that holds rows, and a mark on each task that can fire.
+func (d *Drawing) TokenItems(tokens *Tokens) (items []draw.Item) {
+	if tokens == nil || tokens.Process != d.Process {
+		return nil
+	}
+	const size = 18
+	for _, id := range tokens.Enabled {
+		if n := d.byID[id]; n != nil {
+			disc := draw.Around(n.Box().Min(), size, size)
+			if n.gateway {
+				disc = disc.Move(draw.Pt(size/2, size/2))
+			}
+			items = append(items, draw.Item{Shape: draw.Ellipse, Rect: disc, Fill: draw.AccentSoft, Stroke: draw.Accent},
+				draw.Item{Shape: draw.Icon, Rect: disc.Grow(-3), Text: "play", Stroke: draw.Accent})
+		}
+	}
+	before := map[string][]Pile{}
+	for _, pile := range tokens.Piles {
+		before[pile.To] = append(before[pile.To], pile)
+	}
+	for _, a := range d.Arrows {
+		rows, fill, mark := 0, draw.Accent, ""
+		for _, pile := range before[a.To] {
+			if pile.From != a.From.Task || !strings.EqualFold(pile.Port, a.From.Port) {
+				continue
+			}
+			if rows += pile.Rows; pile.Stuck {
+				fill, mark = draw.Danger, " !"
+			}
+		}
+		if rows == 0 || len(a.Path) < 2 {
+			continue
+		}
+		count := shortCount(int64(rows)) + mark
+		width := max(size+2, typeset.Width(count, smallBold)+10)
+		pill := draw.Around(draw.Along(a.Path, max(0.45, 1-(width/2+14)/draw.Length(a.Path))), width, size+2)
+		items = append(items, draw.Item{Rect: pill, Radius: pill.H / 2, Fill: fill, Stroke: draw.Paper, Width: 1.5}, draw.Label(count, pill, smallBold, draw.OnAccent, draw.Center))
+	}
+	return items
+}

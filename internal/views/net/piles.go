@@ -1,0 +1,22 @@
+package net
+
+import (
+	"millrace/internal/views/design"
+	"millrace/simulate"
+)
+
+// OnDrawing returns a state of a page as the drawing of its process shows it.
+func OnDrawing(page simulate.Page, state simulate.State) *design.Tokens {
+	tokens := &design.Tokens{Process: page.Process, Step: state.Step}
+	for i, place := range page.Places {
+		if place.FromTask != "" && state.Tokens[i] > 0 {
+			tokens.Piles = append(tokens.Piles, design.Pile{From: place.FromTask, Port: place.FromPort, To: place.Task, Rows: state.Tokens[i], Stuck: state.StuckTokens[i] > 0})
+		}
+	}
+	for i, t := range page.Transitions {
+		if state.Transitions[i].Bindings > 0 {
+			tokens.Enabled = append(tokens.Enabled, t.Task)
+		}
+	}
+	return tokens
+}

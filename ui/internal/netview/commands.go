@@ -1,0 +1,73 @@
+package netview
+
+import (
+	"fyne.io/fyne/v2"
+
+	"millrace/ui/internal/shell"
+)
+
+// onNet makes a function wait for the net.
+func (v *view) onNet(do func()) func() { return func() { v.whenReady(do) } }
+
+func (v *view) commands() []*shell.Command {
+	var all []*shell.Command
+	gap := false
+	add := func(label, keys string, do func()) *shell.Command {
+		c := &shell.Command{Menu: "Run", Submenu: title, Title: label, Keys: keys, Gap: gap, Run: func() {
+			if !v.underWay { // once it is, the Design view shows the tokens too
+				v.shell.ShowView(title)
+			}
+			do()
+		}}
+		all, gap = append(all, c), false
+		return c
+	}
+	add("Step", "", v.onNet(v.step)).Shortcut = shell.Key(fyne.KeyRightBracket, 0)
+	add("Back", "", v.onNet(v.back)).Shortcut = shell.Key(fyne.KeyLeftBracket, 0)
+	add("Fire a binding…", "", v.onNet(v.pickBinding)).Shortcut = shell.Key(fyne.KeyB, 0)
+	add("Play or pause", "Space", v.onNet(v.playOrPause))
+	add("Play faster", "+", func() { v.setSpeed(v.speed + 1) })
+	add("Play slower", "−", func() { v.setSpeed(v.speed - 1) })
+	add("To the end", "End", v.onNet(v.toEnd))
+	add("Reset", "Home", v.Reset)
+	gap = true
+	add("Toggle breakpoint", "B", v.onNet(v.toggleBreakpoint))
+	add("Break on a row…", "", v.onNet(v.askBreakpoint))
+	add("Breakpoints…", "", v.onNet(v.showBreakpoints))
+	add("Why is it not enabled?", "", v.onNet(func() { v.shell.ShowView(title); v.withTransition(v.explain) }))
+	gap = true
+	add("Add a token…", "Insert", v.onNet(v.addToken))
+	add("Edit the token…", "F2", v.onNet(v.editToken))
+	add("Remove the token", "Delete", v.onNet(v.removeToken))
+	add("Follow the token's row", "F", v.onNet(v.followToken))
+	gap = true
+	add("Rows to start from…", "", v.onNet(v.askRows))
+	add("Seed…", "", v.askSeed)
+	add("Arc inscriptions", "I", v.toggleInscriptions)
+	add("Declarations…", "", v.onNet(v.showDeclarations))
+	gap = true
+	add("Go to a step…", "", v.onNet(v.askStep))
+	add("Branches…", "", v.chooseBranch)
+	add("Save trace…", "", v.saveTrace)
+	add("Replay a trace…", "", v.pickTrace)
+	return all
+}
+
+func (v *view) key(name fyne.KeyName) {
+	always := map[fyne.KeyName]func(){
+		fyne.KeyRight: v.step, fyne.KeyLeft: v.back, fyne.KeySpace: v.playOrPause, fyne.KeyEnd: v.toEnd, fyne.KeyHome: v.Reset,
+		fyne.KeyEscape: v.pause, fyne.KeyI: v.toggleInscriptions, fyne.KeyMinus: func() { v.setSpeed(v.speed - 1) },
+		fyne.KeyPlus: func() { v.setSpeed(v.speed + 1) }, fyne.KeyEqual: func() { v.setSpeed(v.speed + 1) },
+	}
+	withNet := map[fyne.KeyName]func(){
+		fyne.KeyDown: func() { v.nextTransition(1) }, fyne.KeyUp: func() { v.nextTransition(-1) },
+		fyne.KeyPageDown: func() { v.nextPlace(1) }, fyne.KeyPageUp: func() { v.nextPlace(-1) },
+		fyne.KeyReturn: v.fireChosen, fyne.KeyEnter: v.fireChosen, fyne.KeyB: v.toggleBreakpoint, fyne.KeyF9: v.toggleBreakpoint,
+		fyne.KeyInsert: v.addToken, fyne.KeyF2: v.editToken, fyne.KeyDelete: v.removeToken, fyne.KeyF: v.followToken,
+	}
+	if do := always[name]; do != nil {
+		do()
+	} else if do := withNet[name]; do != nil && v.isCurrent() {
+		do()
+	}
+}

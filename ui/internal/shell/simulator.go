@@ -1,0 +1,45 @@
+package shell
+
+import (
+	"millrace/internal/views/design"
+	"millrace/simulate"
+)
+
+// Simulator is the Petri net view, as the other parts see it.
+type Simulator interface {
+	// Options returns the seed and the rows that the net starts from.
+	Options() simulate.Options
+	// SetRows starts each input from its first rows, or from all if n is 0.
+	SetRows(n int)
+	// Replay shows the net, starts it with a trace's options, and makes the trace's steps.
+	Replay(*simulate.Trace)
+	// GoTo is Replay without showing the net.
+	GoTo(*simulate.Trace)
+	// ShowPlace and ShowTransition bring a part of a page into view, by its position there.
+	ShowPlace(page, place int)
+	ShowTransition(page, transition int)
+	// WithTrace calls back with the steps up to the marking on show. Without a net it does nothing.
+	WithTrace(func(*simulate.Trace))
+	// Reset ends the simulation under way.
+	Reset()
+}
+
+// simulating is what the drawing shows of a simulation.
+type simulating struct {
+	tokens   *design.Tokens
+	onTokens []func()
+}
+
+// Tokens returns how the simulation stands, or nil if none is under way.
+func (s *simulating) Tokens() *design.Tokens { return s.tokens }
+
+// OnTokens subscribes to changes of Tokens.
+func (s *simulating) OnTokens(f func()) { s.onTokens = append(s.onTokens, f) }
+
+// SetTokens replaces the tokens.
+func (s *simulating) SetTokens(tokens *design.Tokens) {
+	if tokens != nil || s.tokens != nil {
+		s.tokens = tokens
+		tell(s.onTokens)
+	}
+}
