@@ -17,6 +17,8 @@ const (
 	widestLabel = 132.0
 	labelLines  = 3
 	labelPad    = 3.0
+	// mostSpaced is how many labels get room of their own. More would stretch the graph until nothing could be read.
+	mostSpaced = 48
 )
 
 var (
@@ -51,6 +53,8 @@ type Drawing struct {
 	circles  []draw.Rect
 	bundles  []bundle
 	bounds   draw.Rect
+	// legibleZoom is where the labels come in.
+	legibleZoom float64
 }
 
 // bundle is all the arcs from one marking to another.
@@ -59,6 +63,7 @@ type bundle struct {
 	labels   []string
 	line     []draw.Point
 	plate    draw.Rect // behind the labels
+	crowded  bool      // the labels found no free place, and show only while they are lit
 }
 
 // Lay lays a graph out from left to right, by the firings that lead to each marking. The only error is the context's.
@@ -77,6 +82,14 @@ func Lay(ctx context.Context, graph Graph) (*Drawing, error) {
 	for _, b := range d.bundles {
 		wanted.Edges = append(wanted.Edges, layout.Edge{From: b.from, To: b.to, LabelW: b.plate.W, LabelH: b.plate.H, Loose: depth[b.to] <= depth[b.from]})
 	}
+	isDense := len(d.bundles) > mostSpaced && !isChain(wanted)
+	if isDense {
+		wanted.NodeGap = 10
+		for i, edge := range wanted.Edges {
+			wanted.RankGap = max(wanted.RankGap, edge.LabelW+48)
+			wanted.Edges[i].LabelW, wanted.Edges[i].LabelH = 0, 0
+		}
+	}
 	result, err := place(ctx, wanted)
 	if err != nil {
 		return nil, err
@@ -89,9 +102,33 @@ func Lay(ctx context.Context, graph Graph) (*Drawing, error) {
 	for i := range d.bundles {
 		b := &d.bundles[i]
 		b.line, b.plate = result.Edges[i], draw.Around(result.Labels[i], b.plate.W, b.plate.H)
-		d.bounds = d.bounds.Union(b.plate)
+	}
+	if d.legibleZoom = 0.45; isDense {
+		d.legibleZoom = 0.8
+		d.squeezeLabels()
+	}
+	for _, b := range d.bundles {
+		d.bounds = d.bounds.Union(b.plate).Union(draw.Enclose(b.line...))
 	}
 	return d, nil
+}
+
+// squeezeLabels slides each label along its arc to a place that is free.
+func (d *Drawing) squeezeLabels() {
+	var taken draw.Index
+	for _, circle := range d.circles {
+		taken.Add(circle)
+	}
+	for i := range d.bundles {
+		b := &d.bundles[i]
+		for _, along := range []float64{0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.5} {
+			b.plate, b.crowded = draw.Around(draw.Along(b.line, along), b.plate.W, b.plate.H), false
+			if taken.Visit(b.plate.Grow(-1), func(int) { b.crowded = true }); !b.crowded {
+				taken.Add(b.plate)
+				break
+			}
+		}
+	}
 }
 
 func place(ctx context.Context, graph layout.Graph) (layout.Result, error) {

@@ -45,8 +45,12 @@ func (d *Drawing) Scene(chosen Chosen) *draw.Scene {
 			}
 		}
 	}
-	for _, b := range d.bundles {
-		addLabels(scene, b, chosen.passes(b) || chosen.endsAt(b.from))
+	for _, isLit := range []bool{false, true} {
+		for _, b := range d.bundles {
+			if (chosen.passes(b) || chosen.endsAt(b.from)) == isLit && (isLit || !b.crowded) {
+				d.addLabels(scene, b, isLit)
+			}
+		}
 	}
 	addEntry(scene, d.entry())
 	for i, m := range d.markings {
@@ -70,16 +74,15 @@ func addEntry(scene *draw.Scene, room draw.Rect) {
 		draw.Item{Shape: draw.Ellipse, Rect: draw.Around(from, 8, 8), Fill: draw.Ink})
 }
 
-func addLabels(scene *draw.Scene, b bundle, isLit bool) {
-	const legibleZoom = 0.45
+func (d *Drawing) addLabels(scene *draw.Scene, b bundle, isLit bool) {
 	ink, height := draw.Muted, labelFont.LineHeight()
 	if isLit {
 		ink = draw.Accent
 	}
-	scene.Add(draw.Item{Rect: b.plate, Radius: 4, Fill: draw.Paper, MinZoom: legibleZoom})
+	scene.Add(draw.Item{Rect: b.plate, Radius: 4, Fill: draw.Paper, MinZoom: d.legibleZoom})
 	for i, text := range b.labels {
 		label := draw.Label(text, draw.XYWH(b.plate.X, b.plate.Y+float64(i)*height, b.plate.W, height), labelFont, ink, draw.Center)
-		label.MinZoom = legibleZoom
+		label.MinZoom = d.legibleZoom
 		scene.Add(label)
 	}
 }
@@ -102,7 +105,7 @@ func addMarking(scene *draw.Scene, id, text string, at draw.Rect, m Marking, isL
 	}
 	scene.Add(circle)
 	if m.Dead {
-		scene.Add(draw.Item{Shape: draw.Ellipse, Rect: at.Grow(-at.H / 10), Stroke: rim})
+		scene.Add(draw.Item{Shape: draw.Ellipse, Rect: at.Grow(-3.5), Stroke: rim})
 	}
 	scene.Add(draw.Label(text, at, numberFont, ink, draw.Center))
 	size := min(badgeSize, at.H*0.7)
@@ -118,12 +121,13 @@ func addMarking(scene *draw.Scene, id, text string, at draw.Rect, m Marking, isL
 
 // addLegend explains the sorts of marking that the graph has.
 func (d *Drawing) addLegend(scene *draw.Scene) {
-	const size, gap = 20.0, 20.0
-	x, y := d.bounds.X, d.bounds.Bottom()+28
+	scale := max(1, min(3, max(d.bounds.W/1100, d.bounds.H/440))) // to be read when the whole graph is in view
+	size, font := 20*scale, draw.Font{Size: labelFont.Size * scale}
+	x, y := d.bounds.X, d.bounds.Bottom()+size+8
 	explain := func(text string) {
-		width := typeset.Width(text, labelFont)
-		scene.Add(draw.Label(text, draw.XYWH(x+size+9, y, width, size), labelFont, draw.Muted, draw.Left))
-		x += size + 9 + width + gap
+		width := typeset.Width(text, font)
+		scene.Add(draw.Label(text, draw.XYWH(x+1.4*size, y, width, size), font, draw.Muted, draw.Left))
+		x += 2.4*size + width
 	}
 	addEntry(scene, draw.XYWH(x, y, size+3, size))
 	explain("initial")
