@@ -2,7 +2,9 @@ package simulate
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,6 +20,42 @@ type Pick struct {
 	Input   string `json:"input"`             // the task's id
 	Numbers []int  `json:"numbers,omitempty"` // from 1
 	Where   string `json:"where,omitempty"`
+}
+
+var rowNumbers = regexp.MustCompile(`^[\d\s,-]+$`)
+
+// mostNumbers keeps a slip such as 1-10000000000 from filling the memory.
+const mostNumbers = 1_000_000
+
+// ParsePick reads "INPUT: 2, 5-9" or "INPUT: CONDITION".
+func ParsePick(text string) (Pick, error) {
+	input, rows, _ := strings.Cut(text, ":")
+	pick, rows := Pick{Input: strings.TrimSpace(input)}, strings.TrimSpace(rows)
+	if pick.Input == "" || rows == "" {
+		return Pick{}, fmt.Errorf("%q needs an input and its rows, as in 'read: 2,5-9' or 'read: amount < 0'", text)
+	}
+	if !rowNumbers.MatchString(rows) {
+		pick.Where = rows
+		return pick, nil
+	}
+	for part := range strings.SplitSeq(rows, ",") {
+		from, to, isRange := strings.Cut(part, "-")
+		if !isRange {
+			to = from
+		}
+		first, errFirst := strconv.Atoi(strings.TrimSpace(from))
+		last, errLast := strconv.Atoi(strings.TrimSpace(to))
+		if errFirst != nil || errLast != nil || first < 1 || last < first {
+			return Pick{}, fmt.Errorf("%q is neither a row's number, from 1, nor a range such as 5-9", strings.TrimSpace(part))
+		}
+		if last-first >= mostNumbers-len(pick.Numbers) {
+			return Pick{}, fmt.Errorf("no more than %s can be chosen by number", words.Count(mostNumbers, "row"))
+		}
+		for n := range last - first + 1 {
+			pick.Numbers = append(pick.Numbers, first+n)
+		}
+	}
+	return pick, nil
 }
 
 func (s *Session) pick(pick Pick) error {

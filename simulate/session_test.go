@@ -232,13 +232,13 @@ func TestBackRetracesEveryStep(t *testing.T) {
 	}
 	for _, want := range slices.Backward(states) {
 		must(t, s.Back(t.Context()))
-		if !reflect.DeepEqual(s.State(), want) {
+		if want.Steps = len(states); !reflect.DeepEqual(s.State(), want) {
 			t.Fatalf("back at %+v, want %+v", s.State(), want)
 		}
 	}
 	for _, want := range states[1:] {
 		must(t, s.Step(t.Context()))
-		if !reflect.DeepEqual(s.State(), want) {
+		if want.Steps = len(states); !reflect.DeepEqual(s.State(), want) {
 			t.Fatalf("the seed now gives %+v, want %+v", s.State(), want)
 		}
 	}
@@ -279,6 +279,15 @@ func BenchmarkStepAndBack(b *testing.B) {
 	for b.Loop() {
 		must(b, s.Step(b.Context()))
 		must(b, s.Back(b.Context()))
+	}
+}
+
+func BenchmarkStepAmongStuckRows(b *testing.B) {
+	s := openText(b, Options{}, strings.Replace(pipeline(100_000), ", [11, k1], [12, k2]", "", 1))
+	for b.Loop() {
+		must(b, s.Step(b.Context()))
+		_, err := s.Marking(b.Context(), 0, 200)
+		must(b, err)
 	}
 }
 

@@ -103,7 +103,7 @@ func (t *timeline) extend(next step) {
 		}
 		t.branches, parent.forks[t.at] = append(t.branches, t.branch), append(parent.forks[t.at], t.branch)
 	}
-	t.branch.own = append(t.branch.own, next)
+	t.branch.own = cpn.Push(t.branch.own, next)
 	t.redo()
 }
 

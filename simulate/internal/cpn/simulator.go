@@ -132,7 +132,7 @@ func (s *Simulator) Fire(firing Firing) {
 	if firing.Transition != Edit {
 		s.offers[firing.Transition].fired++
 	}
-	s.trace = append(s.trace, firing)
+	s.trace = Push(s.trace, firing)
 }
 
 // Undo takes back the last firing of the trace.

@@ -3,6 +3,7 @@ package cpn
 import (
 	"iter"
 	"math/bits"
+	"slices"
 )
 
 const wordsPerBlock = 64
@@ -60,6 +61,14 @@ func (s *tokenSet) all() iter.Seq[Token] {
 			}
 		}
 	}
+}
+
+// Push is append for lists of millions: it doubles their room, where append adds a quarter and so copies them five times over.
+func Push[T any](items []T, item T) []T {
+	if len(items) == cap(items) {
+		items = slices.Grow(items, len(items))
+	}
+	return append(items, item)
 }
 
 // reach lengthens items with zeros until it has position i.

@@ -36,7 +36,7 @@ func (c *colour) intern(row plan.Row) cpn.Token {
 		token, taken := c.tokens[hash]
 		if !taken {
 			token = cpn.Token(len(c.rows))
-			c.tokens[hash], c.rows = token, append(c.rows, row)
+			c.tokens[hash], c.rows = token, cpn.Push(c.rows, row)
 			return token
 		}
 		if slices.Equal(c.rows[token], row) {

@@ -32,6 +32,7 @@ type stream struct {
 	leaf  plan.Op
 	place *Place
 	fates []*fate
+	spare []fate
 	// refused are the readable tokens whose fate is an abort.
 	refused []cpn.Token
 	met     cpn.Token // of a plain output: every token below it has a fate
@@ -152,6 +153,16 @@ func (w *worker) tokenRule(t *Transition) cpn.TokenRule {
 	}
 }
 
+// newFate allocates in batches, which spares the garbage collector a million small objects.
+func (s *stream) newFate() *fate {
+	if len(s.spare) == 0 {
+		s.spare = make([]fate, min(len(s.fates), 256))
+	}
+	f := &s.spare[0]
+	s.spare = s.spare[1:]
+	return f
+}
+
 // fateOf needs the worker prepared.
 func (w *worker) fateOf(ctx context.Context, s *stream, token cpn.Token) (*fate, error) {
 	if int(token) >= len(s.fates) {
@@ -161,7 +172,8 @@ func (w *worker) fateOf(ctx context.Context, s *stream, token cpn.Token) (*fate,
 		return s.fates[token], nil
 	}
 	c := w.in.colours[s.place.ID]
-	f := &fate{outlet: discarded, abort: c.unreadable[token]}
+	f := s.newFate()
+	f.outlet, f.abort = discarded, c.unreadable[token]
 	if f.abort == nil {
 		for _, other := range w.streams {
 			if other != s {
