@@ -27,7 +27,7 @@ lint: $(LINT_DIR)/installed ## Run gofmt, go vet and golangci-lint
 	$(LINT_DIR)/golangci-lint run
 
 bench: build ## Time loads against hand-written DuckDB, and the window; takes several minutes
-	@scripts/setup.sh test
+	@scripts/setup.sh bench
 	go run ./bench -millrace $(PROGRAM) $(BENCHFLAGS)
 
 api: ## Rewrite the listing of exported names after a deliberate change

@@ -19,7 +19,9 @@ var benchmarks = []struct {
 	{"loads", loads},
 	{"window", window},
 	{"edits", edits},
+	{"stepping", stepping},
 	{"questions", questions},
+	{"spin", spin},
 }
 
 // setup is what every benchmark gets.

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Finds what this machine lacks to build or test Millrace, says so, and installs it with the system's
 # package manager. Where it cannot, or with MILLRACE_INSTALL=no, it prints the command and fails.
-# Usage: scripts/setup.sh build|test
+# Usage: scripts/setup.sh build|test|bench
 set -euo pipefail
 
 goal=${1:-}
 case $goal in
-  build | test) ;;
-  *) echo "usage: scripts/setup.sh build|test" >&2; exit 2 ;;
+  build | test | bench) ;;
+  *) echo "usage: scripts/setup.sh build|test|bench" >&2; exit 2 ;;
 esac
 system=$(uname -s)
 
@@ -62,7 +62,8 @@ survey() {
   missing='' packages=''
   compiles CC c stdio.h || lack "a C compiler" "gcc libc6-dev" "gcc glibc-devel" gcc "gcc glibc-devel" gcc
   compiles CXX c++ vector || lack "a C++ compiler" g++ gcc-c++ gcc gcc-c++ gcc
-  if [ "$goal" = test ]; then
+  [ "$goal" != bench ] || have spin || lack "the Spin model checker" spin spin spin spin spin
+  if [ "$goal" != build ]; then
     has_server initdb || lack "a PostgreSQL server" postgresql postgresql-server postgresql postgresql-server postgresql@17
     has_server mariadbd || lack "a MariaDB server" mariadb-server mariadb-server mariadb mariadb mariadb
     have swipl || lack SWI-Prolog swi-prolog-core pl swi-prolog swipl swi-prolog
@@ -80,7 +81,7 @@ survey() {
   header X11/extensions/xf86vmode.h xxf86vm || lack "Xxf86vm headers" libxxf86vm-dev libXxf86vm-devel libxxf86vm libXxf86vm-devel libxxf86vm
   header wayland-client.h wayland-client || lack "Wayland headers" libwayland-dev wayland-devel wayland wayland-devel wayland
   header xkbcommon/xkbcommon.h xkbcommon || lack "xkbcommon headers" libxkbcommon-dev libxkbcommon-devel libxkbcommon libxkbcommon-devel libxkbcommon
-  [ "$goal" = test ] || return 0
+  [ "$goal" != build ] || return 0
 
   have Xvfb || lack "Xvfb, a virtual display" xvfb xorg-x11-server-Xvfb xorg-server-xvfb xorg-x11-server-Xvfb xorg-server
   software_gl || have glxinfo || lack "software OpenGL" "libgl1 libgl1-mesa-dri" mesa-dri-drivers mesa Mesa-dri mesa-demos

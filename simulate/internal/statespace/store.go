@@ -79,7 +79,7 @@ func (s *store) add(packed []uint64, hash uint32, slot int, parent ID) {
 
 func (s *store) double() {
 	old := s.slots
-	s.slots, s.drop = make([]uint64, 2*len(old)), s.drop-1
+	s.slots, s.drop = newTable(2*len(old)), s.drop-1
 	for _, slot := range old {
 		if slot == 0 {
 			continue
