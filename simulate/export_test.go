@@ -32,8 +32,8 @@ func TestAnExportedNetHasTheSameSpace(t *testing.T) {
 		"first rows": {openText(t, Options{Rows: 2}, pipeline(9)), "", 25, 2 * 4 * 5},
 		// Of the rows a, b, b and c, none, one or two b have moved.
 		"equal rows and a discard": {open(t, Options{}, facts+"f: {kind: filter, from: read, where: n > 0}"+write), "", 2 * 3 * 2, 6 + 8 + 6},
-		"fan-out in a later process": {open(t, Options{}, facts+"copy: {kind: output, from: read, store: stage}", `codes: {kind: input, store: codes}
-			f: {kind: filter, from: codes, where: sk > 0}
+		"fan-out in a later process": {open(t, Options{}, facts+"copy: {kind: output, from: read, store: stage}", `keys: {kind: input, store: codes}
+			f: {kind: filter, from: keys, where: sk > 0}
 			g: {kind: filter, from: f, where: sk > 10}
 			h: {kind: filter, from: f, where: sk > 20}
 			write: {kind: output, from: g, store: out}`), "p1", 5 * 5 * 5, 3 * 5 * 25},
