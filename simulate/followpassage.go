@@ -14,6 +14,7 @@ func firstPassage(row trail.Row) Passage {
 	p := Passage{Outcome: RowRead, Values: valuesOf(row)}
 	if row.Store != nil {
 		p.Name, p.Store, p.Summary = row.Store.Name(), row.Store.ID, "row "+words.Number(int64(row.At+1))
+		p.Row = row.At + 1
 		record := row.Records[row.At]
 		if record.File != "" {
 			p.Summary += fmt.Sprintf(", on line %d of %s", record.Line, record.File)
@@ -61,7 +62,7 @@ func passageOf(way *trail.Way) Passage {
 	p.Values = valuesOf(way.Row)
 	switch {
 	case way.Write != nil:
-		p.Outcome, p.Store = RowArrived, way.Store.ID
+		p.Outcome, p.Store, p.Row = RowArrived, way.Store.ID, way.At+1
 		number := "row " + words.Number(int64(way.At+1)) + " of " + way.Store.Name()
 		if parents := way.Parents(); len(parents) > 1 {
 			p.Summary, before = "updates "+number, parents[1]

@@ -95,6 +95,10 @@ func (q *Inquiry) findToken(ctx context.Context, n *narrator, subject Subject) e
 		return nil
 	}
 	for _, op := range ops {
+		if row, ok := n.graph.Unreadable(op); ok && !slices.ContainsFunc(subject.Values, func(text *string) bool { return text != nil }) && subject.Text == "" {
+			n.row = row // such a token shows no values
+			return nil
+		}
 		inlet, isInlet := op.(*plan.Inlet)
 		if row, ok := subject.parse(op.Schema()); ok && isInlet {
 			graph, err := q.compute(ctx, trail.Start{Extra: row, Into: inlet})

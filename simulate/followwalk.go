@@ -69,6 +69,9 @@ func (n *narrator) tellPast(ctx context.Context) error {
 	}
 	ancestors, _ := trail.Ancestors(n.row)
 	ancestors = slices.DeleteFunc(ancestors, func(row trail.Row) bool { return row.Store == nil || row.Write != nil })
+	if own := slices.Index(ancestors, past[0]); own > 0 {
+		ancestors = slices.Insert(slices.Delete(ancestors, own, own+1), 0, past[0])
+	}
 	for _, row := range ancestors[:min(len(ancestors), sourcesListed)] {
 		n.story.Sources = append(n.story.Sources, recordName(row))
 	}

@@ -23,9 +23,9 @@ type Story struct {
 	// Reasons are the grounds of the verdict, a sentence each.
 	Reasons []string `json:"reasons"`
 	// Sources are the first of the source rows that a token, or a row of a target, was made from.
-	Sources []string `json:"sources,omitempty"`
+	Sources []string  `json:"sources,omitempty"`
 	Steps   []Passage `json:"steps"`
-	Cut     bool     `json:"cut,omitempty"` // there are more steps than are listed
+	Cut     bool      `json:"cut,omitempty"` // there are more steps than are listed
 }
 
 // Outcome is what became of a row at a step, or in the end.
@@ -59,6 +59,7 @@ type Passage struct {
 	FromPort string `json:"from_port,omitempty"`
 	Port     string `json:"port,omitempty"`
 	Store    string `json:"store,omitempty"` // that it was read from or written to
+	Row      int    `json:"row,omitempty"`   // its number in that store, from 1
 
 	Outcome Outcome  `json:"outcome"`
 	Summary string   `json:"summary"`
@@ -67,8 +68,8 @@ type Passage struct {
 	Condition string   `json:"condition,omitempty"`
 	Failed    []string `json:"failed,omitempty"`
 	// Values is the row after the step, and Lost the columns that it no longer has.
-	Values []RowValue  `json:"values,omitempty"`
-	Lost   []string `json:"lost,omitempty"`
+	Values []RowValue `json:"values,omitempty"`
+	Lost   []string   `json:"lost,omitempty"`
 
 	Decides bool `json:"decides,omitempty"` // the verdict rests on this step
 	Picked  bool `json:"picked,omitempty"`  // the token that was asked about is here

@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"slices"
+	"strings"
 
 	"millrace/internal/plan"
 	"millrace/internal/words"
@@ -108,7 +109,7 @@ func (n *narrator) judgeArrived() {
 			which = "rows " + words.List(numbers, "and")
 		}
 		if a.own {
-			places = append(places, a.store.Name()+", as "+which)
+			places = append(places, a.store.Name()+" as "+which)
 		} else {
 			users = append(users, which+" of "+a.store.Name())
 		}
@@ -119,11 +120,11 @@ func (n *narrator) judgeArrived() {
 	s.Outcome = RowArrived
 	switch {
 	case len(users) == 0:
-		s.Verdict = "It is in " + words.List(places, "and in") + "."
+		s.Verdict = "It is in " + strings.Join(places, ", and in ") + "."
 	case len(places) == 0:
-		s.Verdict = "It is the match that goes into " + words.List(users, "and") + "."
+		s.Verdict = "It is the match that goes into " + strings.Join(users, ", and ") + "."
 	default:
-		s.Verdict = "It is in " + words.List(places, "and in") + "; and it is the match that goes into " + words.List(users, "and") + "."
+		s.Verdict = "It is in " + strings.Join(places, ", and in ") + "; and it is the match that goes into " + strings.Join(users, ", and ") + "."
 	}
 	for i := range s.Steps {
 		p := &s.Steps[i]

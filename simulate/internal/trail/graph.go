@@ -4,6 +4,7 @@
 package trail
 
 import (
+	"maps"
 	"slices"
 
 	"millrace/internal/eval"
@@ -161,4 +162,16 @@ func (n *Node) Earlier() *Node {
 		earlier.Rows = append(earlier.Rows, record.Values)
 	}
 	return earlier
+}
+
+// Unreadable returns the first record that cannot be read for a scan, or for an inlet that a plain input feeds.
+func (g *Graph) Unreadable(op plan.Op) (Row, bool) {
+	if inlet, ok := op.(*plan.Inlet); ok {
+		op = inlet.From.Op
+	}
+	n := g.ops[op]
+	if _, isScan := op.(*plan.Scan); !isScan || len(n.stuck) == 0 {
+		return Row{}, false
+	}
+	return Row{n.Inputs[0], slices.Min(slices.Collect(maps.Keys(n.stuck)))}, true
 }

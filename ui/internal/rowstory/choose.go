@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"millrace/internal/draw"
 	"millrace/internal/plan"
 	"millrace/internal/run"
 	"millrace/internal/words"
@@ -34,8 +35,9 @@ func (p *panel) choose(withTarget bool) {
 	row := form.NewEntry(typed, "3, or id = 1042", func(text string) { typed = text })
 	body := look.Sized(380, 0, look.Column(10,
 		form.Labelled("Store", storeButton(design.Stores, "", store, func(id string) { store = id })),
-		form.Labelled("Its row: a number, or a condition such as id = 1042", look.Field(row)),
-		form.Labelled("Why is it not in", storeButton(targetsOf(design), "Any target", target, func(id string) { target = id }))))
+		form.Labelled("Row", look.Field(row)),
+		form.Labelled("", form.Remark("A number from 1, or a condition such as id = 1042.", draw.Muted)),
+		form.Labelled("Why not in", storeButton(targetsOf(design), "Any target", target, func(id string) { target = id }))))
 	dialog := p.shell.Ask("Follow a row", body, shell.Answer{Label: "Cancel"},
 		shell.Answer{Label: "Follow", Do: func() { p.ask(subjectOf(store, typed), target) }})
 	row.OnSubmitted, row.OnEscape = func(string) { dialog.Accept() }, dialog.Close

@@ -25,6 +25,9 @@ type panel struct {
 	subject *simulate.Subject // nil until a row is chosen
 	target  string
 	opening int
+	// source is the row that a token came from. It is followed after an edit, which may do away with the token's place.
+	source  *simulate.Subject
+	isToken bool
 
 	// The inquiry keeps the rows of this design and these options. Only the worker calls it.
 	inquiry *simulate.Inquiry
@@ -56,6 +59,7 @@ func Install(s *shell.Shell) {
 
 func (p *panel) ask(subject simulate.Subject, target string) {
 	p.subject, p.target, p.opening = &subject, target, p.shell.Design().Opening
+	p.source, p.isToken = nil, subject.Place != nil
 	p.shell.ShowPanel(title)
 	p.update()
 }
@@ -84,8 +88,11 @@ func (p *panel) update() {
 }
 
 func (p *panel) start(design *shell.Design) {
+	if p.source != nil && p.design != design {
+		p.subject, p.source = p.source, nil
+	}
 	var options simulate.Options
-	if p.shell.Simulator != nil && p.subject.Place != nil { // a token belongs to the net's sample; a source row, to the whole load
+	if p.shell.Simulator != nil && p.isToken { // a token belongs to the net's sample; a source row, to the whole load
 		options = p.shell.Simulator.Options()
 		options.Progress, options.Seed = nil, 0
 	}

@@ -16,14 +16,14 @@ import (
 	"millrace/ui/internal/shell"
 )
 
-const verdictWidth = 300
+const verdictWidth = 260
 
 func signOf(outcome simulate.Outcome) (icon string, tint design.Tint) {
 	switch outcome {
 	case simulate.RowRead:
 		return "store", design.Lit
 	case simulate.RowPassed:
-		return "down", design.Lit
+		return "check", design.Lit
 	case simulate.RowArrived:
 		return "ok", design.Tint{Strong: draw.Success, Soft: draw.SuccessSoft}
 	case simulate.RowStuck, simulate.RowAborted:
@@ -39,13 +39,16 @@ func stepSign(passage simulate.Passage) (icon string, tint design.Tint) {
 	icon, tint = signOf(passage.Outcome)
 	if passage.Decides && passage.Outcome == simulate.RowPassed {
 		_, tint = signOf(simulate.RowDropped)
-		icon = "right"
+		icon = "arrow"
 	}
 	return icon, tint
 }
 
 func (p *panel) show(story *simulate.Story) {
 	p.story, p.steps, p.open = story, nil, -1
+	if first := story.Steps[0]; p.subject.Place != nil && first.Row > 0 {
+		p.source = &simulate.Subject{Store: first.Store, Row: first.Row}
+	}
 	list := look.Column(0)
 	for i, passage := range story.Steps {
 		s := newStep(passage, i == 0, func() { p.goTo(i) })
@@ -55,10 +58,13 @@ func (p *panel) show(story *simulate.Story) {
 	if story.Cut {
 		list.Add(look.Pad(8, 4, paragraph("Only the first branches are listed. The verdict counts them all.", look.Small, draw.Muted)))
 	}
-	verdict := look.Sized(verdictWidth, 0, p.verdict(story))
-	p.content.Objects = []fyne.CanvasObject{look.Pad(12, 4, look.Row(10, verdict, look.Grow(container.NewVScroll(look.Pad(4, 0, list)))))}
+	verdict, scroll := look.Sized(verdictWidth, 0, p.verdict(story)), container.NewVScroll(look.Pad(4, 0, list))
+	p.content.Objects = []fyne.CanvasObject{look.Pad(12, 4, look.Row(10, verdict, look.Grow(scroll)))}
 	p.content.Refresh()
 	p.content.Refresh() // wrapped text knows its height only once it has a width
+	if at := slices.IndexFunc(story.Steps, func(s simulate.Passage) bool { return s.Decides }); at >= 0 && story.Outcome != simulate.RowArrived {
+		scroll.ScrollToOffset(fyne.NewPos(0, p.steps[at].box.Position().Y+p.steps[at].box.Size().Height-scroll.Size().Height))
+	}
 	p.light()
 }
 

@@ -7,14 +7,16 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"millrace/internal/draw"
+	"millrace/internal/plan"
 	"millrace/internal/words"
 	"millrace/simulate"
 	"millrace/ui/internal/look"
 )
 
 const (
-	indentPerFork = 14
-	deepestIndent = 6
+	nameWidth     = 140
+	indentPerFork = 10
+	deepestIndent = 4
 )
 
 // step shows one passage: what changed, or all the values while it is open.
@@ -28,23 +30,12 @@ type step struct {
 func newStep(passage simulate.Passage, isFirst bool, onTap func()) *step {
 	s := &step{Passage: passage, isFirst: isFirst, details: look.Column(1)}
 	icon, tint := stepSign(passage)
-	s.name = look.NewButton(icon, words.Clip(passage.Name, 36), onTap)
-	s.name.Tint, s.name.Tip = tint.Strong, "Select it, and show all the row's values here"
-	summary, font, color := passage.Summary, look.Body, draw.Muted
-	if passage.Decides {
-		font, color = look.Bold, tint.Strong
-	}
-	if passage.Picked {
-		summary += ": the token"
-	}
-	heading := look.Row(4, s.name, look.Grow(look.NewText(summary, font, color, look.Elided)))
-	if passage.Branch != "" {
-		heading.Add(look.Pad(8, 0, look.NewText(passage.Branch, look.SmallBold, draw.Muted, look.Natural)))
-	}
+	s.name = look.NewButton(icon, passage.Name, onTap).As(look.ListRow)
+	s.name.Tint, s.name.Tip = tint.Strong, passage.Name+": select it, and show all the row's values here"
 	s.fill()
-	rail := look.Row(12, look.Sized(2, 0, look.NewFill(draw.None, draw.None, 0)), look.Rule(), look.Grow(look.Pad(4, 1, s.details)))
-	indent := look.Sized(float32(min(passage.Depth, deepestIndent)*indentPerFork), 0, container.NewStack())
-	s.box = look.Row(0, indent, look.Grow(look.Column(0, heading, rail)))
+	indent := float32(min(passage.Depth, deepestIndent) * indentPerFork)
+	name := look.Row(0, look.Sized(indent, 0, container.NewStack()), look.Sized(nameWidth-indent, 0, look.Column(0, s.name)))
+	s.box = look.Column(0, look.Row(6, name, look.Grow(look.Pad(4, 7, s.details))), look.Rule())
 	return s
 }
 
@@ -58,6 +49,12 @@ func (s *step) setOpen(open bool) {
 
 func (s *step) fill() {
 	var lines []fyne.CanvasObject
+	if heading := s.heading(); s.Decides {
+		_, tint := stepSign(s.Passage)
+		lines = append(lines, paragraph(heading, look.SmallBold, tint.Strong))
+	} else if !s.isRoutine() {
+		lines = append(lines, paragraph(heading, look.Small, draw.Muted))
+	}
 	for _, note := range s.Notes {
 		lines = append(lines, paragraph(note, look.Small, draw.Ink))
 	}
@@ -80,4 +77,20 @@ func (s *step) fill() {
 		lines = append(lines, paragraph("Without "+strings.Join(s.Lost, ", ")+".", look.Small, draw.Muted))
 	}
 	s.details.Objects = lines
+}
+
+func (s *step) heading() string {
+	heading := s.Summary
+	if s.Branch != "" {
+		heading = s.Branch + ": " + heading
+	}
+	if s.Picked {
+		heading += "; this is the token"
+	}
+	return strings.ToUpper(heading[:1]) + heading[1:]
+}
+
+// isRoutine reports whether the heading would add nothing to the notes. The panel is low.
+func (s *step) isRoutine() bool {
+	return s.Outcome == simulate.RowPassed && s.Port == plan.Main && s.Branch == "" && !s.Picked && len(s.Notes) > 0
 }
