@@ -66,7 +66,7 @@ type bundle struct {
 	crowded  bool      // the labels found no free place, and show only while they are lit
 }
 
-// Lay lays a graph out from left to right, by the firings that lead to each marking. The only error is the context's.
+// Lay lays a graph out in layers, by the firings that lead to each marking. The only error is the context's.
 func Lay(ctx context.Context, graph Graph) (*Drawing, error) {
 	d := &Drawing{markings: graph.Markings, bundles: bundlesOf(graph.Arcs)}
 	if len(graph.Markings) == 0 {
@@ -84,11 +84,7 @@ func Lay(ctx context.Context, graph Graph) (*Drawing, error) {
 	}
 	isDense := len(d.bundles) > mostSpaced && !isChain(wanted)
 	if isDense {
-		wanted.NodeGap = 10
-		for i, edge := range wanted.Edges {
-			wanted.RankGap = max(wanted.RankGap, edge.LabelW+48)
-			wanted.Edges[i].LabelW, wanted.Edges[i].LabelH = 0, 0
-		}
+		pack(&wanted, depth)
 	}
 	result, err := place(ctx, wanted)
 	if err != nil {
@@ -111,24 +107,6 @@ func Lay(ctx context.Context, graph Graph) (*Drawing, error) {
 		d.bounds = d.bounds.Union(b.plate).Union(draw.Enclose(b.line...))
 	}
 	return d, nil
-}
-
-// squeezeLabels slides each label along its arc to a place that is free.
-func (d *Drawing) squeezeLabels() {
-	var taken draw.Index
-	for _, circle := range d.circles {
-		taken.Add(circle)
-	}
-	for i := range d.bundles {
-		b := &d.bundles[i]
-		for _, along := range []float64{0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.5} {
-			b.plate, b.crowded = draw.Around(draw.Along(b.line, along), b.plate.W, b.plate.H), false
-			if taken.Visit(b.plate.Grow(-1), func(int) { b.crowded = true }); !b.crowded {
-				taken.Add(b.plate)
-				break
-			}
-		}
-	}
 }
 
 func place(ctx context.Context, graph layout.Graph) (layout.Result, error) {

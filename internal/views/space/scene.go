@@ -45,11 +45,16 @@ func (d *Drawing) Scene(chosen Chosen) *draw.Scene {
 			}
 		}
 	}
-	for _, isLit := range []bool{false, true} {
-		for _, b := range d.bundles {
-			if (chosen.passes(b) || chosen.endsAt(b.from)) == isLit && (isLit || !b.crowded) {
-				d.addLabels(scene, b, isLit)
-			}
+	var lit []draw.Rect
+	for _, b := range d.bundles {
+		if (chosen.passes(b) || chosen.endsAt(b.from)) && !slices.ContainsFunc(lit, b.plate.Grow(-1).Overlaps) {
+			d.addLabels(scene, b, true)
+			lit = append(lit, b.plate)
+		}
+	}
+	for _, b := range d.bundles {
+		if !b.crowded && !slices.ContainsFunc(lit, b.plate.Grow(-1).Overlaps) {
+			d.addLabels(scene, b, false)
 		}
 	}
 	addEntry(scene, d.entry())

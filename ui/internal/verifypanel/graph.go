@@ -185,7 +185,7 @@ func (g *graph) describe(marking int) {
 		if listed++; listed == 1 {
 			heading("Firings from here")
 		}
-		button := look.NewButton("arrow", arc.Label+", to "+strconv.Itoa(arc.To+1), func() { g.visit(arc.To) }).As(look.ListRow)
+		button := look.NewButton("arrow", strings.TrimSpace("To "+strconv.Itoa(arc.To+1)+": "+arc.Label+"  "+words.Clip(arc.Binding, 60)), func() { g.visit(arc.To) }).As(look.ListRow)
 		button.Tip = words.Clip(arc.Binding, 120)
 		add(button)
 	}

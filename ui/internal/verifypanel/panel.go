@@ -104,7 +104,7 @@ func (p *panel) list(r *result) {
 	}
 	for i, finding := range r.Findings {
 		p.rows = append(p.rows, look.NewButton("", "", func() { p.replay(i) }))
-		p.lines.Objects = append(p.lines.Objects, container.NewStack(p.rows[i], findingLine(finding)))
+		p.lines.Objects = append(p.lines.Objects, container.NewStack(p.rows[i], r.findingLine(finding)))
 	}
 	if r.MoreFindings > 0 {
 		p.lines.Objects = append(p.lines.Objects, look.Pad(8, 4, look.NewText("And "+words.Count(r.MoreFindings, "more finding")+".", look.Body, draw.Muted, look.Elided)))
@@ -112,8 +112,19 @@ func (p *panel) list(r *result) {
 }
 
 // findingLine needs only a message and a trace, so it serves for a finding of any code.
-func findingLine(finding simulate.Finding) fyne.CanvasObject {
-	line := look.Row(8, look.Symbol("error", draw.Danger), look.Grow(look.NewText(look.Sentence(finding.Message), look.Body, draw.Ink, look.Wrapped)))
+func (r *result) findingLine(finding simulate.Finding) fyne.CanvasObject {
+	line, message := look.Row(8, look.Symbol("error", draw.Danger)), finding.Message
+	if task, _ := r.design.Plan.Task(finding.Task); task != nil && finding.Cause != "" {
+		message = task.Name() + ": " + finding.Cause
+	}
+	text := look.Column(0, look.NewText(look.Sentence(message), look.Body, draw.Ink, look.Wrapped))
+	if row := finding.Row; row != "" && message != finding.Message {
+		if finding.Count > 1 {
+			row = words.Count(finding.Count, "row") + ", such as " + row
+		}
+		text.Add(look.NewText(row, look.Small, draw.Muted, look.Elided))
+	}
+	line.Add(look.Grow(text))
 	if finding.Trace != nil {
 		label := "Replay " + words.Count(finding.Firings, "firing")
 		if finding.Firings == 0 {
@@ -121,7 +132,7 @@ func findingLine(finding simulate.Finding) fyne.CanvasObject {
 		}
 		line.Add(look.Row(4, look.Symbol("play", draw.Accent), look.NewText(label, look.Body, draw.Accent, look.Natural)))
 	}
-	return look.Pad(8, 5, line)
+	return look.Sized(0, 28, look.Pad(8, 3, line))
 }
 
 func (p *panel) replay(index int) {

@@ -18,6 +18,8 @@ const (
 	rowsAtOnce    = 12
 	narrowestCard = 380
 	cardGap       = 12
+	widestHead    = 58 // a longer one wraps, and leaves the room to the names
+	longestFact   = 60
 )
 
 // report shows the sections of one process as cards, in as many columns as fit.
@@ -94,6 +96,9 @@ const boundedness, liveness = "Boundedness", "Liveness"
 func (p *report) card(section simulate.ReportSection) fyne.CanvasObject {
 	card := look.Column(0, look.Pad(8, 4, look.NewText(section.Title, look.Title, draw.Ink, look.Elided)))
 	for _, fact := range section.Facts {
+		if section.Title == liveness && len(fact.Value) > longestFact {
+			fact.Value = "see the table below"
+		}
 		value := look.NewText(fact.Value, look.Bold, draw.Ink, look.Wrapped)
 		value.Align = draw.Right
 		card.Add(look.Pad(8, 2, look.Row(12, look.Column(0, look.NewText(fact.Name, look.Body, draw.Muted, look.Natural)), look.Grow(value))))
@@ -110,23 +115,27 @@ func (p *report) card(section simulate.ReportSection) fyne.CanvasObject {
 func (p *report) table(l listing) fyne.CanvasObject {
 	shown := l.rows[:min(len(l.rows), max(rowsAtOnce, p.rows[l.title]))]
 	widths := make([]float32, len(l.columns))
-	for _, row := range append([][]string{l.columns}, shown...) {
+	for c, head := range l.columns {
+		widths[c] = min(widestHead, float32(typeset.Width(head, look.SmallBold))+4)
+	}
+	for _, row := range shown {
 		for c, cell := range row[:min(len(row), len(widths))] {
 			widths[c] = max(widths[c], float32(typeset.Width(cell, look.Body))+2)
 		}
 	}
-	line := func(cells []string, font draw.Font, ink draw.Color) fyne.CanvasObject {
+	line := func(cells []string, font draw.Font, ink draw.Color, flow look.Flow) fyne.CanvasObject {
 		row := look.Row(12, look.Grow(look.NewText(cells[0], font, ink, look.Elided)))
 		for c := 1; c < min(len(cells), len(widths)); c++ {
-			cell := look.NewText(cells[c], font, ink, look.Elided)
+			cell := look.NewText(cells[c], font, ink, flow)
 			cell.Align = draw.Right
 			row.Add(look.Sized(widths[c], 0, cell))
 		}
 		return look.Pad(8, 4, row)
 	}
-	table := look.Column(0, line(l.columns, look.SmallBold, draw.Muted), look.Pad(8, 0, look.Rule()))
+	table := look.Column(0, line(l.columns, look.SmallBold, draw.Muted, look.Wrapped), look.Pad(8, 0, look.Rule()))
 	for i, row := range shown {
-		table.Add(container.NewStack(look.NewButton("", "", func() { p.point(l, i) }), line(row, look.Body, draw.Ink)))
+		button := look.Tool("", "Show "+words.Clip(row[0], 90)+" in the net", func() { p.point(l, i) })
+		table.Add(container.NewStack(button, line(row, look.Body, draw.Ink, look.Elided)))
 	}
 	if more := len(l.rows) - len(shown); more > 0 {
 		table.Add(look.Row(0, look.NewButton("down", words.Number(int64(more))+" more", func() {

@@ -85,7 +85,7 @@ func (v *verifier) verdict() *status {
 		s.icon, s.headline, s.ink, s.tint = "error", "Violated", draw.Danger, draw.DangerSoft
 	case simulate.Inconclusive:
 		s.icon, s.headline, s.ink, s.tint = "unknown", "Inconclusive", draw.Warning, draw.WarningSoft
-		s.remedies = v.remedies()
+		s.detail, s.remedies = r.Summary+" "+v.advice(), v.remedies()
 	case simulate.Holds:
 		if r.Sampled {
 			s.remedies = append(s.remedies, remedy{"Verify all rows", func() { v.useRows(0) }})
@@ -97,6 +97,21 @@ func (v *verifier) verdict() *status {
 	return s
 }
 
+// advice says in words how to get from an inconclusive verdict to another.
+func (v *verifier) advice() string {
+	switch r := v.result; {
+	case r.Stopped == simulate.StoppedByCancel:
+		return "For a verdict, verify again and let the search end."
+	case r.Stopped == simulate.StoppedAtTokens:
+		return "The report shows which place; it probably has no bound."
+	case r.design.Net == nil:
+		return "For a verdict, make the search smaller or allow it more."
+	case r.Stopped == simulate.StoppedAtMemory:
+		return "For a verdict, start the net with fewer tokens."
+	}
+	return "Allow more markings, unless the report shows a place that keeps growing: such a search never ends."
+}
+
 // remedies are the ways to get a search to its end, the likeliest first.
 func (v *verifier) remedies() []remedy {
 	var all []remedy
@@ -106,7 +121,7 @@ func (v *verifier) remedies() []remedy {
 	}
 	if at := slices.IndexFunc(limits(), func(n int) bool { return n > v.limit }); at >= 0 && r.Stopped == simulate.StoppedAtMarkings {
 		limit := limits()[at]
-		all = append(all, remedy{"Allow " + words.Number(int64(limit)), func() { v.useLimit(limit) }})
+		all = append(all, remedy{"Allow " + words.Count(limit, "marking"), func() { v.useLimit(limit) }})
 	}
 	if r.design.Net == nil && (r.options.Rows == 0 || r.options.Rows > fewRows) {
 		all = append(all, remedy{"Use " + words.Count(fewRows, "row"), func() { v.useRows(fewRows) }})
