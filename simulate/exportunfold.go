@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
+	"millrace/internal/plan"
 	"millrace/internal/words"
 	"millrace/simulate/internal/cpn"
 	"millrace/simulate/internal/pnml"
@@ -27,6 +29,7 @@ type unfolding struct {
 	places  map[cpn.Lot]int // by place and token, with no count
 	columns []int           // by place of the page
 	lowest  map[int]int     // by column: the last lane in use
+	names   map[string]int  // how often each has been used
 	size    int
 }
 
@@ -35,7 +38,7 @@ type unfolding struct {
 func unfold(ctx context.Context, v *visit, sheet Page) (*pnml.PlainNet, error) {
 	u := unfolding{
 		PlainNet: pnml.PlainNet{Name: sheet.Name}, visit: v, sheet: sheet,
-		places: map[cpn.Lot]int{}, columns: columnsOf(sheet), lowest: map[int]int{},
+		places: map[cpn.Lot]int{}, columns: columnsOf(sheet), lowest: map[int]int{}, names: map[string]int{},
 	}
 	for _, lot := range v.net().Initial {
 		place := u.place(lot, 1)
@@ -108,16 +111,27 @@ func (u *unfolding) place(lot cpn.Lot, lane int) int {
 	return number
 }
 
+// withRow adds a row's values to a name, and a number if that does not tell it from an earlier one.
 func (u *unfolding) withRow(name string, lot cpn.Lot) string {
-	lot.Count = 1
-	return name + ": " + words.Clip(u.visit.text(lot), unfoldedRowText)
+	values := []string{"unreadable record"}
+	if row, unreadable := u.visit.row(lot); unreadable == nil {
+		values = nil
+		for _, cell := range u.visit.table(lot.Place, []plan.Row{row}).Rows[0] {
+			values = append(values, *cmp.Or(cell, new("NULL")))
+		}
+	}
+	name += " (" + words.Clip(strings.Join(values, ", "), unfoldedRowText) + ")"
+	if u.names[name]++; u.names[name] > 1 {
+		return fmt.Sprintf("%s #%d", name, u.names[name])
+	}
+	return name
 }
 
 func (u *unfolding) addTransition(firing cpn.Firing, marking cpn.Contents) {
 	original, row := u.sheet.Transitions[firing.Transition], firing.Takes[0]
 	name, from := original.Name, u.place(row, 1)
 	if original.Case != "" {
-		name += " (" + original.Case + ")"
+		name += ": " + original.Case
 	}
 	made := pnml.PlainTransition{Name: u.withRow(name, row), Takes: []pnml.Weight{{Place: from, Tokens: 1}}}
 	made.X, made.Y = u.position(u.columns[row.Place]+1, u.Places[from].Y/unfoldedLane)
