@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -101,7 +102,9 @@ func (s *Session) condition(text string, schema plan.Schema) (expr.Expr, error) 
 	}
 	rows := flow.Of(plan.NewValues(schema, nil))
 	e, err := expr.Parse(text, rows.Scope(expr.Env{Params: s.options.Params, Now: time.Now()}))
-	if err != nil {
+	if fault := new(expr.Error); errors.As(err, &fault) && fault.Suggestion != "" {
+		return nil, fmt.Errorf("%w. %s", err, fault.Suggestion)
+	} else if err != nil {
 		return nil, err
 	}
 	return expr.AsCondition(e)

@@ -63,7 +63,7 @@ func (s *Session) Marking(ctx context.Context, place, limit int) (Marking, error
 	}
 	stuck, err := s.stuck(ctx)
 	for one := range stuck {
-		if one.Lot.Count > 0 && one.Lot.Place == at && !add(one.Lot, one.Cause) {
+		if s.state.StuckTokens[place] == 0 || one.Lot.Count > 0 && one.Lot.Place == at && !add(one.Lot, one.Cause) {
 			break
 		}
 	}

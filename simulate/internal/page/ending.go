@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -131,10 +132,13 @@ func (w *worker) yieldRefused(count counter, yield func(Stuck) bool) bool {
 		return w.unread || yield(Stuck{Abort: w.abort})
 	}
 	for _, s := range w.streams {
-		slices.Sort(s.refused)
-		for _, token := range s.refused {
-			lot := cpn.Lot{Place: s.place.ID, Token: token, Count: count(s.place.ID, token)}
-			if lot.Count > 0 && !yield(Stuck{s.fates[token].abort, lot, s.place}) {
+		if s.unsorted {
+			slices.SortFunc(s.refused, func(a, b refusal) int { return cmp.Compare(a.token, b.token) })
+			s.unsorted = false
+		}
+		for _, r := range s.refused {
+			lot := cpn.Lot{Place: s.place.ID, Token: r.token, Count: count(s.place.ID, r.token)}
+			if lot.Count > 0 && !yield(Stuck{r.abort, lot, s.place}) {
 				return false
 			}
 		}

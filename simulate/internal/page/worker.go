@@ -34,8 +34,14 @@ type stream struct {
 	fates []*fate
 	spare []fate
 	// refused are the readable tokens whose fate is an abort.
-	refused []cpn.Token
-	met     cpn.Token // of a plain output: every token below it has a fate
+	refused  []refusal
+	unsorted bool
+	met      cpn.Token // of a plain output: every token below it has a fate
+}
+
+type refusal struct {
+	token cpn.Token
+	abort *plan.Abort
 }
 
 // fate is what a task does with one row: it aborts, or fires one of its transitions.
@@ -186,7 +192,8 @@ func (w *worker) fateOf(ctx context.Context, s *stream, token cpn.Token) (*fate,
 			return nil, err
 		}
 		if f.abort != nil {
-			s.refused = append(s.refused, token)
+			s.unsorted = s.unsorted || len(s.refused) > 0 && s.refused[len(s.refused)-1].token > token
+			s.refused = append(s.refused, refusal{token, f.abort})
 		}
 	}
 	if f.abort == nil {
