@@ -209,8 +209,9 @@ func literal(e *element, expected *sort) (*term, error) {
 		n, err := count(e, text)
 		return constant(numberSort, n), err
 	}
-	of, err := expected, error(nil)
+	of := expected
 	if written := e.child("finiteintrange"); written != nil && (of == nil || of.kind != intRange) {
+		var err error
 		if of, err = rangeOf(written); err != nil {
 			return nil, err
 		}
