@@ -11,10 +11,6 @@ import (
 
 func TestZoomingKeepsWhatIsUnderThePointerAndBringsTheMinimap(t *testing.T) {
 	home := t.TempDir()
-	program, err := Build(home)
-	if err != nil {
-		t.Fatal(err)
-	}
 	path := filepath.Join(home, "orders.etl.yaml")
 	if err := os.WriteFile(path, []byte(start), 0o600); err != nil {
 		t.Fatal(err)

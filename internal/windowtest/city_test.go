@@ -203,15 +203,11 @@ func cityFiles(t *testing.T) map[string]string {
 }
 
 func TestDrawingTheCityLoad(t *testing.T) {
-	program, err := Build(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
 	home, files := t.TempDir(), cityFiles(t)
 	for _, name := range []string{"places.csv", "cities.txt", "territories.xml"} {
 		desk{T: t, path: filepath.Join(home, name)}.write(files[name])
 	}
-	user, rejects := desk{T: t, program: program, home: home, path: filepath.Join(home, "city.etl.yaml")}, filepath.Join(home, "out", "bad_cities.csv")
+	user, rejects := desk{T: t, home: home, path: filepath.Join(home, "city.etl.yaml")}, filepath.Join(home, "out", "bad_cities.csv")
 	defer func() {
 		if design, _ := os.ReadFile(user.path); t.Failed() {
 			t.Logf("the design is\n%s", design)

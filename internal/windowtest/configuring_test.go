@@ -22,10 +22,6 @@ processes:
 
 func TestConfiguringByKeys(t *testing.T) {
 	home := t.TempDir()
-	program, err := Build(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
 	path := filepath.Join(home, "towns.etl.yaml")
 	for name, content := range map[string]string{path: unfinished, filepath.Join(home, "towns.csv"): "Zip;Head Count\n05021;900\n48143;3\n"} {
 		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {

@@ -13,10 +13,6 @@ import (
 
 func TestDrawingByKeys(t *testing.T) {
 	home := t.TempDir()
-	program, err := Build(home)
-	if err != nil {
-		t.Fatal(err)
-	}
 	path := filepath.Join(home, "orders.etl.yaml")
 	if err := os.WriteFile(path, []byte(start), 0o600); err != nil {
 		t.Fatal(err)
@@ -45,7 +41,7 @@ func TestDrawingByKeys(t *testing.T) {
 	keys("Return", "ctrl+s")
 	var saved []byte
 	screen.Until("the file is saved", func() bool {
-		saved, err = os.ReadFile(path)
+		saved, err := os.ReadFile(path)
 		return err == nil && string(saved) != start
 	})
 	if err := screen.Err(); err != nil {

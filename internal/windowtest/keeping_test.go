@@ -15,7 +15,7 @@ import (
 // desk is a user's home with one scenario in it.
 type desk struct {
 	*testing.T
-	program, home, path string
+	home, path string
 }
 
 func (d desk) write(text string) {
@@ -45,7 +45,7 @@ func (d desk) drafts() (text string) {
 
 // sit opens the window, takes some steps and kills the program.
 func (d desk) sit(steps func(*Screen), args ...string) {
-	screen := Start(d.program, d.home, 1, args...)
+	screen := Start(program, d.home, 1, args...)
 	steps(screen)
 	if log := screen.Close(); log != "" || screen.Err() != nil {
 		d.Fatalf("%v; the program printed:\n%s", screen.Err(), log)
@@ -70,11 +70,7 @@ func command(s *Screen, name string) {
 }
 
 func TestNoWorkIsLost(t *testing.T) {
-	program, err := Build(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	d := desk{T: t, program: program, home: t.TempDir()}
+	d := desk{T: t, home: t.TempDir()}
 	d.path = filepath.Join(d.home, "orders.etl.yaml")
 	d.write(start)
 
@@ -128,11 +124,7 @@ func TestNoWorkIsLost(t *testing.T) {
 }
 
 func TestOpeningByMouseAndSavingANoteThatIsBeingTyped(t *testing.T) {
-	program, err := Build(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	d := desk{T: t, program: program, home: t.TempDir()}
+	d := desk{T: t, home: t.TempDir()}
 	// A program killed while it writes its preferences leaves them empty.
 	d.path = filepath.Join(d.home, ".config", "fyne", "org.millrace.designer", "preferences.json")
 	if err := os.MkdirAll(filepath.Dir(d.path), 0o700); err != nil {

@@ -12,10 +12,6 @@ import (
 
 func TestMeasuringAndTakingAdvice(t *testing.T) {
 	home := t.TempDir()
-	program, err := Build(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
 	path, err := assets.WriteExample("blueprints-serial", home)
 	if err != nil {
 		t.Fatal(err)

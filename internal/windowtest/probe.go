@@ -112,6 +112,8 @@ const (
 	Control Key = 37
 	Shift   Key = 50
 	Z       Key = 52
+	Left    Key = 113
+	Right   Key = 114
 	Delete  Key = 119
 )
 

@@ -11,10 +11,6 @@ import (
 func TestRulesOpenReadOnlyAndFollowTheirFile(t *testing.T) {
 	const sound = "big.a_in(k, v) <- src(k, v).\nbig.a_out(k, v) <- big.a_in(k, v), v > 9.\ndst(k, v) <- big.a_out(k, v).\n"
 	home := t.TempDir()
-	program, err := Build(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
 	path := filepath.Join(home, "big.ldl")
 	write := func(text string) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {

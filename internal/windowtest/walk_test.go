@@ -27,11 +27,7 @@ processes:
 `
 
 func TestTheProgram(t *testing.T) {
-	program, err := Build(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Run("draws, saves and runs a load", func(t *testing.T) { drawSaveAndRun(t, program) })
+	t.Run("draws, saves and runs a load", drawSaveAndRun)
 	t.Run("says when there is no display", func(t *testing.T) {
 		cmd := exec.Command(program)
 		cmd.Env = append(os.Environ(), "DISPLAY=", "WAYLAND_DISPLAY=", "HOME="+t.TempDir())
@@ -41,7 +37,7 @@ func TestTheProgram(t *testing.T) {
 	})
 }
 
-func drawSaveAndRun(t *testing.T, program string) {
+func drawSaveAndRun(t *testing.T) {
 	home := t.TempDir()
 	path := filepath.Join(home, "orders.etl.yaml")
 	if err := os.WriteFile(path, []byte(start), 0o600); err != nil {

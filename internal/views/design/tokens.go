@@ -57,7 +57,7 @@ func (d *Drawing) TokenItems(tokens *Tokens) (items []draw.Item) {
 		}
 		count := shortCount(int64(rows)) + mark
 		width := max(size+2, typeset.Width(count, smallBold)+10)
-		pill := draw.Around(draw.Along(a.Path, max(0.45, 1-(width/2+14)/draw.Length(a.Path))), width, size+2)
+		pill := draw.Around(draw.Along(a.Path, max(0.45, 1-(width/2+14)/draw.Length(a.Path))).Add(draw.Pt(0, 5)), width, size+2) // low, to clear the name of the exit
 		items = append(items, draw.Item{Rect: pill, Radius: pill.H / 2, Fill: fill, Stroke: draw.Paper, Width: 1.5}, draw.Label(count, pill, smallBold, draw.OnAccent, draw.Center))
 	}
 	return items

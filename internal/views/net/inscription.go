@@ -15,7 +15,7 @@ import (
 const (
 	// An inscription up to briefInscription wide fits between any two shapes.
 	briefInscription, widestInscription = 24.0, 96.0
-	// detailZoom is the zoom below which colour sets and inscriptions are left out.
+	// detailZoom is the zoom below which colour sets are left out.
 	detailZoom = 0.5
 )
 
@@ -39,7 +39,7 @@ func (d *Drawing) measureInscription(text string) (label inscription) {
 
 func (label inscription) keepRoom(edge layout.Edge) layout.Edge {
 	if label.box.W > briefInscription {
-		edge.LabelW, edge.LabelH = label.box.W, label.box.H
+		edge.LabelW, edge.LabelH = label.box.W-briefInscription/2, label.box.H // the gap between layers gives the rest
 	}
 	return edge
 }
@@ -78,10 +78,7 @@ func overlaps(index *draw.Index, area draw.Rect) (found bool) {
 }
 
 func (label inscription) addTo(scene *draw.Scene) {
-	for _, item := range typeset.Block(label.lines, label.box, smallFont, draw.Muted, draw.Center) {
-		item.MinZoom = detailZoom
-		scene.Add(item)
-	}
+	scene.Add(typeset.Block(label.lines, label.box, smallFont, draw.Muted, draw.Center)...)
 }
 
 // Declarations lists the colour sets of all the pages, each once.
@@ -119,9 +116,9 @@ func (d *Drawing) Card(id string, zoom float64, seen draw.Rect) *draw.Scene {
 			add(text, smallFont, draw.Muted)
 		}
 	}
-	card := draw.XYWH(shape.X, shape.Bottom()+gap/zoom, size.X/zoom, size.Y/zoom)
-	if card.X = max(seen.X, min(card.X, seen.Right()-card.W-gap/zoom)); card.Bottom() > seen.Bottom() {
-		card.Y = max(seen.Y, shape.Y-gap/zoom-card.H)
+	card := draw.XYWH(shape.X, shape.Y-(gap+size.Y)/zoom, size.X/zoom, size.Y/zoom)
+	if card.X = max(seen.X, min(card.X, seen.Right()-card.W-gap/zoom)); card.Y < seen.Y {
+		card.Y = min(seen.Bottom()-card.H, shape.Bottom()+gap/zoom)
 	}
 	scene := &draw.Scene{}
 	scene.Add(draw.Item{Rect: card, Radius: 6 / zoom, Fill: draw.Surface, Stroke: draw.Border, Width: 1 / zoom})

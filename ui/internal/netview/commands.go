@@ -24,7 +24,7 @@ func (v *view) commands() []*shell.Command {
 	}
 	add("Step", "", v.onNet(v.step)).Shortcut = shell.Key(fyne.KeyRightBracket, 0)
 	add("Back", "", v.onNet(v.back)).Shortcut = shell.Key(fyne.KeyLeftBracket, 0)
-	add("Fire a binding…", "", v.onNet(v.pickBinding)).Shortcut = shell.Key(fyne.KeyB, 0)
+	add("Fire a binding…", "", v.onNet(v.pickBinding)).Shortcut = shell.Key(fyne.KeyF, fyne.KeyModifierShift)
 	add("Play or pause", "Space", v.onNet(v.playOrPause))
 	add("Play faster", "+", func() { v.setSpeed(v.speed + 1) })
 	add("Play slower", "−", func() { v.setSpeed(v.speed - 1) })
@@ -54,6 +54,9 @@ func (v *view) commands() []*shell.Command {
 }
 
 func (v *view) key(name fyne.KeyName) {
+	if v.flight == nil {
+		v.diagram.SetOverlay(nil) // the card under the pointer
+	}
 	always := map[fyne.KeyName]func(){
 		fyne.KeyRight: v.step, fyne.KeyLeft: v.back, fyne.KeySpace: v.playOrPause, fyne.KeyEnd: v.toEnd, fyne.KeyHome: v.Reset,
 		fyne.KeyEscape: v.pause, fyne.KeyI: v.toggleInscriptions, fyne.KeyMinus: func() { v.setSpeed(v.speed - 1) },

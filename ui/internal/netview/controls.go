@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/draw"
+	"millrace/internal/draw/typeset"
 	"millrace/internal/views/net"
 	"millrace/internal/words"
 	"millrace/ui/internal/look"
@@ -70,7 +71,6 @@ func (v *view) build() fyne.CanvasObject {
 }
 
 func (v *view) say(caption net.Caption) {
-	const roomFor = 90 // letters, at the least
 	before, ink, tint := v.said, draw.Ink, draw.None
 	switch v.said = caption; caption.Color {
 	case draw.Danger:
@@ -85,7 +85,7 @@ func (v *view) say(caption net.Caption) {
 	}
 	v.headline.Set(caption.Headline, ink)
 	v.detail.Set(caption.Detail, draw.Muted)
-	if fits := len(caption.Detail) <= roomFor; fits != v.moreButton.Hidden {
+	if fits := v.caption.Size().IsZero() || typeset.Width(caption.Detail, look.Body) <= float64(v.caption.Size().Width)-30; fits != v.moreButton.Hidden {
 		v.moreButton.Hidden = fits
 		v.caption.Refresh()
 	}
@@ -136,7 +136,25 @@ func (v *view) updateControls() {
 func (v *view) toggleInscriptions() {
 	v.inscribed = !v.inscribed
 	v.updateControls()
-	v.follow()
+	v.whenReady(func() { v.peek(nil, v.frameInscriptions) })
+}
+
+// frameInscriptions fits the net that has been laid out again; or comes close to the action, if the inscriptions would be too small to read.
+func (v *view) frameInscriptions() {
+	const readable = 0.8
+	size := draw.Pt(float64(v.diagram.Size().Width), float64(v.diagram.Size().Height))
+	whole := v.picture().Bounds()
+	if !v.inscribed || draw.Fit(whole, size, 0).Zoom >= readable || len(v.page().Transitions) == 0 {
+		v.diagram.Fit()
+		return
+	}
+	at := v.chosenTransition()
+	if last := v.shot.firing(); at < 0 && last != nil {
+		at = last.Transition
+	}
+	origin := v.shot.drawing.Box(max(at, 0)).Center().Sub(size.Mul(0.5 / readable))
+	origin.X = max(origin.X, whole.X)
+	v.diagram.SetCamera(draw.Camera{Origin: origin, Zoom: readable})
 }
 
 func (v *view) chooseSpeed() {

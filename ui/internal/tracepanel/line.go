@@ -50,5 +50,8 @@ func (l *line) show(step simulate.Step, current int) {
 	}
 	l.number.Set(number, weak)
 	l.title.Set(step.Title, strong)
+	if step.Kind == simulate.Fired && step.Change != "" { // first, since a long row would push it out of sight
+		step.Text = step.Change + "   from   " + step.Row
+	}
 	l.text.Set(words.Clip(step.Text, 200), weak)
 }
