@@ -27,7 +27,7 @@ func OpenPNML(ctx context.Context, path string, options Options) (*Session, erro
 	if err != nil {
 		return nil, atomicfile.Explain("read", path, err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	model, err := pnml.Read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

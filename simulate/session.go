@@ -176,7 +176,7 @@ func (v *visit) conclude(ctx context.Context) (ending, error) {
 	if err != nil {
 		return ending{}, err
 	}
-	for range faults {
+	for range faults { //nolint:errcheck // that there is one is all that matters here
 		return ending{}, nil
 	}
 	return v.end(ctx, v.Marking())

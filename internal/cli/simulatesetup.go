@@ -81,7 +81,7 @@ func (s *simulator) readTrace() error {
 	if err != nil {
 		return atomicfile.Explain("read", s.replay, err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	if s.trace, err = simulate.ReadTrace(file); err != nil {
 		return fmt.Errorf("%s: %w", s.replay, err)
 	}
