@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -59,12 +60,11 @@ func (q *whyQuestion) askEnabled(ctx context.Context, f *flags, path string) err
 func (q *whyQuestion) reach(ctx context.Context, f *flags, path string) (session *simulate.Session, err error) {
 	var trace *simulate.Trace
 	if q.trace != "" {
-		file, err := os.Open(q.trace)
+		content, err := os.ReadFile(q.trace)
 		if err != nil {
 			return nil, atomicfile.Explain("read", q.trace, err)
 		}
-		defer file.Close()
-		if trace, err = simulate.ReadTrace(file); err != nil {
+		if trace, err = simulate.ReadTrace(bytes.NewReader(content)); err != nil {
 			return nil, fmt.Errorf("%s: %w", q.trace, err)
 		}
 		q.options = trace.Options()
