@@ -3,6 +3,7 @@ package frame
 import (
 	"slices"
 
+	"millrace/ui/internal/look"
 	"millrace/ui/internal/shell"
 )
 
@@ -32,11 +33,11 @@ func (open fileSort) suits(view shell.View) bool {
 // suitFile leaves only the parts of the window that can show the sort of file that is open.
 func (f *Frame) suitFile() {
 	v, open := f.views, sortOf(f.shell)
-	if open == v.open {
+	isNet := open == netFile
+	if open == v.open && (!isNet || v.opening == f.shell.Opening()) { // each net opens on its own picture
 		return
 	}
-	v.open = open
-	isNet := open == netFile
+	v.open, v.opening = open, f.shell.Opening()
 	for i, view := range v.all {
 		v.buttons[i].SetEnabled(open.suits(view))
 		setVisible(v.buttons[i], !isNet || view.ShowsNets)
@@ -47,7 +48,7 @@ func (f *Frame) suitFile() {
 	v.splitButton.SetEnabled(open == scenarioFile)
 	setVisible(f.designTools, !isNet)
 	f.foldPanels(f.panelPane.folded)
-	f.work.Refresh()
+	look.Arrange(f.work, f.work.Size())
 	v.choose(0)
 }
 

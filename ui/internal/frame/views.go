@@ -26,6 +26,7 @@ type views struct {
 	other   int // the view to put beside the drawing
 	split   bool
 	open    fileSort
+	opening int
 }
 
 func newViews(all []shell.View, choose func(title string)) *views {

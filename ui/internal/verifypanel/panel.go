@@ -24,10 +24,11 @@ type panel struct {
 	options, report, button        *look.Button
 	scroll                         *container.Scroll
 
-	headline string  // on the badge
-	listed   *result // whose findings have lines
-	chosen   int     // the finding replayed last, or -1
-	rows     []*look.Button
+	headline    string  // on the badge
+	listed      *result // whose findings have lines
+	listedStale bool
+	chosen      int // the finding replayed last, or -1
+	rows        []*look.Button
 }
 
 func newPanel(v *verifier) *panel {
@@ -95,16 +96,17 @@ func (p *panel) figures() string {
 }
 
 func (p *panel) list(r *result) {
-	if r == p.listed {
+	if r == p.listed && p.isStale() == p.listedStale {
 		return
 	}
+	p.listedStale = p.isStale()
 	p.listed, p.chosen, p.rows, p.lines.Objects = r, -1, nil, nil
 	if p.scroll.ScrollToTop(); r == nil {
 		return
 	}
 	for i, finding := range r.Findings {
 		p.rows = append(p.rows, look.NewButton("", "", func() { p.replay(i) }))
-		p.lines.Objects = append(p.lines.Objects, container.NewStack(p.rows[i], r.findingLine(finding)))
+		p.lines.Objects = append(p.lines.Objects, container.NewStack(p.rows[i], r.findingLine(finding, p.listedStale)))
 	}
 	if r.MoreFindings > 0 {
 		p.lines.Objects = append(p.lines.Objects, look.Pad(8, 4, look.NewText("And "+words.Count(r.MoreFindings, "more finding")+".", look.Body, draw.Muted, look.Elided)))
@@ -112,15 +114,19 @@ func (p *panel) list(r *result) {
 }
 
 // findingLine needs only a message and a trace, so it serves for a finding of any code.
-func (r *result) findingLine(finding simulate.Finding) fyne.CanvasObject {
-	line, message := look.Row(8, look.Symbol("error", draw.Danger)), finding.Message
+func (r *result) findingLine(finding simulate.Finding, isStale bool) fyne.CanvasObject {
+	alarm, ink := draw.Danger, draw.Ink
+	if isStale {
+		alarm, ink = draw.Border, draw.Muted
+	}
+	line, message := look.Row(8, look.Symbol("error", alarm)), finding.Message
 	if task, _ := r.design.Plan.Task(finding.Task); task != nil && finding.Cause != "" {
 		message = task.Name() + ": " + finding.Cause
 	}
-	text := look.Column(0, look.NewText(look.Sentence(message), look.Body, draw.Ink, look.Wrapped))
+	text := look.Column(0, look.NewText(look.Sentence(message), look.Body, ink, look.Wrapped))
 	if row := finding.Row; row != "" && message != finding.Message {
 		if finding.Count > 1 {
-			row = words.Count(finding.Count, "row") + ", such as " + row
+			row = words.Count(finding.Count, "row") + "; the first " + row
 		}
 		text.Add(look.NewText(row, look.Small, draw.Muted, look.Elided))
 	}

@@ -18,7 +18,7 @@ const (
 	rowsAtOnce    = 12
 	narrowestCard = 380
 	cardGap       = 12
-	widestHead    = 58 // a longer one wraps, and leaves the room to the names
+	widestHead    = 66 // a longer one wraps, and leaves the room to the names
 	longestFact   = 60
 )
 

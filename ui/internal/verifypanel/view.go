@@ -93,6 +93,7 @@ func (w *view) show() {
 	switch {
 	case r == nil || len(r.Pages) == 0:
 		w.graph.clear()
+		w.report.of, w.report.columns.Objects = nil, nil
 		w.note.Set("", draw.Muted)
 		w.showBlank("Verify the net to see its reachability graph, and a report on its bounds, home markings and liveness.", remedy{"Verify", w.start})
 	case w.page == reportPage:
