@@ -41,7 +41,8 @@ func TestDrawingByKeys(t *testing.T) {
 	keys("Return", "ctrl+s")
 	var saved []byte
 	screen.Until("the file is saved", func() bool {
-		saved, err := os.ReadFile(path)
+		var err error
+		saved, err = os.ReadFile(path)
 		return err == nil && string(saved) != start
 	})
 	if err := screen.Err(); err != nil {
