@@ -48,13 +48,14 @@ func stepping(s *setup) (broken []string, err error) {
 	}
 	fmt.Println("\n| From a key to its frame, with 100,000 tokens, ms | Median | 95th percentile |\n|---|--:|--:|")
 	err = inWindow(s.dir, s.millrace, []string{file}, func(w *session) error {
-		w.screen.Key("ctrl+3", "ctrl+k")
+		w.screen.Press("ctrl+3")
+		w.rest()
+		w.screen.Key("ctrl+k")
 		w.screen.Type("Rows to start from")
 		w.screen.Key("Return")
-		w.rest()
 		w.screen.Key("BackSpace", "Return") // no limit on the rows
 		w.rest()
-		w.screen.Key("Right", "Next", "Prior") // the first step opens the panel
+		w.screen.Key("Right") // the first step opens the panel
 		for _, move := range []struct {
 			name string
 			key  windowtest.Key
