@@ -32,7 +32,11 @@ var labels = map[string][]string{
 func checkLabels(node *element) error {
 	for _, e := range node.children {
 		switch text := e.label(); {
-		case slices.Contains(labels[""], e.tag), slices.Contains(labels[node.tag], e.tag):
+		case slices.Contains(labels[""], e.tag):
+		case slices.Contains(labels[node.tag], e.tag):
+			if err := checkReadable(node, e); err != nil {
+				return err
+			}
 		case e.tag == "capacity" && (text == "0" || text == ""), e.tag == "timed" && text == "false":
 		case slices.Contains([]string{"timed", "delay", "interval", "time"}, e.tag):
 			return e.fault("timed nets are not supported: %s has <%s>", node.name(), e.tag)
@@ -40,9 +44,37 @@ func checkLabels(node *element) error {
 			return e.fault("the label <%s> of the %s %s is not supported", e.tag, node.tag, node.name())
 		}
 	}
-	for _, name := range []string{"initialMarking", "weight", "inscription", "invariant", "urgent"} {
+	for _, name := range []string{"initialMarking", "weight", "inscription", "invariant", "urgent", "guard"} {
 		if node.attribute(name) != "" {
 			return node.fault("the attribute %s of <%s> is not supported: export the net as standard PNML", name, node.tag)
+		}
+	}
+	if !isZero(node.attribute("capacity")) {
+		return node.fault("the attribute capacity of <%s> is not supported", node.tag)
+	}
+	return checkSettings(node)
+}
+
+// meaningful gives, for each label that says what a net does, where it may say so besides in its text.
+var meaningful = map[string]string{
+	"initialMarking": "", "inscription": "", "arctype": "", "priority": "",
+	"type": "structure", "hlinitialMarking": "structure", "hlinscription": "structure", "condition": "structure",
+}
+
+// checkReadable refuses a label that would be taken for absent, because it is a second one or keeps its meaning elsewhere.
+func checkReadable(node, label *element) error {
+	structure, matters := meaningful[label.tag]
+	switch {
+	case !matters:
+		return nil
+	case node.child(label.tag) != label:
+		return label.fault("the %s %s has a second <%s>", node.tag, node.name(), label.tag)
+	case label.label() != "":
+		return nil
+	}
+	for _, e := range label.children {
+		if !slices.Contains([]string{"text", "value"}, e.tag) && !slices.Contains(labels[""], e.tag) && (e.tag != structure || label.tag == "type" && node.tag == "arc") {
+			return e.fault("<%s> in <%s> is not supported: export the net as standard PNML", e.tag, label.tag)
 		}
 	}
 	return nil
@@ -50,6 +82,9 @@ func checkLabels(node *element) error {
 
 // checkExtra judges what a net or a page has besides nodes and arcs.
 func checkExtra(e *element) error {
+	if e.tag == "toolspecific" {
+		return checkNetSettings(e)
+	}
 	if slices.Contains(labels[""], e.tag) || slices.Contains([]string{"finalmarkings", "token", "tokenclass", "labels", "text"}, e.tag) {
 		return nil
 	}
@@ -58,7 +93,9 @@ func checkExtra(e *element) error {
 
 // checkPriorities allows a priority that all transitions share, as some editors always write one.
 func checkPriorities(transitions []*element) error {
-	priority := func(e *element) string { return cmp.Or(e.child("priority").label(), e.attribute("priority")) }
+	priority := func(e *element) string {
+		return cmp.Or(e.child("priority").label(), e.attribute("priority"), settingOf(e, "priority"))
+	}
 	for _, e := range transitions {
 		if first := transitions[0]; priority(e) != priority(first) {
 			return e.fault("priorities are not supported: %s and %s have different ones", first.name(), e.name())
