@@ -80,8 +80,6 @@ type survey struct {
 
 // inspector knows what is a fault in one sort of net.
 type inspector interface {
-	// watches are the markings, other than dead ones, that the search must not miss.
-	watches() []statespace.Watch
 	// acyclic reports whether the net is built so that every run ends.
 	acyclic() bool
 	// inspect adds the findings to a survey whose search is over.
@@ -123,7 +121,7 @@ func (s *Session) verifyPage(ctx context.Context, page int, options VerifyOption
 func (s *survey) explore(ctx context.Context, options VerifyOptions) (err error) {
 	search := statespace.Options{
 		Full: options.Full, MaxMarkings: cmp.Or(max(options.MaxMarkings, 0), DefaultMaxMarkings), MaxBytes: verifyMemory,
-		Watches: s.inspector.watches(), Analyse: !s.inspector.acyclic(), GraphUpTo: options.GraphUpTo,
+		Analyse: true, Acyclic: s.inspector.acyclic(), GraphUpTo: options.GraphUpTo,
 	}
 	if options.Progress != nil {
 		search.Progress = func(p statespace.Progress) {

@@ -6,7 +6,6 @@ import (
 
 	"millrace/internal/words"
 	"millrace/simulate/internal/cpn"
-	"millrace/simulate/internal/statespace"
 )
 
 const (
@@ -28,20 +27,18 @@ func (s *survey) add(finding Finding, firings []cpn.Firing) {
 // deadlockInspector takes every dead marking for a fault.
 type deadlockInspector struct{}
 
-func (deadlockInspector) watches() []statespace.Watch { return nil }
-
 func (deadlockInspector) acyclic() bool { return false }
 
 func (deadlockInspector) inspect(ctx context.Context, s *survey) error {
 	listed := s.space.Dead[:min(len(s.space.Dead), deadlocksListed)]
 	s.unlisted = len(s.space.Dead) - len(listed)
-	for _, id := range s.space.Dead {
-		if s.space.Graph != nil {
+	if s.space.Graph != nil {
+		for _, id := range s.space.Dead {
 			s.faulty[id] = true
 		}
 	}
 	for _, id := range listed {
-		firings, err := s.space.Trace(ctx, id)
+		firings, err := s.space.Trace(context.WithoutCancel(ctx), id) // a dead marking that was found is always told
 		if err != nil {
 			return err
 		}

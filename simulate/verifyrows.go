@@ -9,7 +9,6 @@ import (
 	"millrace/internal/words"
 	"millrace/simulate/internal/cpn"
 	"millrace/simulate/internal/page"
-	"millrace/simulate/internal/statespace"
 )
 
 const otherRowsListed = 4
@@ -17,8 +16,6 @@ const otherRowsListed = 4
 // rowInspector looks at a process's net for whatever would abort a run. A stuck row never
 // moves again, so all of that shows in the dead markings.
 type rowInspector struct{ *page.Instance }
-
-func (rowInspector) watches() []statespace.Watch { return nil }
 
 // acyclic holds because rows only move downstream, and a blocking task fires once.
 func (rowInspector) acyclic() bool { return true }

@@ -15,7 +15,7 @@ const lotsListed = 8
 
 // measure writes down the properties of the space, as far as the search can vouch for them.
 func (s *survey) measure(report *PageReport) {
-	space, analysis := s.space, s.analysis()
+	space, analysis := s.space, s.space.Analysis
 	report.Reached, report.Complete, report.Reduced = true, s.stopped == "", space.Reduced
 	report.Markings, report.Arcs, report.DeadMarkings = space.Markings, space.Arcs, len(space.Dead)
 	report.OneEnding, report.MostTokens = s.oneEnding(analysis), space.MostTokens
@@ -43,20 +43,6 @@ func answerOf(yes bool) Answer {
 		return Yes
 	}
 	return No
-}
-
-// analysis is nil unless the whole graph was seen. One without cycles needs no search for its components: each marking is one.
-func (s *survey) analysis() *statespace.Analysis {
-	if !s.inspector.acyclic() || !s.space.Exact() {
-		return s.space.Analysis
-	}
-	analysis := &statespace.Analysis{
-		Components: s.space.Markings, Terminal: len(s.space.Dead), Home: statespace.None, Live: make([]bool, len(s.space.Fired)),
-	}
-	if len(s.space.Dead) == 1 {
-		analysis.HomeMarkings, analysis.Home = 1, s.space.Dead[0]
-	}
-	return analysis
 }
 
 func (s *survey) oneEnding(analysis *statespace.Analysis) Answer {
@@ -93,7 +79,7 @@ func (s *survey) graph(ctx context.Context) (*SpaceGraph, error) {
 	for _, arc := range found.Arcs {
 		graph.Arcs = append(graph.Arcs, SpaceArc{int(arc.From), int(arc.To), arc.Transition, s.label(arc.Transition), s.bindingText(arc.Firing)})
 	}
-	if analysis := s.analysis(); analysis != nil && analysis.Home != statespace.None {
+	if analysis := s.space.Analysis; analysis != nil && analysis.Home != statespace.None {
 		graph.markHome(int(analysis.Home))
 	}
 	return graph, nil

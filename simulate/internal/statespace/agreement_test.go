@@ -91,13 +91,10 @@ func TestTheSearchAgreesWithThePlainOne(t *testing.T) {
 	}
 }
 
-func TestReductionKeepsDeadMarkingsFiringsAndWatches(t *testing.T) {
+func TestReductionKeepsDeadMarkingsAndFirings(t *testing.T) {
 	smaller := 0
 	for seed := range *nets {
 		net, options := randomNet(seed), Options{Full: true, MaxMarkings: 1000}
-		if seed%3 == 0 {
-			options.Watches = []Watch{{[]cpn.Place{1, 2}, func(m cpn.Contents) bool { return m.Size(1) == 1 && m.Size(2) == 2 }}}
-		}
 		full := explore(t, net, options)
 		if !full.Complete() {
 			continue
@@ -109,11 +106,6 @@ func TestReductionKeepsDeadMarkingsFiringsAndWatches(t *testing.T) {
 		}
 		if !slices.Equal(reduced.Fired, full.Fired) {
 			t.Fatalf("seed %d: fired %v, want %v", seed, reduced.Fired, full.Fired)
-		}
-		for i, id := range reduced.Seen {
-			if (id == None) != (full.Seen[i] == None) || id != None && !options.Watches[i].Holds(reduced.Marking(id)) {
-				t.Fatalf("seed %d: the watch saw %d, and %d in the full search", seed, id, full.Seen[i])
-			}
 		}
 		if reduced.Markings < full.Markings {
 			smaller++

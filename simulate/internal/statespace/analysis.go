@@ -8,7 +8,7 @@ import (
 // analyse needs the whole space. It returns nil if the arcs, which the search did not keep, do not fit in memory.
 func (s *search) analyse(ctx context.Context, space *Space) (*Analysis, error) {
 	a := &Analysis{Home: None, Live: make([]bool, len(s.transitions))}
-	if s.layered { // no cycle: each marking is a component, and the dead ones are the terminal ones
+	if s.layered || s.options.Acyclic { // no cycle: each marking is a component, and the dead ones are the terminal ones
 		a.Components, a.Terminal = space.Markings, len(space.Dead)
 		if a.Terminal == 1 {
 			a.HomeMarkings, a.Home = 1, space.Dead[0]
@@ -70,11 +70,18 @@ func (s *search) adjacency(ctx context.Context, space *Space) (*adjacency, error
 	s.full = true
 	g := &adjacency{starts: make([]int, 1, space.Markings+1), targets: make([]ID, 0, space.Arcs)}
 	for first, count := ID(0), s.store.count(); first < count; first = s.batchEnd(first, count) {
+		id := first
 		for _, out := range s.expandBatch(first, s.batchEnd(first, count)) {
 			for _, arcs := range out.counts {
-				g.starts = append(g.starts, g.starts[len(g.starts)-1]+int(arcs))
+				if arcs != unknown {
+					g.targets, out.targets = append(g.targets, out.targets[:arcs]...), out.targets[arcs:]
+				} else if err := s.learner.expandOne(id); err != nil {
+					return nil, err
+				} else {
+					g.targets = append(g.targets, s.single.targets...)
+				}
+				g.starts, id = append(g.starts, len(g.targets)), id+1
 			}
-			g.targets = append(g.targets, out.targets...)
 		}
 		if err := s.report(ctx, space, true); err != nil {
 			return nil, err

@@ -18,10 +18,8 @@ type Options struct {
 	Workers int
 	// Progress is called now and then on the goroutine of Explore.
 	Progress func(Progress)
-	// Watches are looked for in every marking found; see Space.Seen.
-	Watches []Watch
-	// Analyse asks for Space.Analysis.
-	Analyse bool
+	// Analyse asks for Space.Analysis. Acyclic promises that every run ends, which spares most of that work.
+	Analyse, Acyclic bool
 	// GraphUpTo asks for Space.Graph if the search finds at most this many markings.
 	GraphUpTo int
 }
@@ -30,13 +28,6 @@ type Options struct {
 type Progress struct {
 	Markings, Explored, Arcs int
 	Analysing                bool
-}
-
-// Watch looks for a marking in which Holds is true. Holds may look only at Places, and is called on one goroutine
-// at a time, once for each of their contents. A reduced search finds such a marking too if there is one.
-type Watch struct {
-	Places []cpn.Place
-	Holds  func(cpn.Contents) bool
 }
 
 // Limit is what ended a search early.
@@ -70,8 +61,6 @@ type Space struct {
 	Dead []ID
 	// Fired tells for each transition whether it fires on some arc. After a complete search, reduced or not, the others never fire.
 	Fired []bool
-	// Seen has for each watch the first marking in which it holds, or None.
-	Seen []ID
 	// Bounds, by place, and MostTokens, in any one marking, cover the markings met. They are the net's own only if Exact.
 	Bounds     []Bound
 	MostTokens int
@@ -108,7 +97,7 @@ type Analysis struct {
 // Graph is the arcs of a small space, in the order of From.
 type Graph struct {
 	Arcs []Arc
-	// Explored counts the markings whose arcs are listed: the first ones.
+	// Explored counts the markings whose arcs are all listed: the first ones. The next may have some.
 	Explored int
 }
 

@@ -1,6 +1,7 @@
 package statespace
 
 import (
+	"errors"
 	"math"
 	"slices"
 )
@@ -19,8 +20,14 @@ type successors struct {
 // repeated is the target of an arc that leads to the same new marking as an earlier one.
 const repeated ID = math.MaxInt32
 
-// unknown marks a marking that needs something which the memos lack.
+// unknown marks a marking that needs something which the memos lack, or more room than is left.
 const unknown = -1
+
+// errNoRoom is the fault of a marking whose successors would take more than the expander's room.
+var errNoRoom = errors.New("the successors do not fit in memory")
+
+// arcBytes is what successors need for so many arcs.
+func arcBytes(arcs, words int) int64 { return int64(arcs) * int64(8*words+12) }
 
 func (out *successors) at(arc int) []uint64 { return out.packed[arc*out.words:][:out.words] }
 
@@ -41,10 +48,12 @@ func (e *expander) expand(first, end ID, out *successors) {
 	for id := first; id < end; id++ {
 		e.load(id)
 		start := len(out.hashes)
-		if e.full {
+		switch {
+		case !e.check(e.ctx.Err()):
+		case e.full:
 			e.listAll()
 			e.emit(id, out)
-		} else {
+		default:
 			e.emitReduced(id, out)
 		}
 		if e.failed {
@@ -56,6 +65,14 @@ func (e *expander) expand(first, end ID, out *successors) {
 		e.mostTokens = max(e.mostTokens, e.tokens())
 	}
 	e.resolve(out)
+}
+
+// expandOne fills the search's single successors. Only an expander that learns can do so.
+func (e *expander) expandOne(id ID) error {
+	if e.expand(id, id+1, &e.single); e.failed {
+		return e.err
+	}
+	return nil
 }
 
 // resolve looks the successors up in the store.
@@ -119,6 +136,9 @@ func (e *expander) emit(id ID, out *successors) {
 	if e.learning {
 		e.learnChanges()
 		out.widen(e.store.words)
+	}
+	if !e.failed && arcBytes(len(out.hashes)+len(e.moves), out.words) > e.room {
+		e.check(errNoRoom)
 	}
 	if e.failed {
 		return

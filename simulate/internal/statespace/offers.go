@@ -3,6 +3,7 @@ package statespace
 import (
 	"context"
 	"encoding/binary"
+	"math"
 
 	"millrace/simulate/internal/cpn"
 )
@@ -14,6 +15,7 @@ type expander struct {
 	marking
 	learning bool
 	ctx      context.Context // for the rules, during one call of the package
+	room     int64           // in bytes, for the successors of one call of expand
 	failed   bool
 	err      error
 
@@ -27,8 +29,8 @@ type expander struct {
 
 func (s *search) newExpander(ctx context.Context, learning bool) *expander {
 	return &expander{
-		search: s, marking: marking{&s.places, make([]int32, len(s.around))}, learning: learning, ctx: ctx,
-		stubborn: closure{has: make([]bool, len(s.all))}, fired: make([]bool, len(s.transitions)),
+		search: s, marking: marking{&s.places, make([]int32, len(s.around))}, learning: learning, ctx: ctx, room: math.MaxInt64,
+		stubborn: closure{has: make([]bool, len(s.transitions))}, fired: make([]bool, len(s.transitions)),
 	}
 }
 

@@ -16,14 +16,14 @@ func (s *Space) Marking(id ID) cpn.Contents {
 
 // Trace returns a shortest sequence of firings, among the arcs explored, from the initial marking to this one.
 func (s *Space) Trace(ctx context.Context, id ID) ([]cpn.Firing, error) {
-	e, out := s.search.newExpander(ctx, true), &s.search.single
+	e := s.search.newExpander(ctx, true)
 	var trace []cpn.Firing
 	for id != 0 {
 		parent := e.store.parents[id]
-		if e.expand(parent, parent+1, out); e.failed || !e.check(ctx.Err()) {
-			return nil, e.err
+		if err := e.expandOne(parent); err != nil {
+			return nil, err
 		}
-		trace, id = append(trace, e.moves[slices.Index(out.targets, id)].Firing), parent
+		trace, id = append(trace, e.moves[slices.Index(e.single.targets, id)].Firing), parent
 	}
 	slices.Reverse(trace)
 	return trace, nil
@@ -47,45 +47,18 @@ func (s *search) summarise(space *Space) {
 	}
 }
 
+// graph also lists the arcs by which a marking that a limit cut short has found others.
 func (s *search) graph() (*Graph, error) {
 	g := &Graph{Explored: int(s.explored)}
-	for id := range s.explored {
-		if s.learner.expand(id, id+1, &s.single); s.learner.failed {
-			return nil, s.learner.err
+	for id := range max(s.explored, s.store.parents[s.store.count()-1]+1) {
+		if err := s.learner.expandOne(id); err != nil {
+			return nil, err
 		}
 		for arc, m := range s.learner.moves {
-			g.Arcs = append(g.Arcs, Arc{id, s.single.targets[arc], m.Firing})
+			if target := s.single.targets[arc]; target != None && target != repeated {
+				g.Arcs = append(g.Arcs, Arc{id, target, m.Firing})
+			}
 		}
 	}
 	return g, nil
-}
-
-type watcher struct {
-	Watch
-	tried map[string]bool
-}
-
-func newWatchers(watches []Watch) (watchers []watcher) {
-	for _, w := range watches {
-		watchers = append(watchers, watcher{w, map[string]bool{}})
-	}
-	return watchers
-}
-
-// watch shows the markings that are new to the watches that have seen nothing yet.
-func (s *search) watch(watchers []watcher, seen []ID) {
-	e := s.learner
-	for ; s.watched < s.store.count() && slices.Contains(seen, None); s.watched++ {
-		e.load(s.watched)
-		for i, w := range watchers {
-			if seen[i] != None || w.tried[string(e.keyOf(w.Places))] {
-				continue
-			}
-			w.tried[string(e.key)] = true
-			s.memoBytes += entryBytes / 2
-			if w.Holds(&e.marking) {
-				seen[i] = s.watched
-			}
-		}
-	}
 }

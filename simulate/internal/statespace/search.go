@@ -3,6 +3,7 @@ package statespace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"runtime"
 	"slices"
@@ -17,13 +18,13 @@ const (
 	// Workers expand a batch of markings in chunks, and then one goroutine adds what is new, in order.
 	chunkSize     = 256
 	batchChunks   = 16
+	chunkBytes    = 8 << 20 // of successors; the markings beyond that are expanded one at a time
 	progressEvery = 100 * time.Millisecond
 )
 
 type search struct {
 	options     Options
-	all         []*transition
-	transitions []*transition // all but the watches
+	transitions []*transition
 	around      []neighbours
 	places      places
 	changes     map[string]*change
@@ -34,7 +35,6 @@ type search struct {
 	reduced   bool
 	levelEnds []ID // where each depth ends
 	explored  ID
-	watched   ID
 	layered   bool // every arc leads one level deeper
 
 	learner  *expander
@@ -51,7 +51,7 @@ func Explore(ctx context.Context, net *cpn.Net, options Options) (*Space, error)
 	if err != nil {
 		return nil, err
 	}
-	space := &Space{search: s, Seen: slices.Repeat([]ID{None}, len(options.Watches))}
+	space := &Space{search: s}
 	if err = s.run(ctx, space); err != nil {
 		space.Limit = Interrupted
 	}
@@ -70,12 +70,14 @@ func newSearch(ctx context.Context, net *cpn.Net, options Options) (*search, err
 	if options.MaxMarkings <= 0 || options.MaxMarkings >= math.MaxInt32 {
 		options.MaxMarkings = math.MaxInt32 - 1
 	}
+	if options.MaxBytes <= 0 {
+		options.MaxBytes = math.MaxInt64
+	}
 	s := &search{
 		options: options, places: newPlaces(net.Places), changes: map[string]*change{}, store: newStore(),
 		full: options.Full, layered: true, reported: time.Now(),
 	}
-	s.all, s.around = structureOf(net, options.Watches)
-	s.transitions = s.all[:len(net.Transitions)]
+	s.transitions, s.around = structureOf(net)
 	initial := make([]bag, net.Places)
 	for _, c := range s.changesOf(&cpn.Binding{Gives: net.Initial}) {
 		var err error
@@ -91,13 +93,13 @@ func newSearch(ctx context.Context, net *cpn.Net, options Options) (*search, err
 	s.store.add(packed, hashOf(packed), slot, None)
 	s.learner = s.newExpander(ctx, true)
 	for range min(cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0)), batchChunks) {
-		s.workers = append(s.workers, s.newExpander(ctx, false))
+		worker := s.newExpander(ctx, false)
+		worker.room, s.workers = s.chunkRoom(), append(s.workers, worker)
 	}
 	return s, nil
 }
 
 func (s *search) run(ctx context.Context, space *Space) error {
-	watchers := newWatchers(s.options.Watches)
 	for levelEnd := ID(0); s.explored < s.store.count() && space.Limit == NoLimit; {
 		if s.explored == levelEnd {
 			levelEnd = s.store.count()
@@ -106,7 +108,6 @@ func (s *search) run(ctx context.Context, space *Space) error {
 		if err := s.advance(space, s.batchEnd(s.explored, levelEnd)); err != nil {
 			return err
 		}
-		s.watch(watchers, space.Seen)
 		if space.Limit == NoLimit && s.explored < s.store.count() && !s.fits(0) {
 			space.Limit = MemoryLimit
 		}
@@ -118,6 +119,8 @@ func (s *search) run(ctx context.Context, space *Space) error {
 }
 
 func (s *search) batchEnd(first, end ID) ID { return first + min(end-first, batchChunks*chunkSize) }
+
+func (s *search) chunkRoom() int64 { return min(chunkBytes, s.options.MaxBytes/(4*batchChunks)) }
 
 func (s *search) levelEnd(id ID) ID {
 	level, _ := slices.BinarySearch(s.levelEnds, id+1)
@@ -155,13 +158,13 @@ func (s *search) advance(space *Space, end ID) error {
 		s.reduced = s.reduced || out.reduced
 		s.store.warm(out.absent)
 		for _, count := range out.counts {
-			if count != unknown {
+			// What is learnt on the way can widen markings, until the chunk has outgrown its room.
+			if count != unknown && arcBytes(len(out.hashes), s.store.words) <= 2*s.chunkRoom() {
 				s.commit(space, out, arc, int(count))
-				arc += int(count)
 			} else if err := s.learn(space); err != nil {
 				return err
 			}
-			if space.Limit != NoLimit {
+			if arc += max(int(count), 0); space.Limit != NoLimit {
 				return nil
 			}
 		}
@@ -171,12 +174,14 @@ func (s *search) advance(space *Space, end ID) error {
 
 // learn explores the next marking, and asks the rules for what is not known.
 func (s *search) learn(space *Space) error {
-	if !s.fits(0) {
+	s.learner.room = s.spare()
+	err := s.learner.expandOne(s.explored)
+	s.learner.room = math.MaxInt64
+	if errors.Is(err, errNoRoom) {
 		space.Limit = MemoryLimit
 		return nil
-	}
-	if s.learner.expand(s.explored, s.explored+1, &s.single); s.learner.failed {
-		return s.learner.err
+	} else if err != nil {
+		return err
 	}
 	s.reduced = s.reduced || s.single.reduced
 	s.commit(space, &s.single, 0, len(s.single.hashes))
@@ -195,6 +200,10 @@ func (s *search) commit(space *Space, out *successors, first, count int) {
 				space.Limit = MarkingLimit
 				return
 			}
+			if more := s.store.growth(); more > 0 && !s.fits(more) {
+				space.Limit = MemoryLimit
+				return
+			}
 			s.store.add(out.at(arc), out.hashes[arc], slot, s.explored)
 		}
 	}
@@ -205,10 +214,12 @@ func (s *search) commit(space *Space, out *successors, first, count int) {
 	s.explored++
 }
 
-func (s *search) fits(more int64) bool {
-	used := s.store.bytes() + s.memoBytes + 2*entryBytes*int64(len(s.places.bags.nodes))
-	return s.options.MaxBytes <= 0 || used+more <= s.options.MaxBytes
+// spare is the bytes that the search may still take.
+func (s *search) spare() int64 {
+	return s.options.MaxBytes - s.store.bytes() - s.memoBytes - 2*entryBytes*int64(len(s.places.bags.nodes))
 }
+
+func (s *search) fits(more int64) bool { return more <= s.spare() }
 
 func (s *search) report(ctx context.Context, space *Space, analysing bool) error {
 	if s.options.Progress != nil && (s.explored == 1 || time.Since(s.reported) >= progressEvery) {

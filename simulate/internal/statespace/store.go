@@ -65,6 +65,17 @@ func (s *store) warm(hashes []uint32) (sum uint64) {
 	return sum
 }
 
+// growth is the bytes that the next add will take.
+func (s *store) growth() int64 {
+	switch len(s.parents) {
+	case cap(s.parents):
+		return int64(len(s.parents)) * int64(8*s.words+4)
+	case len(s.slots) / 8 * 5:
+		return 8 * int64(len(s.slots))
+	}
+	return 0
+}
+
 func (s *store) add(packed []uint64, hash uint32, slot int, parent ID) {
 	if len(s.parents) == cap(s.parents) {
 		s.parents = slices.Grow(s.parents, len(s.parents))

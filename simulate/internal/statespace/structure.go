@@ -6,11 +6,10 @@ import (
 	"millrace/simulate/internal/cpn"
 )
 
-// transition is a transition of the net with its memos. A watch is one too, which looks at places and never fires.
+// transition is a transition of the net with its memos.
 type transition struct {
 	cpn.Transition
 	index   int
-	watch   bool
 	needs   []cpn.Place
 	removes []cpn.Place
 	changes []cpn.Place
@@ -36,14 +35,11 @@ func union(lists ...[]cpn.Place) []cpn.Place {
 	return slices.Compact(all)
 }
 
-// structureOf returns the net's transitions followed by the watches, and the neighbours of each place.
-func structureOf(net *cpn.Net, watches []Watch) ([]*transition, []neighbours) {
+// structureOf returns the net's transitions, and the neighbours of each place.
+func structureOf(net *cpn.Net) ([]*transition, []neighbours) {
 	var all []*transition
 	for _, t := range net.Transitions {
 		all = append(all, &transition{Transition: t})
-	}
-	for _, w := range watches {
-		all = append(all, &transition{Transition: cpn.Transition{Reads: w.Places}, watch: true})
 	}
 	around := make([]neighbours, net.Places)
 	for i, t := range all {

@@ -117,9 +117,6 @@ func (e *expander) close() bool {
 			continue
 		}
 		e.keepBindings(t, t.looks)
-		if t.watch {
-			continue
-		}
 		moves := e.offers(t)
 		if len(moves) > 0 {
 			e.addDisturbed(t, true)
