@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"math"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +16,9 @@ import (
 
 // netFirings is where a PNML net is stopped unless --steps is given, since it may never end.
 const netFirings = 10_000
+
+// simulationGC makes collections rare: the timeline keeps nearly all that a run allocates, so they free little.
+const simulationGC = 400
 
 // simulator is the command, with its flags.
 type simulator struct {
@@ -54,6 +59,9 @@ func simulateCommand() *cobra.Command {
 	set.StringVar(&s.saveTrace, "save-trace", "", "write the steps to `FILE`")
 	set.StringVar(&s.replay, "replay", "", "make the steps of the trace in `FILE`, and then those of --steps")
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if os.Getenv("GOGC") == "" {
+			defer debug.SetGCPercent(debug.SetGCPercent(simulationGC))
+		}
 		ctx := command.Context()
 		err := s.simulate(ctx, args[0])
 		if ctx.Err() != nil {

@@ -23,6 +23,7 @@ type gate struct {
 	known  bool
 	rows   []plan.Row
 	index  *joinIndex // of a Join, kept while its right side stays the same
+	room   room
 }
 
 // NewCircuit returns a circuit whose inlets and scans have no rows yet.
@@ -61,8 +62,17 @@ func (g *gate) forget() {
 
 // Compute evaluates operators. The error is a *plan.Abort or the context's.
 func (c *Circuit) Compute(ctx context.Context, ops ...plan.Op) error {
+	return c.computeAll(ctx, ops, false)
+}
+
+// ComputeBriefly is Compute without the garbage: the rows that it makes are overwritten after the next Feed.
+func (c *Circuit) ComputeBriefly(ctx context.Context, ops ...plan.Op) error {
+	return c.computeAll(ctx, ops, true)
+}
+
+func (c *Circuit) computeAll(ctx context.Context, ops []plan.Op, briefly bool) error {
 	for _, op := range ops {
-		if err := c.compute(ctx, c.gates[op]); err != nil {
+		if err := c.compute(ctx, c.gates[op], briefly); err != nil {
 			return err
 		}
 	}
@@ -72,21 +82,25 @@ func (c *Circuit) Compute(ctx context.Context, ops ...plan.Op) error {
 // Rows returns the rows of an operator that has been computed. They must not be changed.
 func (c *Circuit) Rows(op plan.Op) []plan.Row { return c.gates[op].rows }
 
-func (c *Circuit) compute(ctx context.Context, g *gate) (err error) {
+func (c *Circuit) compute(ctx context.Context, g *gate, briefly bool) (err error) {
 	if g.known {
 		return nil
 	}
 	for _, input := range g.inputs {
-		if err = c.compute(ctx, input); err != nil {
+		if err = c.compute(ctx, input, briefly); err != nil {
 			return err
 		}
 	}
-	g.rows, err = c.apply(ctx, g)
+	var r *room
+	if briefly {
+		r = &g.room
+	}
+	g.rows, err = c.apply(ctx, g, r)
 	g.known = err == nil
 	return err
 }
 
-func (c *Circuit) apply(ctx context.Context, g *gate) ([]plan.Row, error) {
+func (c *Circuit) apply(ctx context.Context, g *gate, r *room) ([]plan.Row, error) {
 	var in []plan.Row
 	if len(g.inputs) > 0 {
 		in = g.inputs[0].rows
@@ -100,9 +114,9 @@ func (c *Circuit) apply(ctx context.Context, g *gate) ([]plan.Row, error) {
 	case *plan.Values:
 		return op.Rows, nil
 	case *plan.Filter:
-		return filter(op, in), nil
+		return filter(op, in, r), nil
 	case *plan.Project:
-		return project(op, in), nil
+		return project(op, in, r), nil
 	case *plan.Assert:
 		return in, assert(c.task, op, in)
 	case *plan.Unnest:
@@ -113,7 +127,7 @@ func (c *Circuit) apply(ctx context.Context, g *gate) ([]plan.Row, error) {
 		if g.index == nil {
 			g.index = newJoinIndex(op, g.inputs[1].rows)
 		}
-		return g.index.join(ctx, in)
+		return g.index.join(ctx, in, r)
 	case *plan.Group:
 		rows, err := group(op, in)
 		return rows, c.blame(ctx, err)

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"context"
-	"slices"
 
 	"millrace/internal/expr"
 	"millrace/internal/plan"
@@ -65,8 +64,8 @@ func (x *joinIndex) matches(left plan.Row) []int {
 	return x.hits
 }
 
-func (x *joinIndex) join(ctx context.Context, left []plan.Row) ([]plan.Row, error) {
-	var out []plan.Row
+func (x *joinIndex) join(ctx context.Context, left []plan.Row, r *room) ([]plan.Row, error) {
+	out := r.list(0)
 	var paired []bool
 	if x.op.Type == plan.Full {
 		paired = make([]bool, len(x.right))
@@ -82,40 +81,40 @@ func (x *joinIndex) join(ctx context.Context, left []plan.Row) ([]plan.Row, erro
 				out = append(out, row)
 			}
 		case plan.Left:
-			out = x.appendLeft(out, row, hits)
+			out = x.appendLeft(out, row, hits, r)
 		case plan.Inner, plan.Full:
 			for _, i := range hits {
-				out = append(out, slices.Concat(row, x.right[i]))
+				out = append(out, r.concat(row, x.right[i], nil))
 				if paired != nil {
 					paired[i] = true
 				}
 			}
 			if len(hits) == 0 && x.op.Type == plan.Full {
-				out = append(out, slices.Concat(row, x.noRight))
+				out = append(out, r.concat(row, x.noRight, nil))
 			}
 		}
 	}
 	for i, isPaired := range paired {
 		if !isPaired {
-			out = append(out, slices.Concat(make(plan.Row, len(x.op.Left.Schema())), x.right[i]))
+			out = append(out, r.concat(make(plan.Row, len(x.op.Left.Schema())), x.right[i], nil))
 		}
 	}
 	return out, nil
 }
 
-func (x *joinIndex) appendLeft(out []plan.Row, row plan.Row, hits []int) []plan.Row {
+func (x *joinIndex) appendLeft(out []plan.Row, row plan.Row, hits []int, r *room) []plan.Row {
 	flags := plan.Row{expr.BoolValue(len(hits) > 0), expr.BoolValue(len(hits) > 1)}
 	if x.op.Matches != plan.SoleMatch {
 		flags = flags[:1]
 	}
 	switch {
 	case len(hits) == 0:
-		return append(out, slices.Concat(row, x.noRight, flags))
+		return append(out, r.concat(row, x.noRight, flags))
 	case x.op.Matches != plan.AllMatches:
 		hits = hits[:1]
 	}
 	for _, i := range hits {
-		out = append(out, slices.Concat(row, x.right[i], flags))
+		out = append(out, r.concat(row, x.right[i], flags))
 	}
 	return out
 }

@@ -22,12 +22,16 @@ func (o *overlay) apply(c change) {
 	for i, column := range c.Columns {
 		places[i] = o.schema.Index(c.Store.Schema[column].Name)
 	}
-	written := make([]plan.Record, len(c.rows))
-	for i, row := range c.rows {
-		written[i] = o.recordOf(c, row, places)
+	var written []plan.Record
+	if !c.IsKeyed() {
+		written = o.records
+	}
+	written = slices.Grow(written, len(c.rows))
+	for _, row := range c.rows {
+		written = append(written, o.recordOf(c, row, places))
 	}
 	if !c.IsKeyed() {
-		o.records = append(o.records, written...)
+		o.records = written
 		return
 	}
 	key := plan.Pick(places, c.Key)

@@ -29,8 +29,8 @@ func Scanned(task *plan.Task, op *plan.Scan, record *plan.Record, i int) (plan.R
 	return row, nil
 }
 
-func filter(op *plan.Filter, in []plan.Row) []plan.Row {
-	var out []plan.Row
+func filter(op *plan.Filter, in []plan.Row, r *room) []plan.Row {
+	out := r.list(0)
 	for _, row := range in {
 		if op.Where.Eval(row).IsTrue() != op.Negated {
 			out = append(out, row)
@@ -39,13 +39,14 @@ func filter(op *plan.Filter, in []plan.Row) []plan.Row {
 	return out
 }
 
-func project(op *plan.Project, in []plan.Row) []plan.Row {
-	out := make([]plan.Row, len(in))
-	for i, row := range in {
-		out[i] = make(plan.Row, len(op.Exprs))
-		for column, e := range op.Exprs {
-			out[i][column] = e.Eval(row)
+func project(op *plan.Project, in []plan.Row, r *room) []plan.Row {
+	out := r.list(len(in))
+	for _, row := range in {
+		made := r.row(len(op.Exprs))
+		for _, e := range op.Exprs {
+			made = append(made, e.Eval(row))
 		}
+		out = append(out, made)
 	}
 	return out
 }

@@ -44,7 +44,7 @@ func (m *Marking) Lots(place Place) iter.Seq[Lot] {
 // add changes the count of a token, and returns the new count.
 func (m *Marking) add(place Place, token Token, n int32) int32 {
 	b := &m.bags[place]
-	b.counts = reach(b.counts, int(token))
+	b.counts = Reach(b.counts, int(token))
 	b.counts[token] += n
 	b.distinct.set(token, b.counts[token] > 0)
 	b.size += int(n)

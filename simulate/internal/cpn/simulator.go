@@ -213,7 +213,7 @@ func (s *Simulator) refresh(ctx context.Context, o *offer) (err error) {
 			return err
 		}
 		if binding != nil {
-			o.bound = reach(o.bound, int(token))
+			o.bound = Reach(o.bound, int(token))
 			o.bound[token] = binding
 			o.tokens.set(token, true)
 		}

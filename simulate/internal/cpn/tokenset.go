@@ -28,7 +28,7 @@ func (s *tokenSet) set(token Token, member bool) {
 	word, change := int(token/64), -1
 	if member {
 		change = 1
-		s.words, s.blocks = reach(s.words, word), reach(s.blocks, word/wordsPerBlock)
+		s.words, s.blocks = Reach(s.words, word), Reach(s.blocks, word/wordsPerBlock)
 	}
 	s.words[word] ^= 1 << (token % 64)
 	s.blocks[word/wordsPerBlock] += int32(change)
@@ -71,10 +71,13 @@ func Push[T any](items []T, item T) []T {
 	return append(items, item)
 }
 
-// reach lengthens items with zeros until it has position i.
-func reach[T any](items []T, i int) []T {
+// Reach lengthens items with zeros until it has position i.
+func Reach[T any](items []T, i int) []T {
 	if i < len(items) {
 		return items
+	}
+	if i >= cap(items) {
+		items = slices.Grow(items, max(len(items), i+1-len(items)))
 	}
 	return append(items, make([]T, i+1-len(items))...)
 }

@@ -108,6 +108,7 @@ func (in *Instance) snapshot(ctx context.Context, place *Place, limit int) ([]cp
 		return []cpn.Token{c.internUnreadable(abort)}, err
 	}
 	tokens := make([]cpn.Token, len(records))
+	c.expect(len(records))
 	for i := range records {
 		if row, abort := eval.Scanned(place.scanner, place.scan, &records[i], i); abort != nil {
 			tokens[i] = c.internUnreadable(abort)
@@ -206,7 +207,6 @@ func (in *Instance) rows(marking cpn.Contents, place *Place) ([]plan.Row, *plan.
 			rows = append(rows, c.rows[lot.Token])
 		}
 	}
-	order := place.Schema.TotalOrder(nil)
-	slices.SortFunc(rows[inOrder:], func(a, b plan.Row) int { return plan.CompareRows(a, b, order) })
+	sortRows(rows[inOrder:])
 	return rows, nil
 }

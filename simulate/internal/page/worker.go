@@ -93,7 +93,7 @@ func (w *worker) prepare(ctx context.Context, marking cpn.Contents) (err error) 
 	w.prepared, w.gives = true, nil
 	if w.blocking && w.abort == nil {
 		for _, o := range w.outlets {
-			w.gives = w.appendLots(w.gives, o)
+			w.gives = w.appendLots(w.gives, o, nil)
 		}
 	}
 	return nil
@@ -121,11 +121,12 @@ func (w *worker) compute(ctx context.Context, marking cpn.Contents, leaves, ops 
 	return asAbort(w.circuit.Compute(ctx, ops...))
 }
 
-func (w *worker) appendLots(lots []cpn.Lot, o outlet) []cpn.Lot {
+// appendLots adds the rows of an outlet. from is the one row that they were briefly computed from, or nil.
+func (w *worker) appendLots(lots []cpn.Lot, o outlet, from []plan.Row) []cpn.Lot {
 	if len(o.places) == 0 {
 		return lots
 	}
-	return w.in.colours[o.places[0].ID].appendLots(lots, w.circuit.Rows(o.op), o.places)
+	return w.in.colours[o.places[0].ID].appendLots(lots, w.circuit.Rows(o.op), from, o.places)
 }
 
 // takeAll returns what a transition that fires once would give.
@@ -171,10 +172,7 @@ func (s *stream) newFate() *fate {
 
 // fateOf needs the worker prepared.
 func (w *worker) fateOf(ctx context.Context, s *stream, token cpn.Token) (*fate, error) {
-	if int(token) >= len(s.fates) {
-		s.fates = append(s.fates, make([]*fate, int(token)+1-len(s.fates))...)
-	}
-	if s.fates[token] != nil {
+	if s.fates = cpn.Reach(s.fates, int(token)); s.fates[token] != nil {
 		return s.fates[token], nil
 	}
 	c := w.in.colours[s.place.ID]
@@ -188,7 +186,7 @@ func (w *worker) fateOf(ctx context.Context, s *stream, token cpn.Token) (*fate,
 		}
 		w.circuit.Feed(s.leaf, c.rows[token:token+1:token+1])
 		var err error
-		if f.abort, err = asAbort(w.circuit.Compute(ctx, w.perRow...)); err != nil {
+		if f.abort, err = asAbort(w.circuit.ComputeBriefly(ctx, w.perRow...)); err != nil {
 			return nil, err
 		}
 		if f.abort != nil {
@@ -206,7 +204,7 @@ func (w *worker) fateOf(ctx context.Context, s *stream, token cpn.Token) (*fate,
 			if f.outlet == discarded {
 				f.outlet = i
 			}
-			f.Gives = w.appendLots(f.Gives, o)
+			f.Gives = w.appendLots(f.Gives, o, c.rows[token:token+1])
 		}
 	}
 	s.fates[token] = f
