@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"millrace/internal/expr"
 	"millrace/internal/words"
@@ -58,7 +59,7 @@ func (s *Session) noWatches() [][][]watch {
 }
 
 func (s *Session) plant(watches [][][]watch, number int, b Breakpoint) error {
-	if b == (Breakpoint{}) {
+	if b.Where = strings.TrimSpace(b.Where); b == (Breakpoint{}) {
 		return errors.New("a breakpoint needs a transition or a condition")
 	}
 	var known []string
@@ -94,7 +95,7 @@ func (s *Session) conditions(text string, page int, places []int) (found map[cpn
 	}
 	found, schemas := map[cpn.Place]expr.Expr{}, s.system.schemas(page)
 	for _, place := range places {
-		where, err := s.condition(text, schemas[place])
+		where, err := s.options.condition(text, schemas[place])
 		if fault = tellingFault(fault, err); err == nil && where != nil {
 			found[cpn.Place(place)] = where
 		}

@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"millrace/internal/expr"
-	"millrace/internal/flow"
 	"millrace/internal/plan"
 	"millrace/internal/words"
 	"millrace/simulate/internal/trail"
@@ -49,20 +46,12 @@ func (q *Inquiry) findRecord(ctx context.Context, n *narrator, subject Subject) 
 }
 
 func (q *Inquiry) rowsMeeting(store *trail.Node, where string) (found []int, err error) {
-	var condition expr.Expr = expr.Const(expr.BoolValue(true))
-	if where != "" {
-		scope := flow.Of(plan.NewValues(store.Schema, nil)).Scope(expr.Env{Params: q.options.Params, Now: time.Now()})
-		if condition, err = expr.Parse(where, scope); err == nil {
-			condition, err = expr.AsCondition(condition)
-		}
-		if fault := new(expr.Error); errors.As(err, &fault) {
-			return nil, errors.New(strings.TrimSuffix("in the condition: "+fault.Message+". "+fault.Suggestion, ". "))
-		} else if err != nil {
-			return nil, err
-		}
+	condition, err := q.options.condition(where, store.Schema)
+	if err != nil {
+		return nil, fmt.Errorf("in the condition: %w", err)
 	}
 	for at, row := range store.Rows {
-		if condition.Eval(row).IsTrue() {
+		if condition == nil || condition.Eval(row).IsTrue() {
 			found = append(found, at)
 		}
 	}

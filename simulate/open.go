@@ -3,6 +3,7 @@ package simulate
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"millrace/internal/compile"
 	"millrace/internal/eval"
@@ -36,7 +37,10 @@ func OpenPlan(ctx context.Context, p *plan.Plan, world eval.World, options Optio
 		s.pages = append(s.pages, page.New(&plan.Process{}))
 	}
 	s.limits = page.Sample(s.pages, options.Rows)
-	for _, pick := range options.Picks {
+	for i, pick := range options.Picks {
+		if slices.ContainsFunc(options.Picks[:i], func(earlier Pick) bool { return earlier.Input == pick.Input }) {
+			return nil, fmt.Errorf("the rows of %s are picked twice; choose them in one list or one condition", pick.Input)
+		}
 		if err := s.pick(pick); err != nil {
 			return nil, err
 		}

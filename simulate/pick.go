@@ -66,6 +66,7 @@ func (s *Session) pick(pick Pick) error {
 	}
 	var inputs []string
 	var whole *plan.Task
+	var where expr.Expr // one for all the readers of the input, so that their limits are equal
 	for _, p := range s.pages {
 		for _, place := range p.Places {
 			_, narrows := s.limits[place]
@@ -79,9 +80,11 @@ func (s *Session) pick(pick Pick) error {
 				whole = place.Reader()
 				continue
 			}
-			where, err := s.condition(pick.Where, place.Schema)
-			if err != nil {
-				return fmt.Errorf("the condition on the rows of %s: %w", place.Reader().Name(), err)
+			if where == nil {
+				var err error
+				if where, err = s.options.condition(pick.Where, place.Schema); err != nil {
+					return fmt.Errorf("the condition on the rows of %s: %w", place.Reader().Name(), err)
+				}
 			}
 			s.limits[place] = page.Limit{Numbers: numbers, Where: where}
 		}
@@ -96,12 +99,12 @@ func (s *Session) pick(pick Pick) error {
 }
 
 // condition checks a condition over a row. It returns nil for an empty text.
-func (s *Session) condition(text string, schema plan.Schema) (expr.Expr, error) {
+func (o Options) condition(text string, schema plan.Schema) (expr.Expr, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
 	rows := flow.Of(plan.NewValues(schema, nil))
-	e, err := expr.Parse(text, rows.Scope(expr.Env{Params: s.options.Params, Now: time.Now()}))
+	e, err := expr.Parse(text, rows.Scope(expr.Env{Params: o.Params, Now: time.Now()}))
 	if fault := new(expr.Error); errors.As(err, &fault) && fault.Suggestion != "" {
 		return nil, fmt.Errorf("%w. %s", err, fault.Suggestion)
 	} else if err != nil {

@@ -71,6 +71,9 @@ func (f *tokenFinder) convert(traced tracedLot, base plan.Row) (row plan.Row, er
 		return nil, errors.New("it has no values")
 	}
 	schema := f.visit.schema(f.place)
+	if len(f.now) == 0 && len(schema) > 0 {
+		return nil, errors.New("it has none of the columns")
+	}
 	row = make(plan.Row, len(schema))
 	copy(row, base)
 	for i, now := range f.now {

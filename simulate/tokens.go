@@ -105,9 +105,6 @@ func (v *visit) parse(place int, base plan.Row, values []*string) (cpn.Lot, erro
 }
 
 func valueFor(column plan.Column, text string) (expr.Value, error) {
-	if column.Type.Kind == expr.Text {
-		return expr.TextValue(text), nil
-	}
 	value, ok := expr.ParseValue(text, column.Type)
 	if !ok {
 		return value, fmt.Errorf("%s: %q %s", column.Name, words.Clip(text, longestRow), expr.Misfit(column.Type))
