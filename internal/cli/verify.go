@@ -78,8 +78,14 @@ func (v *verification) check(path string, given func(flag string) bool) error {
 		return fmt.Errorf("the name given to --graph must end in %s", words.List(export.Formats, "or"))
 	case isSameFile(path, v.output) || isSameFile(path, v.graph) || isSameFile(path, v.trace):
 		return fmt.Errorf("the result would replace %s: give it another name", path)
+	case isOneName(v.output, v.graph) || isOneName(v.output, v.trace) || isOneName(v.graph, v.trace):
+		return errors.New("-o, --graph and --save-trace each need a file of their own")
 	}
 	return nil
+}
+
+func isOneName(a, b string) bool {
+	return a != "" && filepath.Clean(a) == filepath.Clean(b) || isSameFile(a, b)
 }
 
 func (v *verification) graphFormat() string {
@@ -204,6 +210,9 @@ func (v *verification) drawGraph(ctx context.Context, report *simulate.Report) e
 	switch {
 	case !page.Reached:
 		return fmt.Errorf("%s was not reached, so it has no graph to draw", printable(page.Name))
+	case page.Graph == nil && page.Markings <= markingsDrawn:
+		say(os.Stderr, "The search was interrupted, so %s was not written.\n", v.graph)
+		return nil
 	case page.Graph == nil:
 		return fmt.Errorf("%s are too many to draw; --max-markings %d draws the first of them", words.Count(page.Markings, "marking"), markingsDrawn)
 	}
