@@ -118,6 +118,14 @@ func breakpointOf(text string, pages []simulate.Page) simulate.Breakpoint {
 			return simulate.Breakpoint{At: text}
 		}
 	}
+	name, where, _ := strings.Cut(text, ":")
+	for _, page := range pages { // a task as the window and the list of steps name it
+		for _, t := range page.Transitions {
+			if t.Task != "" && t.Name == strings.TrimSpace(name) && t.Name != t.ID && !strings.HasPrefix(where, ":") {
+				return simulate.Breakpoint{At: t.Task, Where: strings.TrimSpace(where)}
+			}
+		}
+	}
 	if parts := namedBreak.FindStringSubmatch(text); parts != nil {
 		return simulate.Breakpoint{At: parts[1], Where: strings.TrimSpace(parts[2])}
 	}

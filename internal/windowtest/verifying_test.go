@@ -50,7 +50,7 @@ processes:
 
 	writeFile(t, path, strings.Replace(scenario, "[2, x]", "[2, b]", 1))
 	screen.Until("the verdict is out of date", func() bool { return screen.Find(draw.Light[draw.DangerSoft], Panel).Empty() })
-	command(screen, "Verify every order")
+	command(screen, "Verify with the full search")
 	screen.Await("the verdict holds", draw.Light[draw.SuccessSoft], Panel)
 
 	// Each of two rows is before the lookup or past it, in any combination: four markings.

@@ -23,10 +23,10 @@ type GridColumn struct {
 	Numeric      bool
 }
 
-// Cell is a value in a Grid. A Faint one, such as NULL, is greyed.
+// Cell is a value in a Grid. A Faint one, such as NULL, is greyed, and a Lit one stands out.
 type Cell struct {
-	Text  string
-	Faint bool
+	Text       string
+	Faint, Lit bool
 }
 
 // Grid is a read-only table with a fixed header.
@@ -59,6 +59,8 @@ func NewGrid() *Grid {
 			t.Text, t.Color, t.Align = words.Clip(cell.Text, 200), draw.Ink, draw.Left
 			if cell.Faint {
 				t.Color = draw.Wire
+			} else if cell.Lit {
+				t.Color = draw.Accent
 			}
 			if g.columns[at.Col].Numeric {
 				t.Align = draw.Right

@@ -19,7 +19,10 @@ import (
 const Title = "Marking"
 
 // Actions is what the panel's tools do. All but Add are for the Chosen row.
-type Actions struct{ Add, Edit, Remove, Follow func() }
+type Actions struct {
+	Add, Edit, Remove, Follow func()
+	Chose                     func() // a row has been clicked
+}
 
 // Panel is a heading over a grid of rows.
 type Panel struct {
@@ -45,7 +48,11 @@ func New(actions Actions) *Panel {
 		add: look.Tool("plus", "Add a token, to try a case", actions.Add), edit: look.Tool("pencil", "Edit the chosen token", actions.Edit),
 		remove: look.Tool("trash", "Remove the chosen token", actions.Remove), follow: look.Tool("search", "Follow this row", actions.Follow),
 	}
-	p.grid.OnRow = func(row int) { p.chosen = row }
+	p.grid.OnRow = func(row int) {
+		p.chosen = row
+		p.grid.SetRows(len(p.marking.Rows)) // lights the whole row, in place of one cell
+		actions.Chose()
+	}
 	p.heading = look.Row(8, p.name, look.Grow(p.summary))
 	p.rows = look.Column(0, look.Pad(10, 2, p.heading), look.Grow(p.grid.Table))
 	p.Content = container.NewStack(p.advice, p.rows)
@@ -57,6 +64,7 @@ func New(actions Actions) *Panel {
 // Clear shows no place.
 func (p *Panel) Clear() {
 	p.place, p.marking, p.columns = simulate.Place{}, simulate.Marking{}, nil
+	p.grid.Set(nil, 0, nil)
 	p.rows.Hide()
 	p.advice.Show()
 	p.enableTools()
@@ -111,11 +119,12 @@ func (p *Panel) chooseColumns() {
 }
 
 func (p *Panel) cell(row, column int) look.Cell {
+	lit := row == p.chosen && len(p.marking.Rows) > 1
 	if column < len(p.notes) {
-		return look.Cell{Text: p.notes[column](row)}
+		return look.Cell{Text: p.notes[column](row), Lit: lit}
 	}
 	if value := p.marking.Rows[row][column-len(p.notes)]; value != nil {
-		return look.Cell{Text: *value}
+		return look.Cell{Text: *value, Lit: lit}
 	}
 	return look.Cell{Text: "NULL", Faint: true}
 }

@@ -37,7 +37,7 @@ func start(s *shell.Shell, worker *shell.Worker) {
 		options = s.Simulator.Options()
 		options.Progress = nil
 	}
-	waiting := s.Ask(title, shell.Prose("Unfolding the net over its rows…"), shell.Answer{Label: "Cancel", Plain: true, Do: worker.Cancel})
+	waiting := s.Ask(title, shell.Prose("Unfolding the net over its rows…"), shell.Answer{Label: "Cancel", Plain: true, Escapes: true, Do: worker.Cancel})
 	worker.Start(func(ctx context.Context) func() {
 		var file bytes.Buffer
 		err := export.WritePNML(ctx, &file, design.Plan, process, options)

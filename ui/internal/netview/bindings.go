@@ -82,12 +82,13 @@ func (v *view) offer(transitions []int) {
 		switch {
 		case items == nil:
 		case len(transitions) == 1 && total <= bindingsInMenu && v.shown && v.transition != "":
-			menu := []*fyne.MenuItem{{Label: question, Disabled: true}, fyne.NewMenuItemSeparator()}
+			var menu []*fyne.MenuItem
 			for _, item := range items {
 				menu = append(menu, fyne.NewMenuItem(words.Clip(item.Name, 96), item.Run))
 			}
 			box := shot.drawing.Box(transitions[0])
-			v.popUp(draw.Pt(box.X, box.Bottom()+8), menu)
+			v.popUp(draw.Pt(box.X, box.Bottom()+8), menu).ActivateNext()
+			v.explain(transitions[0])
 		case len(items) < total:
 			picker.Show(v.shell.Window.Canvas(), question+" Type to search the first "+words.Number(int64(len(items))), func() []picker.Item { return items })
 		default:

@@ -182,8 +182,10 @@ func (v *view) showMenu(p gesture.Pointer) {
 }
 
 // popUp opens a menu at a point of the scene.
-func (v *view) popUp(at draw.Point, items []*fyne.MenuItem) {
+func (v *view) popUp(at draw.Point, items []*fyne.MenuItem) *widget.PopUpMenu {
 	v.diagram.SetOverlay(nil)
 	at = v.diagram.Camera().ToView(at)
-	widget.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", items...), v.shell.Window.Canvas(), fyne.NewPos(float32(at.X), float32(at.Y)), v.diagram)
+	menu := widget.NewPopUpMenu(fyne.NewMenu("", items...), v.shell.Window.Canvas())
+	menu.ShowAtRelativePosition(fyne.NewPos(float32(at.X), float32(at.Y)), v.diagram)
+	return menu
 }

@@ -11,9 +11,9 @@ func (v *view) onNet(do func()) func() { return func() { v.whenReady(do) } }
 
 func (v *view) commands() []*shell.Command {
 	var all []*shell.Command
-	gap := false
+	submenu, gap := title, false
 	add := func(label, keys string, do func()) *shell.Command {
-		c := &shell.Command{Menu: "Run", Submenu: title, Title: label, Keys: keys, Gap: gap, Run: func() {
+		c := &shell.Command{Menu: "Run", Submenu: submenu, Title: label, Keys: keys, Gap: gap, ForNets: true, Run: func() {
 			if !v.underWay { // once it is, the Design view shows the tokens too
 				v.shell.ShowView(title)
 			}
@@ -36,16 +36,16 @@ func (v *view) commands() []*shell.Command {
 	add("Breakpoints…", "", v.onNet(v.showBreakpoints))
 	add("Why is it not enabled?", "", v.onNet(func() { v.shell.ShowView(title); v.withTransition(v.explain) }))
 	gap = true
+	add("Arc inscriptions", "I", v.toggleInscriptions)
+	submenu = "Tokens and traces" // one menu would be taller than a small screen
+	add("Rows to start from…", "", v.onNet(v.askRows))
+	add("Declarations…", "", v.onNet(v.showDeclarations))
 	add("Add a token…", "Insert", v.onNet(v.addToken))
 	add("Edit the token…", "F2", v.onNet(v.editToken))
 	add("Remove the token", "Delete", v.onNet(v.removeToken))
 	add("Follow the token's row", "F", v.onNet(v.followToken))
 	gap = true
-	add("Rows to start from…", "", v.onNet(v.askRows))
 	add("Seed…", "", v.askSeed)
-	add("Arc inscriptions", "I", v.toggleInscriptions)
-	add("Declarations…", "", v.onNet(v.showDeclarations))
-	gap = true
 	add("Go to a step…", "", v.onNet(v.askStep))
 	add("Branches…", "", v.chooseBranch)
 	add("Save trace…", "", v.saveTrace)

@@ -101,7 +101,13 @@ func (v *view) toEnd() {
 			}
 		}
 		return s.Drain(ctx)
-	}, then: func(*snapshot) { v.draining = false }})
+	}, then: func(*snapshot) {
+		if v.draining = false; len(v.shot.state.Stuck) > 0 && !v.traceShown {
+			v.place = placeChoice{} // which gives the place with stuck rows
+			v.shell.ShowPanel(markingpanel.Title)
+			v.refresh()
+		}
+	}})
 	v.updateControls()
 }
 

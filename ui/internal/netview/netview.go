@@ -60,9 +60,10 @@ func Install(s *shell.Shell) { install(s) }
 
 func install(s *shell.Shell) *view {
 	v := &view{shell: s, diagram: canvas.New(look.Palette), start: usualStart(), speed: usualSpeed, listed: -1}
-	v.panel = markingpanel.New(markingpanel.Actions{Add: v.addToken, Edit: v.editToken, Remove: v.removeToken, Follow: v.followToken})
+	v.panel = markingpanel.New(markingpanel.Actions{Add: v.addToken, Edit: v.editToken, Remove: v.removeToken, Follow: v.followToken, Chose: v.takeFocus})
 	v.trace = tracepanel.New(tracepanel.Actions{
-		Jump: v.jump, Need: func(step int) { v.listed = step; v.refresh() },
+		Jump:     func(step int) { v.takeFocus(); v.jump(step) },
+		Need:     func(step int) { v.listed = step; v.refresh() },
 		Branches: v.chooseBranch, Follow: v.followFiring, Save: v.saveTrace, Replay: v.pickTrace,
 	})
 	v.bench = bench{drawings: map[sheet]*net.Drawing{}, progress: func(firings int) {
@@ -80,6 +81,8 @@ func install(s *shell.Shell) *view {
 		shell.Panel{Title: tracepanel.Title, Content: v.trace.Content, Caption: v.trace.Tools, Shown: v.watch(&v.traceShown), ShowsNets: true})
 	s.Commands = append(s.Commands, v.commands()...)
 	s.Simulator = v
+	s.Stops = append(s.Stops, v.pause)
+	v.catchStrayKeys()
 	s.OnDesign(v.follow)
 	s.OnSelect(v.selected)
 	return v
@@ -109,6 +112,20 @@ func (v *view) takeFocus() {
 	if v.shown && v.shell.Window.Canvas().Overlays().Top() == nil {
 		v.diagram.Focus()
 	}
+}
+
+// catchStrayKeys gives the net the keys that are pressed while nothing has the focus, as when a net has just been opened.
+func (v *view) catchStrayKeys() {
+	window := v.shell.Window.Canvas()
+	outer := window.OnTypedKey()
+	window.SetOnTypedKey(func(key *fyne.KeyEvent) {
+		if v.shown && window.Overlays().Top() == nil {
+			v.takeFocus()
+			v.key(key.Name)
+		} else if outer != nil {
+			outer(key)
+		}
+	})
 }
 
 func (v *view) setup() setup { return setup{v.shell.Design().Plan, v.shell.Design().Net, v.start} }

@@ -91,6 +91,9 @@ func (v *view) finish(m move, shot *snapshot, err error) {
 		v.land()
 		v.say(net.Narrate(shot.pages, shot.state, shot.last))
 	}
+	if before == nil && v.shell.Design().Net != nil {
+		v.takeFocus() // the view may not have been on the screen when it was chosen
+	}
 	if !isSameSession {
 		v.opened(before == nil || before.setup.start != shot.setup.start)
 	} else if !m.peeks {

@@ -51,7 +51,7 @@ func install(s *shell.Shell) *runner {
 	s.RightTools = append(s.RightTools, look.Sized(160, 0, r.status), look.Sized(80, 0, r.button))
 	s.Commands = append(s.Commands,
 		&shell.Command{Menu: "Run", Title: "Run", Gap: true, Shortcut: shell.Key(fyne.KeyR, 0), Run: r.start},
-		&shell.Command{Menu: "Run", Title: "Stop", Shortcut: shell.Key(fyne.KeyPeriod, 0), Run: r.stop})
+		&shell.Command{Menu: "Run", Title: "Stop", Shortcut: shell.Key(fyne.KeyPeriod, 0), Run: r.stopAll, ForNets: true})
 	s.OnEdit(func() {
 		r.waiting = r.waiting && r.opening == s.Opening() && edit.SameMeaning(r.asked, s.Scenario())
 		if r.opening != s.Opening() {
@@ -71,6 +71,13 @@ func install(s *shell.Shell) *runner {
 	})
 	r.guardQuit()
 	return r
+}
+
+func (r *runner) stopAll() {
+	r.stop()
+	for _, stop := range r.shell.Stops {
+		stop()
+	}
 }
 
 func (r *runner) stop() {

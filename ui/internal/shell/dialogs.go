@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -23,6 +24,8 @@ type Answer struct {
 	Do    func()
 	Plain bool // it does not stand out even when last
 	Stays bool // Do runs with the dialog open, and may close it
+	// Escapes is set for the answer that the Esc key gives. Without one, Esc gives none.
+	Escapes bool
 }
 
 // Dialog is a question on show.
@@ -42,6 +45,10 @@ func (s *Shell) Ask(title string, body fyne.CanvasObject, answers ...Answer) Dia
 			s.Window.Canvas().SetOnTypedKey(outer)
 		}
 	}
+	escape := dismiss
+	if i := slices.IndexFunc(answers, func(a Answer) bool { return a.Escapes }); i >= 0 {
+		escape = func() { dismiss(); answers[i].Do() }
+	}
 	for i, answer := range answers {
 		button = look.NewButton("", answer.Label, func() {
 			if !answer.Stays {
@@ -51,7 +58,7 @@ func (s *Shell) Ask(title string, body fyne.CanvasObject, answers ...Answer) Dia
 				answer.Do()
 			}
 		}).As(look.Outlined)
-		if button.OnEscape = dismiss; i == len(answers)-1 && !answer.Plain {
+		if button.OnEscape = escape; i == len(answers)-1 && !answer.Plain {
 			button.Style = look.Primary
 		}
 		buttons.Add(look.Sized(80, 30, button))
@@ -62,7 +69,7 @@ func (s *Shell) Ask(title string, body fyne.CanvasObject, answers ...Answer) Dia
 	popup.Show()
 	s.Window.Canvas().SetOnTypedKey(func(key *fyne.KeyEvent) { // reached when nothing has the focus
 		if key.Name == fyne.KeyEscape {
-			dismiss()
+			escape()
 		}
 	})
 	s.Window.Canvas().Focus(button)

@@ -142,6 +142,8 @@ type Frame interface {
 type Shell struct {
 	Frame
 	Window fyne.Window
+	// Stops end long work other than a run. Run > Stop calls them all.
+	Stops []func()
 	// Drawing is set once the Design view is installed.
 	Drawing Drawing
 	// Simulator is set once the Petri net view is installed.

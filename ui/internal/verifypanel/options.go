@@ -93,7 +93,7 @@ func (v *verifier) commands() []*shell.Command {
 		{Menu: "Run", Title: "Verify", Gap: true, Shortcut: shell.Key(fyne.KeyV, fyne.KeyModifierShift), Run: v.start, ForNets: true},
 		inView("Stop verifying", v.halt),
 		inView("Verify with reduction", func() { v.useFull(false) }),
-		inView("Verify every order", func() { v.useFull(true) }),
+		inView("Verify with the full search", func() { v.useFull(true) }),
 		inView("Verification options…", func() {
 			v.shell.ShowPanel(panelTitle)
 			v.chooseOptions(v.panel.options)

@@ -91,7 +91,7 @@ func (v *verifier) verdict() *status {
 			s.remedies = append(s.remedies, remedy{"Verify all rows", func() { v.useRows(0) }})
 		}
 		if r.Reduced {
-			s.remedies = append(s.remedies, remedy{"Try every order", func() { v.useFull(true) }})
+			s.remedies = append(s.remedies, remedy{"Run the full search", func() { v.useFull(true) }})
 		}
 	}
 	return s

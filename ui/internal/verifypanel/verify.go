@@ -57,6 +57,7 @@ func Install(s *shell.Shell) {
 	s.Panels = append(s.Panels, shell.Panel{Title: panelTitle, Content: v.panel.content, ShowsNets: true})
 	s.Views = append(s.Views, v.view.tab())
 	s.Commands = append(s.Commands, v.commands()...)
+	s.Stops = append(s.Stops, v.halt)
 	s.Exports = append(s.Exports, shell.Export{Title: "Verification report…", Run: v.saveReport, ForNets: true})
 	s.OnDesign(v.follow)
 	v.show()

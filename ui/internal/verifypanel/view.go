@@ -91,6 +91,10 @@ func (w *view) show() {
 	w.blank.Objects = nil
 	w.processButton.Hidden, w.save.Hidden = r == nil || len(r.Pages) < 2, r == nil
 	switch {
+	case r == nil && w.stop != nil:
+		w.graph.clear()
+		w.note.Set("", draw.Muted)
+		w.showBlank("Exploring… The graph and the report will show here.", remedy{"Stop", w.halt})
 	case r == nil || len(r.Pages) == 0:
 		w.graph.clear()
 		w.report.of, w.report.columns.Objects = nil, nil
