@@ -95,7 +95,7 @@ func (s *Session) conditions(text string, page int, places []int) (found map[cpn
 	}
 	found, schemas := map[cpn.Place]expr.Expr{}, s.system.schemas(page)
 	for _, place := range places {
-		where, err := s.options.condition(text, schemas[place])
+		where, err := parseCondition(s.plan, text, schemas[place])
 		if fault = tellingFault(fault, err); err == nil && where != nil {
 			found[cpn.Place(place)] = where
 		}

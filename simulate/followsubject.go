@@ -46,7 +46,7 @@ func (q *Inquiry) findRecord(ctx context.Context, n *narrator, subject Subject) 
 }
 
 func (q *Inquiry) rowsMeeting(store *trail.Node, where string) (found []int, err error) {
-	condition, err := q.options.condition(where, store.Schema)
+	condition, err := parseCondition(q.plan, where, store.Schema)
 	if err != nil {
 		return nil, fmt.Errorf("in the condition: %w", err)
 	}

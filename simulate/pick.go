@@ -82,7 +82,7 @@ func (s *Session) pick(pick Pick) error {
 			}
 			if where == nil {
 				var err error
-				if where, err = s.options.condition(pick.Where, place.Schema); err != nil {
+				if where, err = parseCondition(s.plan, pick.Where, place.Schema); err != nil {
 					return fmt.Errorf("the condition on the rows of %s: %w", place.Reader().Name(), err)
 				}
 			}
@@ -98,13 +98,17 @@ func (s *Session) pick(pick Pick) error {
 	return fmt.Errorf("there is no input %s. %s", pick.Input, words.Suggest(pick.Input, slices.Compact(inputs)))
 }
 
-// condition checks a condition over a row. It returns nil for an empty text.
-func (o Options) condition(text string, schema plan.Schema) (expr.Expr, error) {
+// parseCondition checks a condition over a row. It returns nil for an empty text. A PNML net has no plan.
+func parseCondition(p *plan.Plan, text string, schema plan.Schema) (expr.Expr, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
 	rows := flow.Of(plan.NewValues(schema, nil))
-	e, err := expr.Parse(text, rows.Scope(expr.Env{Params: o.Params, Now: time.Now()}))
+	env := expr.Env{Now: time.Now()}
+	if p != nil {
+		env.Params = p.Params
+	}
+	e, err := expr.Parse(text, rows.Scope(env))
 	if fault := new(expr.Error); errors.As(err, &fault) && fault.Suggestion != "" {
 		return nil, fmt.Errorf("%w. %s", err, fault.Suggestion)
 	} else if err != nil {

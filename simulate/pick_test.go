@@ -44,3 +44,11 @@ func TestATraceOfOtherColumnsDoesNotHold(t *testing.T) {
 		t.Errorf("got %+v", replay)
 	}
 }
+
+func TestAConditionKnowsAParametersDefault(t *testing.T) {
+	s := openText(t, Options{Picks: []Pick{{Input: "read", Where: "n >= CAST(param('least') AS int)"}}}, stores+
+		"  p: {tasks: {read: {kind: input, store: facts}, write: {kind: output, from: read, store: out}}}\nparams: {least: 2}\n")
+	if got := s.State().Tokens[0]; got != 2 {
+		t.Errorf("%d rows were picked, want the two with n = 2", got)
+	}
+}

@@ -23,7 +23,7 @@ type Options struct {
 	Rows int
 	// Picks choose the rows of some inputs, in place of Rows.
 	Picks []Pick
-	// Params overrides the scenario's parameters. OpenPlan only notes them, for traces and conditions.
+	// Params overrides the scenario's parameters. OpenPlan only notes them, for traces.
 	Params map[string]string
 	// Progress, if set, is told the number of firings now and then during a long run.
 	Progress func(firings int)

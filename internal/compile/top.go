@@ -71,6 +71,7 @@ func (c *compiler) readParams(top *kinds.Place) {
 		c.env.Params[entry.Key] = entry.Value.Text()
 	}
 	maps.Copy(c.env.Params, c.options.Params)
+	c.Plan.Params = c.env.Params
 }
 
 var reference = regexp.MustCompile(`\$\{([^}]*)\}`)

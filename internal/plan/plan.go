@@ -7,7 +7,8 @@ import "strings"
 // Plan is a compiled scenario. One with faults holds everything that could be understood.
 type Plan struct {
 	Name      string
-	Dir       string // the scenario's folder
+	Dir       string            // the scenario's folder
+	Params    map[string]string // the values that it was compiled with
 	Stores    []*Store
 	Processes []*Process // in the order in which they run
 }
