@@ -75,30 +75,6 @@ func (e *expander) expandOne(id ID) error {
 	return nil
 }
 
-// resolve looks the successors up in the store.
-func (e *expander) resolve(out *successors) {
-	const stride = 256
-	out.targets = slices.Grow(out.targets[:0], len(out.hashes))[:len(out.hashes)]
-	out.absent = out.absent[:0]
-	for arc, hash := range out.hashes {
-		if arc%stride == 0 {
-			e.store.warm(out.hashes[arc:min(arc+stride, len(out.hashes))])
-		}
-		packed := out.at(arc)
-		target, _ := e.store.find(packed, hash)
-		if target == None {
-			// What an entry says is checked, so one left over from another chunk does no harm.
-			last := &e.recent[hash%uint32(len(e.recent))]
-			if int(*last) < arc && out.hashes[*last] == hash && slices.Equal(out.at(int(*last)), packed) {
-				target = repeated
-			} else {
-				*last, out.absent = int32(arc), append(out.absent, hash)
-			}
-		}
-		out.targets[arc] = target
-	}
-}
-
 // emitReduced fires a stubborn set, unless that leads no deeper: then it fires everything, so that no cycle can put
 // a transition off for ever.
 func (e *expander) emitReduced(id ID, out *successors) {
@@ -156,21 +132,26 @@ func (e *expander) emit(id ID, out *successors) {
 }
 
 func (e *expander) emitNarrow(from uint64, out *successors) {
-	places, numbers, packed, hashes := e.marking.places.of, e.numbers, out.packed, out.hashes
-	for _, m := range e.moves {
+	numbers, moves, size := e.numbers, e.moves, len(out.packed)
+	out.packed = slices.Grow(out.packed, len(moves))[:size+len(moves)]
+	out.hashes = slices.Grow(out.hashes, len(moves))[:size+len(moves)]
+	packed, hashes := out.packed[size:][:len(moves)], out.hashes[size:][:len(moves)]
+	for i, m := range moves {
 		to := from
 		for _, c := range m.changes {
-			old, codes := numbers[c.place], places[c.place].codes
-			next := c.of(old)
-			if next < 0 {
-				e.failed = true
+			var flip uint64
+			if old := uint(numbers[c.place]); old < uint(len(c.flips)) {
+				flip = c.flips[old]
+			}
+			if flip == 0 {
+				out.truncate(size)
+				e.emitWide([]uint64{from}, out)
 				return
 			}
-			to ^= codes[old] ^ codes[next]
+			to ^= flip
 		}
-		packed, hashes = append(packed, to), append(hashes, finish(fold(to, firstFactor)))
+		packed[i], hashes[i] = to, finish(fold(to, firstFactor))
 	}
-	out.packed, out.hashes = packed, hashes
 }
 
 func (e *expander) emitWide(from []uint64, out *successors) {

@@ -21,6 +21,7 @@ type change struct {
 	shifts []shift
 	dense  []int32 // the new number plus 1, for the first numbers
 	sparse map[int32]int32
+	flips  []uint64 // beside dense, while a marking is one word: the bits that change in it
 }
 
 // denseNumbers bounds a change's dense table, as there may be as many changes as contents.
@@ -46,6 +47,10 @@ func (s *search) learnChange(c *change, number int32) error {
 	if number < denseNumbers {
 		c.dense = reach(c.dense, number)
 		c.dense[number] = next
+		if codes := s.places.of[c.place].codes; s.places.words() == 1 {
+			c.flips = reach(c.flips, number)
+			c.flips[number] = codes[number] ^ codes[next-1]
+		}
 	} else {
 		if c.sparse == nil {
 			c.sparse = map[int32]int32{}

@@ -24,7 +24,10 @@ type expander struct {
 	stubborn   closure
 	fired      []bool
 	mostTokens int
-	recent     [1 << 12]int32 // arcs to new markings, by hash
+
+	recent        [1 << 13]int32 // arcs, by hash
+	twins, sifted []int32
+	siftedHashes  []uint32
 }
 
 func (s *search) newExpander(ctx context.Context, learning bool) *expander {

@@ -16,9 +16,9 @@ import (
 
 const (
 	// Workers expand a batch of markings in chunks, and then one goroutine adds what is new, in order.
-	chunkSize     = 256
+	chunkSize     = 512
 	batchChunks   = 16
-	chunkBytes    = 8 << 20 // of successors; the markings beyond that are expanded one at a time
+	chunkBytes    = 16 << 20 // of successors; the markings beyond that are expanded one at a time
 	progressEvery = 100 * time.Millisecond
 )
 

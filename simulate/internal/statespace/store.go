@@ -55,6 +55,15 @@ func (s *store) find(packed []uint64, hash uint32) (ID, int) {
 	}
 }
 
+// guess returns the first marking that has a hash, or None.
+func (s *store) guess(hash uint32) ID {
+	for i := int(hash >> s.drop); ; i = (i + 1) & (len(s.slots) - 1) {
+		if slot := s.slots[i]; min(slot, slot>>32^uint64(hash)) == 0 {
+			return ID(uint32(slot)) - 1
+		}
+	}
+}
+
 // warm reads the slots of some hashes. These loads do not wait for each other, as those of find would.
 //
 //go:noinline
@@ -66,31 +75,36 @@ func (s *store) warm(hashes []uint32) (sum uint64) {
 }
 
 // growth is the bytes that the next add will take.
-func (s *store) growth() int64 {
-	switch len(s.parents) {
-	case cap(s.parents):
-		return int64(len(s.parents)) * int64(8*s.words+4)
-	case len(s.slots) / 8 * 5:
-		return 8 * int64(len(s.slots))
+func (s *store) growth() (bytes int64) {
+	if len(s.parents) == cap(s.parents) {
+		bytes += int64(len(s.parents)) * int64(8*s.words+4)
 	}
-	return 0
+	if len(s.parents) == len(s.slots)/2 {
+		bytes += 8 * int64(len(s.slots))
+	}
+	return bytes
 }
 
 func (s *store) add(packed []uint64, hash uint32, slot int, parent ID) {
 	if len(s.parents) == cap(s.parents) {
-		s.parents = slices.Grow(s.parents, len(s.parents))
-		s.packed = slices.Grow(s.packed, cap(s.parents)*s.words-len(s.packed))
+		room := max(1, 2*len(s.parents))
+		s.parents = append(newTable[ID](room)[:0], s.parents...)
+		s.packed = append(newTable[uint64](room * s.words)[:0], s.packed...)
 	}
-	s.packed, s.parents = append(s.packed, packed...), append(s.parents, parent)
+	if s.parents = append(s.parents, parent); len(packed) == 1 { // spares a call to copy one word
+		s.packed = append(s.packed, packed[0])
+	} else {
+		s.packed = append(s.packed, packed...)
+	}
 	s.slots[slot] = uint64(hash)<<32 | uint64(len(s.parents))
-	if len(s.parents) > len(s.slots)/8*5 {
+	if len(s.parents) > len(s.slots)/2 {
 		s.double()
 	}
 }
 
 func (s *store) double() {
 	old := s.slots
-	s.slots, s.drop = newTable(2*len(old)), s.drop-1
+	s.slots, s.drop = newTable[uint64](2*len(old)), s.drop-1
 	for _, slot := range old {
 		if slot == 0 {
 			continue

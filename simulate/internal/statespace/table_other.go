@@ -2,4 +2,4 @@
 
 package statespace
 
-func newTable(slots int) []uint64 { return make([]uint64, slots) }
+func newTable[T ID | uint64](slots int) []T { return make([]T, slots) }
