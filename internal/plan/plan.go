@@ -10,7 +10,11 @@ type Plan struct {
 	Dir       string            // the scenario's folder
 	Params    map[string]string // the values that it was compiled with
 	Stores    []*Store
-	Processes []*Process // in the order in which they run
+	Processes []*Process // in an order that the control flow allows
+	// Control is what was Drawn, or else the processes in a chain.
+	Control *Control
+	Drawn   bool
+	Binder  Binder
 }
 
 // Process is one transaction. All its reads see the stores as they were before it.
