@@ -53,6 +53,16 @@ const (
 	Nested      // a mapping of Fields
 	WordList    // a list of free texts
 	Custom      // a store's columns or rows, which the compiler checks itself
+
+	// These belong to the steps of a control flow.
+	NextSteps      // a step or a list of steps: outgoing arrows
+	AbortStep      // one step: the arrow taken on abort
+	Branches       // outgoing arrows, each a step or {to: STEP, when: CONDITION}
+	ProcessName    // a process's id
+	ConnectionName // a connection's id
+	Duration       // such as 30s, 10m or 1h30m
+	Statements     // any SQL, for a connection
+	Steps          // the steps of a subprocess, which are drawn and not listed
 )
 
 // Side is whose columns a setting names.

@@ -118,6 +118,8 @@ func (p *Place) failMissing(what, key string, setting Setting, value model.Value
 	switch {
 	case setting.IsArrow() && setting.Key == "from":
 		p.Fail(key, value, "unconnected", "no rows come into this task", "Draw an arrow to it, or name a task under from.")
+	case setting.IsLink():
+		p.Fail(key, value, "dead-end", "no arrow leaves this step", "Draw an arrow to the step that follows, or to an end.")
 	case setting.IsArrow():
 		p.Fail(key, value, "unconnected", what+" needs a second flow", "Draw another arrow to it, or name a task under "+setting.Key+".")
 	default:
@@ -130,7 +132,7 @@ func (p *Place) validateShape(key string, setting Setting, value model.Value) {
 		p.Fail(key, at, "bad-value", setting.Key+" must be "+wanted, setting.Help)
 	}
 	switch {
-	case setting.Type == Custom:
+	case setting.Type == Custom || setting.Type == Steps || setting.Type == NextSteps || setting.Type == Branches:
 	case setting.Type == Nested && value.Shape() == model.Mapping:
 		p.validate(setting.Key, value, setting.Fields, nil, key)
 	case setting.IsMapping() || setting.Type == Nested:
@@ -148,6 +150,10 @@ func (p *Place) validateShape(key string, setting Setting, value model.Value) {
 		p.FailWith(key, value, "", Misnamed("bad-value", fmt.Sprintf("%s cannot be %s", setting.Key, value.Text()), value.Text(), setting.Choices))
 	case setting.Type == Flag && !IsOn(value) && !slices.Contains(no, strings.ToLower(value.Text())):
 		bad(value, "true or false")
+	case setting.Type == Duration:
+		if _, ok := ParseDuration(value.Text()); !ok {
+			bad(value, "a length of time with its unit: ms, s, m, h or d")
+		}
 	case setting.Type == Integer:
 		if _, err := strconv.ParseInt(value.Text(), 10, 64); err != nil {
 			bad(value, "a whole number")

@@ -82,7 +82,7 @@ func (k *Kind) Annotation(settings model.Value, storeName func(id string) string
 	for _, setting := range k.Settings {
 		value := settings.Get(setting.Key)
 		switch {
-		case setting.IsArrow() || !IsSet(value):
+		case setting.IsArrow() || setting.IsLink() || setting.Type == Steps || !IsSet(value):
 		case setting.Type == StoreName:
 			notes = append(notes, Note{setting.Label, storeName(value.Text())})
 		default:
@@ -107,6 +107,8 @@ func (s Setting) show(value model.Value) string {
 	for _, entry := range value.Entries() {
 		if entry.Key == entry.Value.Text() && s.Type != Nested {
 			parts = append(parts, entry.Key)
+		} else if entry.Value.Shape() == model.Sequence {
+			parts = append(parts, entry.Key+link+"["+s.show(entry.Value)+"]")
 		} else {
 			parts = append(parts, entry.Key+link+entry.Value.Text())
 		}
