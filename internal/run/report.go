@@ -1,6 +1,7 @@
 package run
 
 import (
+	"context"
 	"time"
 
 	"millrace/internal/words"
@@ -9,19 +10,41 @@ import (
 // DefaultMemoryLimit is what the engine may hold in memory before it spills to disk, in bytes.
 const DefaultMemoryLimit = 2 << 30
 
+// DefaultParallel is how many steps work at once. Waits and pauses do not count.
+const DefaultParallel = 8
+
 // Options adjusts a run. The zero value is fine.
 type Options struct {
 	// MemoryLimit is in bytes; 0 means DefaultMemoryLimit.
 	MemoryLimit int64
 	// Progress, if not nil, is called about ten times a second, by one goroutine at a time, and never after the run.
+	// Processes that run side by side take turns.
 	Progress func(Progress)
+	// Observe, if not nil, is told when an occurrence of a step starts, is tried again and ends. Its calls never
+	// overlap each other or those of Progress, and hold up the run.
+	Observe func(Event)
+	// Gate, if not nil, is asked when a process has written all its rows and not yet committed. An error aborts the
+	// process. Branches may call it at the same time.
+	Gate func(context.Context, *Pending) error
+	// Parallel is how many steps may work at once; 0 means DefaultParallel.
+	Parallel int
+
+	// ID names the run; "" has one made.
+	ID string
+	// Scenario is the scenario's file. With it the run keeps a ledger there, which lets it be resumed and keeps out a second run.
+	Scenario string
+	// Design is a digest of the scenario, by which a resumed run notices a change.
+	Design string
+	// Resume goes on with the run that Unfinished finds. The plan should be compiled with that run's parameters.
+	Resume bool
 }
 
 // Progress is how far a process has come.
 type Progress struct {
 	Process  string
-	Rows     int64 // read from its stores so far
-	Estimate int64 // of all that it will read, never below Rows; 0 when there is no telling
+	Key      string // of the occurrence
+	Rows     int64  // read from its stores so far
+	Estimate int64  // of all that it will read, never below Rows; 0 when there is no telling
 	// Written counts the rows that have left the engine, which writes DuckDB tables and Parquet files by itself.
 	Written int64
 	Elapsed time.Duration // since the first row was asked for
@@ -39,7 +62,7 @@ func (p Progress) String() string {
 	return text
 }
 
-// Status is how a run or a process ended.
+// Status is how a run or a step ended.
 type Status string
 
 // The endings.
@@ -47,14 +70,23 @@ const (
 	Committed Status = "committed"
 	Aborted   Status = "aborted"
 	Cancelled Status = "cancelled"
+	Running   Status = "running" // only in an Event
 )
 
 // Report is what a run did.
 type Report struct {
-	Status    Status
-	Processes []ProcessReport // those that started
+	ID         string
+	Resumes    string // the id of the run that this one went on with, if any
+	Start, End time.Time
+	Status     Status
+	// Steps are the occurrences in the order in which they started; a subprocess comes before what it holds.
+	Steps []Occurrence
+	// Processes has an entry for each occurrence of a process, in the same order.
+	Processes []ProcessReport
+	// Warnings are mishaps that did not stop the run.
+	Warnings []string
 	// Rows counts, for each task of the committed processes, the rows that left by each exit. An output
-	// has the rows that it was given under plan.Main.
+	// has the rows that it was given under plan.Main. The rounds of a loop add up, and so do those before a resumption.
 	Rows map[string]map[string]int64
 	// RowsIn counts the rows that came to each of those tasks; for an input, those that it read.
 	RowsIn map[string]int64

@@ -38,7 +38,7 @@ func Run(ctx context.Context, p *plan.Plan, options Options) *Report {
 			report.Status, report.Err = Aborted, shorten(err, p.Dir)
 		}
 		partly := errors.Is(err, journal.ErrPartly) || errors.Is(err, db.ErrUnconfirmed)
-		report.Processes = append(report.Processes, ProcessReport{process.ID, report.Status, report.Err, time.Since(start), partly})
+		report.Processes = append(report.Processes, ProcessReport{ID: process.ID, Status: report.Status, Err: report.Err, Duration: time.Since(start), Partly: partly})
 		if err != nil {
 			break
 		}
