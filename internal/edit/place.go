@@ -72,3 +72,12 @@ func setOf(ids []string) map[string]bool {
 	}
 	return set
 }
+
+// takePlace puts a new step where an end is drawn, and moves the end on.
+func takePlace(s *model.Scenario, key, end string) *model.Scenario {
+	at, placed := Position(s, end)
+	if !placed {
+		return s
+	}
+	return Place(s, map[string]draw.Point{key: at.Add(draw.Pt(40, 0)), end: at.Add(draw.Pt(170, 0))})
+}

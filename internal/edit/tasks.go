@@ -43,15 +43,26 @@ func DeleteTasks(s *model.Scenario, process string, ids ...string) *model.Scenar
 	return unplace(Ungroup(setTasks(s, process, model.Map(rest...)), process, ids...), gone)
 }
 
-// AddProcess adds an empty process and returns its id.
+// AddProcess adds an empty process, to be run last, and returns its id.
 func AddProcess(s *model.Scenario) (*model.Scenario, string) {
+	s, id := addProcess(s)
+	return runLast(s, id), id
+}
+
+// AddProcessFor adds an empty process for a step to run, and returns its id.
+func AddProcessFor(s *model.Scenario, step string) (*model.Scenario, string) {
+	s, id := addProcess(WriteControl(s))
+	return SetStep(s, step, Step(s, step).With("process", model.Text(id))), id
+}
+
+func addProcess(s *model.Scenario) (*model.Scenario, string) {
 	id, suffix := freshID("load", func(id string) bool { return present(Get(s, "processes", id)) })
 	return s.Set(model.Map(entry("label", "New load"+suffix), model.Entry{Key: "tasks", Value: model.Map()}), "processes", id), id
 }
 
-// DeleteProcess removes a process and its tasks.
+// DeleteProcess removes a process, its tasks and the steps that run it.
 func DeleteProcess(s *model.Scenario, process string) *model.Scenario {
-	s = DeleteNotes(s, process, Keys(Notes(s, process))...)
+	s = DeleteNotes(dropRunners(s, process), process, Keys(Notes(s, process))...)
 	return DeleteTasks(s, process, Keys(Tasks(s, process))...).Set(model.Value{}, "processes", process)
 }
 

@@ -9,6 +9,7 @@ import (
 type Figure struct {
 	Text string
 	Tint Tint
+	icon string
 }
 
 // Tint is a colour with the softer one that goes under it.

@@ -17,6 +17,7 @@ type Marks struct {
 	Diagnostics []model.Diagnostic
 	Rows        map[string]map[string]int64 // by task and port
 	Highlight   Highlight
+	Steps       map[string]StepMark // by the key of a step
 }
 
 // Part says what sort of thing an item of the scene belongs to.

@@ -5,6 +5,7 @@ import (
 
 	"millrace/internal/draw"
 	"millrace/internal/draw/typeset"
+	"millrace/internal/edit"
 )
 
 // Tokens is how a simulation of a process stands.
@@ -13,6 +14,8 @@ type Tokens struct {
 	Step    int
 	Piles   []Pile
 	Enabled []string // the tasks that can fire
+	// Steps is how the steps of the control flow stand. Piles and Enabled may name steps too, by their keys, whatever Process is.
+	Steps map[string]StepMark
 }
 
 // Pile is the rows that have left an exit and rest before a task, or in its target.
@@ -24,7 +27,7 @@ type Pile struct {
 
 // TokenItems draws a simulation over the scene: a count on each arrow that holds rows, and a mark on each task that can fire.
 func (d *Drawing) TokenItems(tokens *Tokens) (items []draw.Item) {
-	if tokens == nil || tokens.Process != d.Process {
+	if tokens == nil || tokens.Process != d.Process && !edit.IsControl(d.Process) {
 		return nil
 	}
 	const size = 18

@@ -24,10 +24,12 @@ type Simulator interface {
 	Reset()
 }
 
-// simulating is what the drawing shows of a simulation.
+// simulating is what the drawing shows of a simulation, and of the steps of a run.
 type simulating struct {
 	tokens   *design.Tokens
 	onTokens []func()
+	steps    map[string]design.StepMark
+	onSteps  []func()
 }
 
 // Tokens returns how the simulation stands, or nil if none is under way.
@@ -41,5 +43,19 @@ func (s *simulating) SetTokens(tokens *design.Tokens) {
 	if tokens != nil || s.tokens != nil {
 		s.tokens = tokens
 		tell(s.onTokens)
+	}
+}
+
+// StepMarks returns how each step stands in the run on show, by its key.
+func (s *simulating) StepMarks() map[string]design.StepMark { return s.steps }
+
+// OnStepMarks subscribes to changes of StepMarks.
+func (s *simulating) OnStepMarks(f func()) { s.onSteps = append(s.onSteps, f) }
+
+// SetStepMarks replaces the marks. The map must not change afterwards.
+func (s *simulating) SetStepMarks(steps map[string]design.StepMark) {
+	if steps != nil || s.steps != nil {
+		s.steps = steps
+		tell(s.onSteps)
 	}
 }
