@@ -30,6 +30,8 @@ type Kind struct {
 	Settings []Setting
 	Exits    []Exit // the fixed ones; see ExitsOf
 	Example  string // a task of this kind, in YAML
+	// Preset holds settings that a new one starts with, as a ready run step does its process.
+	Preset model.Value
 
 	lower func(*Task)
 }
