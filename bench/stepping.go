@@ -13,6 +13,7 @@ import (
 
 const (
 	steppedTokens = 100_000
+	fewTokens     = 100
 	slowestStep   = 20 // ms at the median
 )
 
@@ -34,10 +35,19 @@ processes:
 `
 
 // stepping times a step and a step back in the Petri net view, with the Marking panel open, until the frame that shows it.
+// The same window with few tokens is the baseline: it shows what a frame costs.
 func stepping(s *setup) (broken []string, err error) {
+	fmt.Println("\n| From a key to its frame, ms | Median | 95th percentile |\n|---|--:|--:|")
+	if _, err := s.stepAmong(fewTokens); err != nil {
+		return nil, err
+	}
+	return s.stepAmong(steppedTokens)
+}
+
+func (s *setup) stepAmong(tokens int) (broken []string, err error) {
 	var rows strings.Builder
 	rows.WriteString("id,code,amount\n")
-	for i := range steppedTokens {
+	for i := range tokens {
 		fmt.Fprintf(&rows, "%d,c%d,%d\n", i, i%3, i%100)
 	}
 	file := filepath.Join(s.dir, "stepped.etl.yaml")
@@ -46,7 +56,6 @@ func stepping(s *setup) (broken []string, err error) {
 			return nil, err
 		}
 	}
-	fmt.Println("\n| From a key to its frame, with 100,000 tokens, ms | Median | 95th percentile |\n|---|--:|--:|")
 	err = inWindow(s.dir, s.millrace, []string{file}, func(w *session) error {
 		w.screen.Press("ctrl+3")
 		w.rest()
@@ -65,7 +74,7 @@ func stepping(s *setup) (broken []string, err error) {
 				before := w.Pixels(stepCounter)
 				return w.Time("a step to show", func() { w.Chord(move.key) }, func() bool { return w.Pixels(stepCounter) != before })
 			})
-			if fmt.Printf("| %s | %.1f | %.1f |\n", move.name, t.median, t.p95); t.median > slowestStep {
+			if fmt.Printf("| %s, %d tokens | %.1f | %.1f |\n", move.name, tokens, t.median, t.p95); t.median > slowestStep {
 				broken = append(broken, strings.ToLower(move.name)+" with 100,000 tokens")
 			}
 		}

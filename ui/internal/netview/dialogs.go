@@ -32,9 +32,6 @@ func (v *view) ask(q question) {
 	var entries []*form.Entry
 	lines, fault := look.Column(4), look.NewText("", look.Small, draw.Danger, look.Wrapped)
 	shut := func() {
-		for _, entry := range entries {
-			entry.FocusLost() // or its cursor blinks on unseen, and repaints the window
-		}
 		dialog.Close()
 		v.takeFocus()
 	}

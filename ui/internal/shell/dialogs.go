@@ -41,6 +41,7 @@ func (s *Shell) Ask(title string, body fyne.CanvasObject, answers ...Answer) Dia
 	outer := s.Window.Canvas().OnTypedKey()
 	buttons, dismiss := look.Row(8, look.Grow()), func() {
 		if popup.Visible() {
+			s.Window.Canvas().Unfocus() // or a field's cursor blinks on unseen, and repaints the window
 			popup.Hide()
 			s.Window.Canvas().SetOnTypedKey(outer)
 		}
