@@ -1,6 +1,7 @@
 package finder
 
 import (
+	"slices"
 	"strings"
 
 	"millrace/internal/edit"
@@ -18,7 +19,7 @@ type Place struct {
 // Text is for Rank.
 func (p Place) Text() (name, detail string) { return p.Name, p.Detail }
 
-// Places lists the tasks, stores and processes of a design, and then the columns: each where it
+// Places lists the tasks, steps, stores and processes of a design, and then the columns: each where it
 // is stored, and at every task that gives it.
 func Places(s *model.Scenario, p *plan.Plan) []Place {
 	var tasks, others, columns []Place
@@ -44,7 +45,10 @@ func Places(s *model.Scenario, p *plan.Plan) []Place {
 			columns = appendColumns(columns, process, task)
 		}
 	}
-	return append(append(tasks, others...), columns...)
+	if edit.HasControl(s) {
+		others = append(others, Place{Name: edit.LevelName(s, edit.TopLevel), Detail: "The order of the processes", Icon: "control", Process: edit.TopLevel})
+	}
+	return slices.Concat(tasks, Steps(s), others, columns)
 }
 
 func appendColumns(places []Place, process *plan.Process, task *plan.Task) []Place {

@@ -92,7 +92,7 @@ func Install(s *shell.Shell) {
 
 // chosen returns the id of the module that stands for the selection.
 func (v *view) chosen() string {
-	return architecture.ModuleOf(v.shell.Design().Plan, v.shell.Selection().ID)
+	return architecture.ModuleOf(v.shell.Design().Plan, v.shell.Subject().ID)
 }
 
 func (v *view) wanted(design *shell.Design) subject {
@@ -105,7 +105,7 @@ func (v *view) wanted(design *shell.Design) subject {
 	}
 	wanted := subject{opening: design.Opening, Detail: v.detail}
 	if len(design.Plan.Processes) > 1 && !v.whole {
-		wanted.process = v.shell.Selection().Process
+		wanted.process = v.shell.Subject().Process
 	}
 	return wanted
 }

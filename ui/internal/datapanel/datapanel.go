@@ -67,7 +67,7 @@ func Install(s *shell.Shell) {
 	s.OnDesign(p.update)
 	s.OnSelect(func() {
 		p.picked = edit.Source{}
-		if s.Selection().Reader != "" {
+		if s.Subject().Reader != "" {
 			s.ShowPanel(title)
 		}
 		p.update()
@@ -123,7 +123,7 @@ func (p *panel) chooseExit() {
 
 // chosen returns what the selection asks for, or advice if it has no rows.
 func (p *panel) chosen() (subject, string) {
-	design, selection := p.shell.Design(), p.shell.Selection()
+	design, selection := p.shell.Design(), p.shell.DataOf()
 	if store := design.Plan.Store(selection.ID); store != nil {
 		if at := slices.IndexFunc(design.Diagnostics, func(d model.Diagnostic) bool { return d.Task == store.ID && d.Severity == model.Error }); at >= 0 {
 			return subject{}, look.Explain(design.Diagnostics[at])
@@ -132,6 +132,8 @@ func (p *panel) chosen() (subject, string) {
 	}
 	task, _ := design.Plan.Task(selection.ID)
 	switch {
+	case selection.ID == "" && p.shell.OnControl():
+		return subject{}, "Choose a step that runs a process to see the store that it loads."
 	case selection.ID == "":
 		return subject{}, "Choose a task, an arrow or a store to see its rows."
 	case task == nil && !p.shell.IsCurrent(design):

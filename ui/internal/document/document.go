@@ -67,7 +67,7 @@ func Install(s *shell.Shell) *Document {
 		undo.SetEnabled(s.CanUndo())
 		redo.SetEnabled(s.CanRedo())
 		d.showState()
-		d.keepSelection()
+		s.KeepSelection()
 		d.compile()
 	})
 	s.Quit = func() { d.leave(d.quit) }

@@ -18,7 +18,6 @@ import (
 	"millrace/internal/ldlfile"
 	"millrace/internal/netfile"
 	"millrace/internal/scenariofile"
-	"millrace/ui/internal/shell"
 )
 
 var endings = []string{".yaml", ".yml", ldlfile.Ending, netfile.Ending}
@@ -137,12 +136,4 @@ func (d *Document) newWindow() {
 		}
 		_ = window.Wait() // only to reap it
 	}()
-}
-
-// keepSelection moves on from a process that an undo or a reload has taken away.
-func (d *Document) keepSelection() {
-	s := d.shell
-	if ids := edit.Keys(edit.Get(s.Scenario(), "processes")); len(ids) > 0 && !slices.Contains(ids, s.Selection().Process) {
-		s.Select(shell.Selection{Process: ids[0]})
-	}
 }

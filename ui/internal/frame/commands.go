@@ -123,6 +123,17 @@ func (f *Frame) exportView(format string) {
 	f.shell.SaveFile("Export the "+view.Title+" view", name, func(w io.Writer) error { return export.Write(w, picture(), format, draw.Light) })
 }
 
+// levelCommands move through the control flow and down to its processes.
+func (f *Frame) levelCommands() []*shell.Command {
+	s := f.shell
+	drawn := func() bool { return sortOf(s) == scenarioFile }
+	return []*shell.Command{
+		{Title: "Control flow", Gap: true, Enabled: drawn, Run: s.GoToControl},
+		{Title: "Go up a level", Shortcut: shell.Key(fyne.KeyUp, 0), Enabled: drawn, Run: s.GoUp},
+		{Title: "Go into the step", Shortcut: shell.Key(fyne.KeyDown, 0), Enabled: drawn, Run: s.GoDown},
+	}
+}
+
 const themeTitle = "Dark theme"
 
 func (f *Frame) viewCommands() []*shell.Command {
@@ -152,10 +163,15 @@ func (f *Frame) viewCommands() []*shell.Command {
 			}
 		}},
 		pane("Palette and outline", fyne.KeyB, f.leftPane), pane("Inspector and metrics", fyne.KeyI, f.rightPane), panels,
+		{Title: "Enlarge the panel", Shortcut: shell.Key(fyne.KeyJ, fyne.KeyModifierShift), Checked: func() bool { return f.panelPane.enlarged }, Run: f.toggleEnlarged, ForNets: true},
 		{Title: themeTitle, Gap: true, Shortcut: shell.Key(fyne.KeyT, 0), Checked: func() bool { return look.Palette() == draw.Dark }, Run: toggleTheme, ForNets: true},
 		{Title: "Minimap", Shortcut: shell.Key(fyne.KeyM, 0), Run: look.ToggleMinimap, ForNets: true,
 			Checked: func() bool { return fyne.CurrentApp().Preferences().BoolWithFallback("minimap", true) }},
 	}...)
+	commands = append(commands, f.levelCommands()...)
+	for _, panel := range f.shell.Panels {
+		commands = append(commands, &shell.Command{Submenu: "Panel", Title: "Show " + panel.Title, Run: func() { f.ShowPanel(panel.Title) }, ForNets: panel.ShowsNets})
+	}
 	for _, c := range commands {
 		c.Menu = "View"
 	}

@@ -22,6 +22,7 @@ type Frame struct {
 	shell    *shell.Shell
 	views    *views
 	panels   tabs
+	strip    *strip
 	commands []*shell.Command
 	menu     *menuBar
 	focus    focusMemory
@@ -29,7 +30,7 @@ type Frame struct {
 	badges   map[string]int
 
 	leftPane, rightPane, panelPane *split
-	foldButton                     *look.Button
+	foldButton, enlargeButton      *look.Button
 	designTools                    fyne.CanvasObject // those that mean nothing for a net
 	notice                         *fyne.Container
 }
@@ -50,10 +51,12 @@ func (f *Frame) Arrange(s *shell.Shell) {
 		})
 	}
 	f.foldButton = look.Tool("down", "Hide or show the panels", func() { f.foldPanels(!f.panelPane.folded) })
+	f.enlargeButton = look.Tool("fit", "Enlarge the panel, or make it small again", f.toggleEnlarged)
+	f.strip = newStrip(&f.panels, caption)
 	const tabsHeight = 36
-	panels := look.Column(0, look.Pad(8, 4, look.Row(2, f.panels.row(), caption, f.foldButton)), look.Grow(f.panels.pages...))
+	panels := look.Column(0, look.Pad(8, 4, look.Row(2, look.Grow(f.strip.box), f.enlargeButton, f.foldButton)), look.Grow(f.panels.pages...))
 	f.panelPane = newSplit("panels", bottom, 184, f.views.box, panels)
-	f.panelPane.foldedSize = tabsHeight
+	f.panelPane.foldedSize, f.panelPane.onDragged = tabsHeight, func() { f.foldPanels(false) }
 
 	settings := f.unlessRules(s.Inspector, look.Empty("script", "These rules are read-only. Change the file in a text editor, and the window follows."))
 	inspector := settings
@@ -64,7 +67,7 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	f.leftPane = newSplit("palette", left, 188, f.rightPane.box, f.unlessRules(newSplit("outline", bottom, 270, s.Palette, s.Outline).box, newModuleList(s)))
 
 	f.views.splitButton.OnTap, f.views.onChosen = f.toggleSplit, f.makeRoom
-	f.designTools = look.Row(2, look.Pad(0, 2, f.views.splitButton), look.Pad(0, 2, look.Tool("search", "Find a task or a column", f.find)),
+	f.designTools = look.Row(2, look.Pad(0, 2, f.views.splitButton), look.Pad(0, 2, look.Tool("search", "Find a task, a step or a column", f.find)),
 		look.Grow(), look.Pad(0, 1, look.Row(8, s.RightTools...)))
 	tools := look.Row(8,
 		look.Grow(look.Row(2, s.LeftTools...)),
@@ -72,6 +75,7 @@ func (f *Frame) Arrange(s *shell.Shell) {
 		look.Grow(f.designTools))
 	f.work = look.Column(0, look.Pad(10, 6, tools), look.Rule(), look.Grow(f.leftPane.box))
 	s.Start.Content.Hide()
+	s.ShowDrawing = f.showDrawing
 	f.commands = f.allCommands()
 	f.keepFromNets(f.commands)
 	f.menu = newMenuBar(f.commands, f.run)
@@ -100,12 +104,29 @@ func (f *Frame) foldPanels(folded bool) {
 		f.panels.show(f.panels.usable())
 	}
 	f.foldButton.Refresh()
+	f.enlargeButton.SetActive(f.panelPane.enlarged)
+	f.strip.arrange()
+}
+
+// toggleEnlarged gives the panel most of the views' room, or gives that back.
+func (f *Frame) toggleEnlarged() {
+	f.panelPane.enlarged = !f.panelPane.enlarged
+	f.foldPanels(false)
+	f.panelPane.box.Refresh()
+	f.menu.update()
 }
 
 // ShowView brings a view to the front.
 func (f *Frame) ShowView(title string) {
 	if i := slices.IndexFunc(f.shell.Views, func(v shell.View) bool { return v.Title == title }); i >= 0 && f.views != nil {
 		f.views.choose(i)
+	}
+}
+
+// showDrawing leaves the views of nets alone, since they have pages for the control flow.
+func (f *Frame) showDrawing() {
+	if v := f.views; !v.shown[0] && !v.all[v.current].ShowsNets {
+		v.choose(0)
 	}
 }
 
@@ -147,7 +168,7 @@ func (f *Frame) toggleSplit() {
 
 // ShowPanel brings a panel to the front, and unfolds the panels.
 func (f *Frame) ShowPanel(title string) {
-	if i := slices.Index(f.panels.titles, title); i >= 0 && f.panels.buttons[i].Visible() {
+	if i := slices.Index(f.panels.titles, title); i >= 0 && !f.panels.away[i] {
 		f.panels.show(i)
 		f.foldPanels(false)
 	}
@@ -166,6 +187,7 @@ func (f *Frame) SetBadge(title string, count int) {
 		if button := f.panels.buttons[i]; button.Label != title {
 			button.Label = title
 			button.Refresh()
+			f.strip.arrange()
 		}
 	}
 }

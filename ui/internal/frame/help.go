@@ -27,6 +27,7 @@ var gestures = []helpLine{
 	{"Rename", "Double-click"},
 	{"See rows", "Click an arrow"},
 	{"Cancel, or leave a field", "Escape"},
+	{"Open a step of the control flow", "Double-click"},
 	{"Any diagram", ""},
 	{"Pan", "Wheel, or middle button"},
 	{"Pan sideways", "Shift+wheel"},

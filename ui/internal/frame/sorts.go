@@ -43,7 +43,7 @@ func (f *Frame) suitFile() {
 		setVisible(v.buttons[i], !isNet || view.ShowsNets)
 	}
 	for i, panel := range f.shell.Panels {
-		setVisible(f.panels.buttons[i], !isNet || panel.ShowsNets)
+		f.panels.away[i] = isNet && !panel.ShowsNets
 	}
 	v.splitButton.SetEnabled(open == scenarioFile)
 	setVisible(f.designTools, !isNet)
@@ -58,6 +58,7 @@ func (f *Frame) makeRoom() {
 	away := v.open == netFile || v.all[v.current].Wide && !v.shown[0]
 	f.leftPane.putAway(away)
 	f.rightPane.putAway(away)
+	f.strip.suit(v.all[v.current].Title)
 }
 
 func (f *Frame) servesNets(c *shell.Command) bool {

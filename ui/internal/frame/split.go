@@ -32,6 +32,8 @@ type split struct {
 	folded     bool
 	away       bool    // the side means nothing for the open file; unlike folded, this is not remembered
 	foldedSize float32 // what still shows of a folded pane
+	enlarged   bool    // the side has most of the room, until it is folded or dragged
+	onDragged  func()  // may be nil
 	// shares makes the panes equals: size is the side's part of the whole less a half, and either pane may be hidden.
 	shares bool
 }
@@ -47,7 +49,7 @@ func newSplit(name string, at edge, size float32, main, side fyne.CanvasObject) 
 
 func (s *split) fold(folded bool) {
 	if s.folded != folded {
-		s.folded = folded
+		s.folded, s.enlarged = folded, s.enlarged && !folded
 		fyne.CurrentApp().Preferences().SetBool(s.name+".folded", folded)
 		s.box.Refresh()
 	}
@@ -76,6 +78,9 @@ func (s *split) shown(total float32) float32 {
 	if s.folded || s.away {
 		return s.foldedSize
 	}
+	if s.enlarged {
+		return float32(int(total * 0.72))
+	}
 	return float32(int(max(0, min(max(s.size, 120), total-s.along(s.main.MinSize())-1))))
 }
 
@@ -98,7 +103,10 @@ func (s *split) Dragged(e *fyne.DragEvent) {
 	if s.shares {
 		s.size = s.size/s.along(s.box.Size()) - 0.5
 	}
-	s.fold(false)
+	s.enlarged = false
+	if s.fold(false); s.onDragged != nil {
+		s.onDragged()
+	}
 	splitLayout{s}.Layout(nil, s.box.Size())
 }
 

@@ -14,13 +14,14 @@ type tabs struct {
 	buttons []*look.Button
 	pages   []fyne.CanvasObject
 	shown   []func(bool)
+	away    []bool // the page means nothing for the open file
 	current int
 }
 
 func (t *tabs) add(button *look.Button, page fyne.CanvasObject, shown func(bool)) {
 	page.Hide()
 	t.titles, t.buttons, t.pages, t.shown = append(t.titles, button.Label), append(t.buttons, button), append(t.pages, page), append(t.shown, shown)
-	t.current = -1
+	t.away, t.current = append(t.away, false), -1
 }
 
 // show changes the page; -1 shows none.
@@ -49,16 +50,8 @@ func (t *tabs) show(index int) {
 
 // usable returns the page on show, or the first if there is none or its tab has been put away.
 func (t *tabs) usable() int {
-	if t.current >= 0 && t.buttons[t.current].Visible() {
+	if t.current >= 0 && !t.away[t.current] {
 		return t.current
 	}
-	return slices.IndexFunc(t.buttons, (*look.Button).Visible)
-}
-
-func (t *tabs) row() *fyne.Container {
-	row := look.Row(2)
-	for _, b := range t.buttons {
-		row.Add(b)
-	}
-	return row
+	return slices.Index(t.away, false)
 }

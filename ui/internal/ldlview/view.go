@@ -11,9 +11,11 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/draw"
+	"millrace/internal/edit"
 	"millrace/internal/ldl"
 	"millrace/internal/views/rules"
 	"millrace/internal/words"
+	"millrace/model"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/shell"
 )
@@ -123,6 +125,9 @@ func (v *view) update(reveal bool) {
 
 func (v *view) isChosen(line ldl.Line) bool {
 	selection := v.shell.Selection()
+	if process := edit.Inside(v.shell.Scenario(), selection.ID); process != "" {
+		return edit.Tasks(v.shell.Scenario(), process).Get(line.Owner).Shape() != model.Absent
+	}
 	return line.Owner != "" && line.Owner == selection.ID || line.Number > 0 && line.Number == selection.Line
 }
 

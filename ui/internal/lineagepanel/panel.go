@@ -56,7 +56,7 @@ func Install(s *shell.Shell) {
 
 // follow asks about the selection, and keeps the column where the new task has one of that name.
 func (p *panel) follow() {
-	selection := p.shell.Selection()
+	selection := p.shell.DataOf()
 	if p.going || selection.ID == p.asked.id && selection.Port == p.asked.port && (selection.Column == "" || selection.Column == p.asked.column) {
 		return
 	}

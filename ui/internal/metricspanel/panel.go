@@ -112,7 +112,7 @@ func (p *panel) show() {
 	}
 	showAll(p.overall, p.now.report.Overall.Values(), before)
 
-	selection := p.shell.Selection()
+	selection := p.shell.Subject()
 	id := architecture.ModuleOf(p.now.design.Plan, selection.ID)
 	name, values := p.now.module(id)
 	_, before = saved.module(id)

@@ -23,7 +23,7 @@ func Install(s *shell.Shell) {
 
 // start unfolds the net before it asks for a file, so that a refusal comes first.
 func start(s *shell.Shell, worker *shell.Worker) {
-	design, process := s.Design(), s.Selection().Process
+	design, process := s.Design(), s.Subject().Process
 	switch {
 	case design.Rules != nil:
 		s.Notify("An LDL++ program has no Petri net to export.")

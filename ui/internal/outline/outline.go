@@ -1,11 +1,13 @@
-// Package outline lists a scenario's processes, stores, connections and parameters, and adds new ones.
+// Package outline lists a scenario's control flow, processes, stores, connections and parameters, and adds new ones.
 package outline
 
 import (
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/draw"
@@ -17,7 +19,15 @@ import (
 )
 
 // row is a section's heading if it has no id.
-type row struct{ section, id, icon, name string }
+type row struct {
+	section, id, icon, name string
+	depth                   int
+}
+
+var headings = []row{
+	{section: "processes", icon: "process", name: "Processes"}, {section: "stores", name: "Stores"},
+	{section: "connections", icon: "connection", name: "Connections"}, {section: "params", icon: "parameter", name: "Parameters"},
+}
 
 type outline struct {
 	shell *shell.Shell
@@ -54,10 +64,13 @@ func StoreIcon(store model.Value) string {
 func (o *outline) read() {
 	scenario := o.shell.Scenario()
 	var rows []row
-	for _, heading := range []row{{"processes", "", "process", "Processes"}, {"stores", "", "", "Stores"}, {"connections", "", "connection", "Connections"}, {"params", "", "parameter", "Parameters"}} {
+	for _, level := range edit.Levels(scenario) {
+		rows = append(rows, row{section: "control", id: level, icon: shell.LevelIcon(level), name: edit.LevelName(scenario, level), depth: strings.Count(level, "/") - 1})
+	}
+	for _, heading := range headings {
 		rows = append(rows, heading)
 		for _, e := range edit.Get(scenario, heading.section).Entries() {
-			r := row{heading.section, e.Key, heading.icon, edit.Label(e.Key, e.Value)}
+			r := row{section: heading.section, id: e.Key, icon: heading.icon, name: edit.Label(e.Key, e.Value)}
 			if r.icon == "" {
 				r.icon = StoreIcon(e.Value)
 			}
@@ -72,18 +85,23 @@ func (o *outline) read() {
 
 func newRow() fyne.CanvasObject {
 	heading := look.Row(8, look.Grow(look.Pad(9, 0, look.Heading(""))), look.Tool("plus", "", nil))
-	return container.NewStack(heading, look.NewDragRow("file", "", nil))
+	return container.NewStack(heading, container.New(layout.CustomPaddedLayout{}, look.NewDragRow("file", "", nil)))
 }
 
 func (o *outline) update(i int, object fyne.CanvasObject) {
 	r, parts, selection := o.rows[i], object.(*fyne.Container).Objects, o.shell.Selection()
-	heading, button := parts[0].(*fyne.Container), parts[1].(*look.DragRow)
+	const indent, deepest = 12, 5
+	heading, indented := parts[0].(*fyne.Container), parts[1].(*fyne.Container)
+	button := indented.Objects[0].(*look.DragRow)
+	indented.Layout = layout.CustomPaddedLayout{LeftPadding: float32(indent * min(r.depth, deepest))}
 	heading.Hidden, button.Hidden = r.id != "", r.id == ""
 	heading.Objects[0].(*fyne.Container).Objects[0].(*fyne.Container).Objects[0].(*look.Text).Set(r.name, draw.Muted)
 	add := heading.Objects[1].(*look.Button)
 	button.Icon, button.Label, button.Cargo = r.icon, r.name, nil
 	var target shell.Selection
 	switch r.section {
+	case "control":
+		target, button.Active = shell.Selection{Process: r.id}, selection.Process == r.id
 	case "processes":
 		target, button.Active = shell.Selection{Process: r.id}, selection.Process == r.id
 		add.Tip, add.OnTap = "Add a process", o.addProcess
@@ -101,7 +119,11 @@ func (o *outline) update(i int, object fyne.CanvasObject) {
 		target, button.Active = shell.Selection{Connection: r.id}, selection.Connection == r.id
 		add.Tip, add.OnTap = "Add a connection", func() { look.MenuUnder(add, newstore.ConnectionItems(o.shell)) }
 	}
-	button.OnTap = func() { o.shell.Select(target) }
+	button.OnTap = func() {
+		if o.shell.Select(target); r.section == "control" {
+			o.shell.RevealControl()
+		}
+	}
 	object.Refresh()
 }
 

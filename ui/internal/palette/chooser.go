@@ -11,6 +11,7 @@ import (
 	"millrace/internal/kinds"
 	"millrace/internal/views/design/editor"
 	"millrace/ui/internal/look"
+	"millrace/ui/internal/shell"
 )
 
 // chooser is a small pop-up list of kinds, narrowed by typing.
@@ -24,14 +25,25 @@ type chooser struct {
 	exit     *look.Button
 	found    []*kinds.Kind
 	current  int
+	noun     string
 }
 
 // Choose asks which task to add, near a position in the window. Esc or a click elsewhere leaves the question unanswered.
 func Choose(question editor.KindQuestion, c fyne.Canvas, at fyne.Position) {
-	ch := &chooser{question: question, list: look.Column(0), help: look.NewText("", look.Small, draw.Muted, look.Wrapped)}
+	choose(question, "task", c, at)
+}
+
+// ChooseStep is Choose on a level of the control flow. It also offers the scenario's processes.
+func ChooseStep(s *shell.Shell, question editor.KindQuestion, c fyne.Canvas, at fyne.Position) {
+	question.Kinds = withReadyRuns(s.Scenario(), question.Kinds)
+	choose(question, "step", c, at)
+}
+
+func choose(question editor.KindQuestion, noun string, c fyne.Canvas, at fyne.Position) {
+	ch := &chooser{question: question, noun: noun, list: look.Column(0), help: look.NewText("", look.Small, draw.Muted, look.Wrapped)}
 	ch.ExtendBaseWidget(ch)
 	ch.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
-	ch.PlaceHolder, ch.OnChanged = "Type to find a task", ch.narrow
+	ch.PlaceHolder, ch.OnChanged = "Type to find a "+noun, ch.narrow
 	ch.scroll = container.NewVScroll(ch.list)
 	head := look.Row(6, look.Grow(look.NewText(question.Title, look.Bold, draw.Ink, look.Elided)))
 	if len(question.Exits) > 1 {
@@ -75,7 +87,7 @@ func (ch *chooser) narrow(query string) {
 
 func (ch *chooser) light(index int) {
 	if len(ch.found) == 0 {
-		ch.help.Set("No task matches.", draw.Muted)
+		ch.help.Set("No "+ch.noun+" matches.", draw.Muted)
 		return
 	}
 	ch.current = (index + len(ch.found)) % len(ch.found)

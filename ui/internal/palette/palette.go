@@ -1,4 +1,4 @@
-// Package palette lists the kinds of task, to be searched, clicked or dragged onto a drawing.
+// Package palette lists the kinds of task and of step, to be searched, clicked or dragged onto a drawing.
 package palette
 
 import (
@@ -9,8 +9,12 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"millrace/internal/draw"
+	"millrace/internal/edit"
 	"millrace/internal/kinds"
+	"millrace/internal/plan"
+	"millrace/model"
 	"millrace/ui/internal/look"
+	"millrace/ui/internal/shell"
 )
 
 // Target is the drawing that takes kinds from the palette. Positions are in the window.
@@ -21,26 +25,56 @@ type Target interface {
 	Add(kind *kinds.Kind)
 }
 
-// New returns the pane.
-func New(target Target) fyne.CanvasObject {
-	list, search := look.Column(0), &search{}
+// New returns the pane. It offers steps while a level of the control flow is on show.
+func New(s *shell.Shell, target Target) fyne.CanvasObject {
+	list, search, offered, noun := look.Column(0), &search{}, kinds.All, "task"
 	search.ExtendBaseWidget(search)
 	search.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	scroll := container.NewVScroll(look.Pad(6, 2, list))
 	search.PlaceHolder, search.ActionItem = "Find a task", look.Pad(6, 0, look.Symbol("search", draw.Wire))
 	search.OnChanged = func(query string) {
-		list.Objects = rows(matching(kinds.All, query), target)
+		list.Objects = rows(matching(offered, query), target, noun)
 		scroll.Offset = fyne.Position{}
 		scroll.Refresh()
 	}
 	search.OnSubmitted = func(query string) {
-		if found := matching(kinds.All, query); query != "" && len(found) > 0 {
+		if found := matching(offered, query); query != "" && len(found) > 0 {
 			search.SetText("")
 			target.Add(found[0])
 		}
 	}
-	list.Objects = rows(kinds.All, target)
+	list.Objects = rows(offered, target, noun)
+	follow := func() {
+		now := kinds.All
+		if noun = "task"; s.OnControl() {
+			now, noun = withReadyRuns(s.Scenario(), kinds.AllSteps), "step"
+		}
+		if !slices.EqualFunc(now, offered, func(a, b *kinds.Kind) bool { return a.Title == b.Title && a.Preset.Equal(b.Preset) }) {
+			offered, search.PlaceHolder = now, "Find a "+noun
+			search.SetText("")
+			search.OnChanged("")
+		}
+	}
+	s.OnEdit(follow)
+	s.OnSelect(follow)
 	return look.Column(0, look.Sized(0, look.BarHeight, look.Pad(8, 5, look.Field(search))), look.Grow(look.Dense(scroll)))
+}
+
+// withReadyRuns adds to some kinds of step, if a run is among them, one that runs each process.
+func withReadyRuns(s *model.Scenario, steps []*kinds.Kind) []*kinds.Kind {
+	run := kinds.StepNamed(string(plan.RunStep))
+	if !slices.Contains(steps, run) {
+		return steps
+	}
+	steps = slices.Clone(steps)
+	for _, process := range edit.Get(s, "processes").Entries() {
+		ready := *run
+		ready.Title, ready.Group = edit.Label(process.Key, process.Value), "Your processes"
+		ready.Help = "Runs the process " + ready.Title + "."
+		ready.Preset = model.Map(model.Entry{Key: "process", Value: model.Text(process.Key)})
+		steps = append(steps, &ready)
+	}
+	return steps
 }
 
 // matching finds kinds by name, or else by what they do.
@@ -66,7 +100,7 @@ func matching(among []*kinds.Kind, query string) []*kinds.Kind {
 	return byHelp
 }
 
-func rows(found []*kinds.Kind, target Target) []fyne.CanvasObject {
+func rows(found []*kinds.Kind, target Target, noun string) []fyne.CanvasObject {
 	var objects []fyne.CanvasObject
 	for i, kind := range found {
 		if i == 0 || kind.Group != found[i-1].Group {
@@ -78,7 +112,7 @@ func rows(found []*kinds.Kind, target Target) []fyne.CanvasObject {
 		objects = append(objects, item)
 	}
 	if objects == nil {
-		objects = append(objects, look.Pad(9, 5, look.NewText("No task matches.", look.Body, draw.Muted, look.Elided)))
+		objects = append(objects, look.Pad(9, 5, look.NewText("No "+noun+" matches.", look.Body, draw.Muted, look.Elided)))
 	}
 	return objects
 }

@@ -93,6 +93,11 @@ func (p *panel) line(d model.Diagnostic) fyne.CanvasObject {
 	if process := edit.Get(scenario, "processes", d.Task); process.Shape() != model.Absent && !edit.Exists(scenario, d.Task) {
 		place = edit.Label(d.Task, process)
 	}
+	if edit.Step(scenario, d.Task).Shape() != model.Absent {
+		place = edit.StepName(scenario, d.Task)
+	} else if edit.IsControl(d.Task) || d.Task == "" && d.Field == "control" {
+		place = edit.LevelName(scenario, edit.TopLevel)
+	}
 	row := look.Row(8, look.Symbol(look.Severity(d.Severity)), look.Sized(120, 28, look.NewText(place, look.Bold, draw.Ink, look.Elided)),
 		look.Grow(look.NewText(look.Explain(d), look.Body, draw.Ink, look.Wrapped)))
 	if button := RepairButton(p.shell, d); button != nil {
@@ -112,6 +117,11 @@ func (p *panel) placeOf(d model.Diagnostic) (selection shell.Selection, found bo
 		selection.Field += "." + d.Entry
 	}
 	switch {
+	case edit.Step(s, d.Task).Shape() != model.Absent:
+		selection.Process, _ = edit.SplitStep(d.Task)
+		selection.ID = d.Task
+	case edit.IsControl(d.Task), d.Task == "" && d.Field == "control":
+		selection.Process = edit.TopLevel
 	case d.Connection != "":
 		selection.Connection = d.Connection
 	case edit.Exists(s, d.Task):
@@ -140,6 +150,7 @@ func (p *panel) goTo(d model.Diagnostic) {
 		return
 	}
 	p.shell.Select(shell.Selection{Process: selection.Process, ID: selection.ID, Connection: selection.Connection}) // so that a second click goes there again
+	p.shell.RevealControl()
 	p.shell.Select(selection)
 }
 

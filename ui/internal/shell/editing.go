@@ -119,6 +119,7 @@ func (s *Shell) Load(scenario *model.Scenario, process string) {
 
 func (s *Shell) load(scenario *model.Scenario, process string) {
 	s.history, s.stored, s.selection = model.NewHistory(scenario), scenario, Selection{Process: process}
+	s.descent = descent{process: process}
 	s.opening++
 	s.SetCounts(nil)
 	s.changed("")

@@ -59,8 +59,8 @@ func (d *Design) Explain(err error) string {
 
 // Selection is what all views have chosen.
 type Selection struct {
-	Process    string // the process on show
-	ID         string // a task or a store, or ""
+	Process    string // the process on show, or a level of the control flow
+	ID         string // a task, a store, the key of a step, or ""
 	Port       string // an exit of that task, when an arrow is chosen
 	Reader     string // the task at the end of that arrow
 	Column     string
@@ -166,6 +166,8 @@ type Shell struct {
 	Recompile func()
 	// Verify explores the state space of the net, and shows the verdict.
 	Verify func()
+	// ShowDrawing brings the Design view forward, unless a view on show draws the control flow. The frame sets it.
+	ShowDrawing func()
 	// DropData, if set, receives the files dropped on the window that are not scenarios.
 	DropData func(paths []string)
 	// Sources answers the compiler's questions about stores, on any goroutine.
@@ -181,6 +183,7 @@ type Shell struct {
 	rowFollowing
 	design, saved      *Design
 	selection          Selection
+	descent            descent
 	onDesign, onSelect []func()
 }
 
@@ -229,9 +232,12 @@ func (s *Shell) Select(selection Selection) {
 		selection.Process = s.selection.Process
 		if _, process := s.design.Plan.Task(selection.ID); process != nil {
 			selection.Process = process.ID
+		} else if edit.IsControl(selection.ID) {
+			selection.Process, _ = edit.SplitStep(selection.ID)
 		}
 	}
 	if selection != s.selection {
+		s.remember(selection)
 		s.selection = selection
 		tell(s.onSelect)
 	}
