@@ -181,6 +181,7 @@ type Shell struct {
 	highlighting
 	simulating
 	rowFollowing
+	running
 	design, saved      *Design
 	selection          Selection
 	descent            descent
