@@ -59,6 +59,7 @@ func commands() []*cobra.Command {
 		driftCommand(),
 		previewCommand(),
 		runCommand(),
+		historyCommand(),
 		exportCommand(),
 		examplesCommand(),
 	}
