@@ -107,25 +107,38 @@ func readCell(cell model.Value, t expr.Type, format plan.ColumnFormat) expr.Valu
 
 // Learn implements kinds.Surroundings.
 func (c *compiler) Learn(store *plan.Store) error {
-	entry := c.stores[store.ID]
+	entry := c.storeNamed(store.ID)
 	if store.Declared || entry.learnt {
 		return entry.learning
 	}
 	entry.learnt = true
-	var found plan.Schema
-	var err error
-	if c.options.Sources != nil {
-		found, err = c.options.Sources.Describe(c.ctx, store)
+	found := c.describe(entry)
+	if found.err != nil && store.Schema == nil {
+		entry.learning = found.err
 	}
-	if err != nil && store.Schema == nil {
-		entry.learning = err
-	}
-	for _, column := range found {
-		if store.Schema.Index(column.Name) < 0 {
-			store.Schema = append(slices.Clip(store.Schema), column)
-		}
+	if entry.addColumns(found.schema); store.Schema == nil {
+		store.Schema = entry.otherwise
 	}
 	return entry.learning
+}
+
+// describe asks a store's source for its columns, once.
+func (c *compiler) describe(entry *storeEntry) *described {
+	if entry.source == nil {
+		entry.source = &described{}
+		if c.options.Sources != nil {
+			entry.source.schema, entry.source.err = c.options.Sources.Describe(c.ctx, entry.Store)
+		}
+	}
+	return entry.source
+}
+
+func (s *storeEntry) addColumns(columns plan.Schema) {
+	for _, column := range columns {
+		if s.Schema.Index(column.Name) < 0 {
+			s.Schema = append(slices.Clip(s.Schema), column)
+		}
+	}
 }
 
 // DescribeQuery implements kinds.Surroundings.

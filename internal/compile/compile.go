@@ -62,6 +62,14 @@ type compiler struct {
 	tasks       map[string]*taskEntry
 	lineOf      map[string]int // of every store and task
 	used        map[string]bool
+
+	root       model.Value
+	processes  map[string]*processEntry
+	under      *processEntry // the one being compiled
+	steps      map[*plan.Step]*stepEntry
+	conditions map[*plan.Arrow]model.Value
+	loops      expr.Env  // see anyLoop
+	origin     *compiler // the first compilation, when this one binds a step
 }
 
 // Scenario compiles a scenario. When ctx is cancelled it returns early, with a result that is to be dropped.
@@ -70,7 +78,7 @@ func Scenario(ctx context.Context, scenario *model.Scenario, options Options) *R
 	root := scenario.Root()
 	c := &compiler{
 		Result: Result{Plan: &plan.Plan{Name: root.Get("name").Text(), Dir: dir}, Offers: map[string]kinds.Offer{}},
-		ctx:    ctx, options: options, env: expr.Env{Now: cmp.Or(options.Now, time.Now())},
+		ctx:    ctx, root: root, options: options, env: expr.Env{Now: cmp.Or(options.Now, time.Now())},
 		connections: map[string]*plan.Connection{}, stores: map[string]*storeEntry{}, tasks: map[string]*taskEntry{},
 		lineOf: map[string]int{}, used: map[string]bool{},
 	}
@@ -82,19 +90,21 @@ func Scenario(ctx context.Context, scenario *model.Scenario, options Options) *R
 
 	top := c.readTop(root)
 	c.readParams(top)
+	c.readControl(top)
+	c.env = c.anyLoop()
 	c.readConnections(top)
 	c.readStores(top)
-	for _, process := range c.readProcesses(top) {
-		c.compileProcess(process)
-	}
+	c.compileProcesses(c.orderProcesses(c.readProcesses(top)))
+	c.compileSteps()
 	c.resolveKeys()
 	c.checkTargets(scenario.Path())
+	c.readPurpose(top)
 	slices.SortStableFunc(c.Diagnostics, func(a, b model.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
 	return &c.Result
 }
 
 // absenceCodes are the faults that an entry lost to a syntax error would cause.
-var absenceCodes = []string{"unknown-task", "unknown-store", "unknown-connection", "no-input", "no-output", "no-process", "dead-end", "missing-setting", "unconnected"}
+var absenceCodes = []string{"unknown-task", "unknown-store", "unknown-connection", "no-input", "no-output", "no-process", "dead-end", "missing-setting", "unconnected", "unknown-step", "unknown-process", "no-start"}
 
 func (c *compiler) report(diagnostic model.Diagnostic) {
 	if !c.torn || !slices.Contains(absenceCodes, diagnostic.Code) {

@@ -1,11 +1,14 @@
 package compile
 
 import (
+	"cmp"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"millrace/internal/expr"
 	"millrace/internal/kinds"
 	"millrace/internal/plan"
 	"millrace/model"
@@ -21,29 +24,50 @@ func HasPassword(url string) bool {
 
 func (c *compiler) readConnections(top *kinds.Place) {
 	for _, entry := range section(top, "connections") {
-		c.connections[entry.Key] = nil
-		place, ok := c.settingsOf("connection", "", entry)
-		if !ok {
-			continue
-		}
-		place.Report = func(d model.Diagnostic) { d.Connection = entry.Key; c.report(d) }
-		place.Validate("connection "+entry.Key, slices.Concat(kinds.ConnectionSettings, kinds.Common))
-		if place.Failed() {
-			continue
-		}
-		connection := &plan.Connection{ID: entry.Key, Driver: plan.Driver(kinds.Chosen(kinds.ConnectionSettings, entry.Value, "driver"))}
-		if connection.Driver == plan.DuckDB || connection.Driver == plan.SQLite {
-			connection.Path = c.absolute(c.fill(place, "path"))
-		} else {
-			connection.URL = c.fill(place, "url")
-		}
-		if HasPassword(entry.Value.Get("url").Text()) {
-			place.Warn("url", "saved-password", "connection "+entry.Key+" has its password in the file", "Write ${env:NAME} in its place, and set that variable.")
-		}
-		if !place.Failed() {
-			c.connections[entry.Key] = connection
+		c.readConnection(entry)
+	}
+}
+
+func (c *compiler) readConnection(entry model.Entry) {
+	c.connections[entry.Key] = nil
+	place, ok := c.settingsOf("connection", "", entry)
+	if !ok {
+		return
+	}
+	place.Report = func(d model.Diagnostic) { d.Connection = entry.Key; c.report(d) }
+	place.Validate("connection "+entry.Key, slices.Concat(kinds.ConnectionSettings, kinds.Common))
+	if place.Failed() {
+		return
+	}
+	connection := &plan.Connection{ID: entry.Key, Driver: plan.Driver(kinds.Chosen(kinds.ConnectionSettings, entry.Value, "driver"))}
+	if connection.Driver == plan.DuckDB || connection.Driver == plan.SQLite {
+		connection.Path = c.absolute(c.fill(place, "path"))
+	} else {
+		connection.URL = c.fill(place, "url")
+	}
+	if HasPassword(entry.Value.Get("url").Text()) {
+		place.Warn("url", "saved-password", "connection "+entry.Key+" has its password in the file", "Write ${env:NAME} in its place, and set that variable.")
+	}
+	if !place.Failed() {
+		c.connections[entry.Key] = connection
+	}
+}
+
+// connection finds a connection. It is nil, with no error, when it has a fault of its own.
+func (c *compiler) connection(id string) (*plan.Connection, error) {
+	if _, read := c.connections[id]; !read && c.origin != nil {
+		c.connections[id] = c.origin.connections[id]
+		if settings := c.root.Get("connections").Get(id); c.loopParamsIn(settings.Get("path"), settings.Get("url")) != nil {
+			c.readConnection(model.Entry{Key: id, Value: settings, Line: settings.Line()})
 		}
 	}
+	connection, known := c.connections[id]
+	if !known {
+		fault := expr.Misnamed("unknown-connection", "there is no connection "+id, id, slices.Sorted(maps.Keys(c.connections)))
+		fault.Suggestion = cmp.Or(fault.Suggestion, "Declare it under connections.")
+		return nil, fault
+	}
+	return connection, nil
 }
 
 func (c *compiler) absolute(path string) string {

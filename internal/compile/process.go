@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"millrace/internal/expr"
 	"millrace/internal/kinds"
 	"millrace/internal/plan"
 	"millrace/internal/words"
@@ -14,6 +15,8 @@ type processEntry struct {
 	*plan.Process
 	place *kinds.Place
 	tasks []*taskEntry // in file order
+	env   expr.Env
+	found map[string]storeEntry // the undeclared stores that it uses, as they were before it
 }
 
 func (c *compiler) readProcesses(top *kinds.Place) []*processEntry {
@@ -71,6 +74,7 @@ func (c *compiler) compileProcess(process *processEntry) {
 	}
 	c.checkShape(process)
 	c.checkWrites(process)
+	c.placeMarks(process)
 }
 
 // inFlowOrder puts each task after those that feed it, and reports the cycles that forbid this.

@@ -18,9 +18,32 @@ import (
 
 type storeEntry struct {
 	*plan.Store
-	place    *kinds.Place
-	learnt   bool // its source has been asked for its columns, or need not be
-	learning error
+	place     *kinds.Place
+	learnt    bool // its source has been asked for its columns, or need not be
+	learning  error
+	source    *described  // what its source said, if asked
+	otherwise plan.Schema // the columns to assume when its source does not exist
+	needs     []string    // the loops' parameters that say where it is
+}
+
+type described struct {
+	schema plan.Schema
+	err    error
+}
+
+// storeNamed returns the store with this id, or nil.
+func (c *compiler) storeNamed(id string) *storeEntry {
+	entry := c.stores[id]
+	if entry == nil && c.origin != nil && c.origin.stores[id] != nil {
+		entry = c.recall(c.origin.stores[id])
+		c.stores[id] = entry
+	}
+	if entry != nil && !entry.Declared && c.under != nil && c.under.found[id].Store == nil {
+		then, store := *entry, *entry.Store
+		then.Store = &store
+		c.under.found[id] = then
+	}
+	return entry
 }
 
 var fileKeys = []string{"format", "separator", "encoding", "decimal", "skip", "header", "sheet", "record", "nulls"}
@@ -43,7 +66,8 @@ func (c *compiler) readStores(top *kinds.Place) {
 			continue
 		}
 		store := &plan.Store{ID: entry.Key, Label: entry.Value.Get("label").Text(), Line: entry.Line}
-		c.stores[entry.Key] = &storeEntry{Store: store, place: place}
+		c.stores[entry.Key] = &storeEntry{Store: store, place: place, needs: c.loopParamsOf(entry.Value)}
+		store.PerRound = c.stores[entry.Key].needs != nil
 		c.Plan.Stores = append(c.Plan.Stores, store)
 		if ok {
 			place.Validate("a store", declared, "event")
@@ -136,13 +160,11 @@ func (c *compiler) readFile(store *plan.Store, place *kinds.Place) {
 
 func (c *compiler) readTable(store *plan.Store, place *kinds.Place) {
 	name := place.Settings.Get("connection")
-	connection, known := c.connections[name.Text()]
+	connection, err := c.connection(name.Text())
 	store.Connection, store.Table, store.Query = connection, c.fill(place, "table"), place.Settings.Get("query").Text()
 	switch {
-	case !known:
-		fault := expr.Misnamed("unknown-connection", "there is no connection "+name.Text(), name.Text(), slices.Sorted(maps.Keys(c.connections)))
-		fault.Suggestion = cmp.Or(fault.Suggestion, "Declare it under connections.")
-		place.FailWith("connection", name, "", fault)
+	case err != nil:
+		place.FailWith("connection", name, "", err)
 	case place.Failed():
 	case (store.Table == "") == (store.Query == ""):
 		place.Fail("table", name, "missing-setting", "a store on a connection has either a table or a query", "Give it one of them.")
@@ -155,7 +177,7 @@ func (c *compiler) readTable(store *plan.Store, place *kinds.Place) {
 
 // Store implements kinds.Surroundings.
 func (c *compiler) Store(id string) (*plan.Store, error) {
-	entry := c.stores[id]
+	entry := c.storeNamed(id)
 	switch {
 	case entry == nil:
 		fault := expr.Misnamed("unknown-store", "there is no store "+id, id, slices.Sorted(maps.Keys(c.stores)))
@@ -164,24 +186,31 @@ func (c *compiler) Store(id string) (*plan.Store, error) {
 	case entry.place.Failed() || entry.File == nil && entry.Connection == nil && !entry.Inline:
 		return nil, kinds.ErrReported
 	}
+	if err := c.outsideLoop(id, entry.needs); err != nil {
+		return nil, err
+	}
 	return entry.Store, nil
 }
 
 // KeyOf implements kinds.Surroundings.
 func (c *compiler) KeyOf(store *plan.Store) []model.Value {
-	return kinds.Items(c.stores[store.ID].place.Settings.Get("key"))
+	return kinds.Items(c.storeNamed(store.ID).place.Settings.Get("key"))
 }
 
 // resolveKeys waits until the end, when the stores that declare no columns have theirs.
 func (c *compiler) resolveKeys() {
 	for _, store := range c.Plan.Stores {
-		place := c.stores[store.ID].place
-		for _, name := range c.KeyOf(store) {
-			if at := store.Schema.Index(name.Text()); at >= 0 {
-				store.Key = append(store.Key, at)
-			} else if store.Declared && !place.Faulty("columns") {
-				place.FailWith("key", name, "", expr.UnknownColumn(name.Text(), store.Schema.Names()))
-			}
+		c.resolveKey(store)
+	}
+}
+
+func (c *compiler) resolveKey(store *plan.Store) {
+	place := c.stores[store.ID].place
+	for _, name := range c.KeyOf(store) {
+		if at := store.Schema.Index(name.Text()); at >= 0 {
+			store.Key = append(store.Key, at)
+		} else if store.Declared && !place.Faulty("columns") {
+			place.FailWith("key", name, "", expr.UnknownColumn(name.Text(), store.Schema.Names()))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -51,7 +52,7 @@ func (c *compiler) readTask(process *processEntry, entry model.Entry) {
 	for _, arrow := range task.arrows {
 		c.used[arrow.Task], c.used[exitKey(arrow.Task, cmp.Or(arrow.Port, plan.Main))] = true, true
 	}
-	if store := c.storeOf(task); store != nil && task.isOutput() {
+	if store := c.storeOf(task); store != nil && task.isOutput() && !store.Target {
 		store.Target = true
 	}
 }
@@ -59,7 +60,7 @@ func (c *compiler) readTask(process *processEntry, entry model.Entry) {
 func (t *taskEntry) isOutput() bool { return t.Kind != nil && t.Kind.Class == plan.DataOutput }
 
 func (c *compiler) storeOf(task *taskEntry) *storeEntry {
-	return c.stores[task.Settings.Get("store").Text()]
+	return c.storeNamed(task.Settings.Get("store").Text())
 }
 
 func exitKey(task, port string) string { return task + "." + strings.ToLower(port) }
@@ -100,7 +101,7 @@ func (c *compiler) offerStore(task *taskEntry) {
 	}
 	if store, err := c.Store(name.Text()); err == nil {
 		task.Offer[kinds.ReferenceSide], task.Offer[kinds.StoreSide] = store.Schema, store.Schema
-	} else if c.stores[name.Text()] == nil {
+	} else if !errors.Is(err, kinds.ErrReported) {
 		task.FailWith("store", name, "", err)
 	}
 }

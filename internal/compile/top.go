@@ -18,10 +18,10 @@ var topSettings = []kinds.Setting{
 
 func (c *compiler) readTop(root model.Value) *kinds.Place {
 	top := c.place("", 1, root)
-	top.Validate("a scenario", topSettings, "millrace", "params", "connections", "stores", "processes", "control", "events", "layout")
+	top.Validate("a scenario", topSettings, "millrace", "params", "connections", "stores", "processes", "control", "events", "layout", "stakeholders", "concepts", "roles")
 	for _, entry := range root.Entries() {
-		if entry.Key == "control" || entry.Key == "events" {
-			c.place("", entry.Line, root).Fail(entry.Key, model.Value{}, "unsupported", "this version of Millrace cannot run "+entry.Key, "Without it, the processes run in file order.")
+		if entry.Key == "events" {
+			c.place("", entry.Line, root).Fail(entry.Key, model.Value{}, "unsupported", "this version of Millrace cannot run "+entry.Key, "Remove them.")
 		}
 	}
 	return top
@@ -78,7 +78,10 @@ var reference = regexp.MustCompile(`\$\{([^}]*)\}`)
 
 // fill returns a setting with each ${name} replaced by that parameter. ${env:NAME} stays in a url.
 func (c *compiler) fill(place *kinds.Place, key string) string {
-	setting := place.Settings.Get(key)
+	return c.fillValue(place, key, place.Settings.Get(key))
+}
+
+func (c *compiler) fillValue(place *kinds.Place, key string, setting model.Value) string {
 	return reference.ReplaceAllStringFunc(setting.Text(), func(match string) string {
 		name := match[2 : len(match)-1]
 		value, known := c.env.Params[name]

@@ -15,7 +15,9 @@ import (
 // Env is what expressions know beyond their row.
 type Env struct {
 	Params map[string]string
-	Now    time.Time // for current_date and now(): one moment for a whole run
+	// StandIns names the parameters whose values are not known yet. Each reads as whatever type is asked of it.
+	StandIns map[string]bool
+	Now      time.Time // for current_date and now(): one moment for a whole run
 }
 
 // Scope says what the names in an expression mean.
@@ -27,6 +29,8 @@ type Scope struct {
 	ManyRows bool
 	// Windows are those of a WINDOW clause.
 	Windows []*pg.Node
+	// Rows, when set, admits rows('TASK.EXIT').
+	Rows func(exit string) (Expr, error)
 	// Subquery, when set, admits subqueries.
 	Subquery func(link *pg.SubLink) (Expr, error)
 }
@@ -263,7 +267,7 @@ func (b *binder) param(args []Expr) (Expr, error) {
 	if !ok {
 		return nil, UnknownParam(name, b.Params)
 	}
-	return &Constant{Value: TextValue(value), Of: TextType, Param: name}, nil
+	return &Constant{Value: TextValue(value), Of: TextType, Param: name, standIn: b.StandIns[name]}, nil
 }
 
 // UnknownParam is the fault of a name that is not among the parameters.

@@ -13,6 +13,8 @@ func (b *binder) call(n *pg.FuncCall) (Expr, error) {
 	switch {
 	case written == "now" && len(n.Args) == 0:
 		return Const(TimeValue(b.Now, Timestamp)), nil
+	case written == "rows":
+		return b.rows(n)
 	case written != "param" && (f == nil || running && !f.IsAggregate()):
 		return nil, unknownFunction(written)
 	}

@@ -79,6 +79,9 @@ func cast(name string, e Expr, t Type) (Expr, error) {
 	if v := call.Eval(nil); !v.IsNull() || literal.Value.IsNull() {
 		return &Constant{Value: v, Of: t, Param: literal.Param}, nil
 	}
+	if v := sample(t); literal.standIn && !v.IsNull() {
+		return &Constant{Value: v, Of: t, Param: literal.Param}, nil
+	}
 	if literal.Param != "" { // a CASE may be guarding against this very value
 		return call, nil
 	}

@@ -221,6 +221,9 @@ func readLiteral(literal *Constant, t Type) (*Constant, error) {
 	default:
 		v = parseValue(text, t, true)
 	}
+	if v.IsNull() && literal.standIn {
+		v = sample(t)
+	}
 	if v.IsNull() {
 		return literal, badLiteral(literal, t)
 	}

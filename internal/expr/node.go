@@ -25,6 +25,7 @@ type Constant struct {
 	Of    Type
 	Param string // the parameter that it came from, if any
 
+	standIn bool      // the parameter's true value is not known yet
 	written *Constant // what the author wrote, when this is that in a wider type
 }
 

@@ -118,3 +118,11 @@ func syntaxFault(text string, err error) error {
 	}
 	return fault
 }
+
+// ParseStatements parses any statements, within the limits on SQL text.
+func ParseStatements(text string) (*pg.ParseResult, error) {
+	if err := checkSize(text); err != nil {
+		return nil, err
+	}
+	return pg.Parse(text)
+}

@@ -74,6 +74,7 @@ var AllSteps = []*Kind{
 		Settings: work(
 			Setting{Key: "file", Label: "File", Type: Words, Required: true, Help: "A path, relative to the scenario. A * moves many files, and ${name} is a parameter."},
 			Setting{Key: "to", Label: "To", Type: Words, Required: true, Help: "The new path, or a folder when it ends in /."},
+			Setting{Key: "overwrite", Label: "Overwrite", Type: Flag, Help: "Replaces a file that is there already. Without it, such a file aborts the step."},
 		),
 		Example: "{kind: move, file: inbox/orders.csv, to: archive/, next: done}",
 	},

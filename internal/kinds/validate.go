@@ -23,6 +23,16 @@ type Place struct {
 	faulty []string // the keys that have an error
 }
 
+// Part returns the place of one entry of a setting, such as an arrow under next. Its errors are this place's too.
+func (p *Place) Part(key, entry string, settings model.Value) *Place {
+	return &Place{ID: p.ID, Line: cmp.Or(settings.Line(), p.Line), Settings: settings, Report: func(d model.Diagnostic) {
+		if d.Field, d.Entry = key, entry; d.Severity == model.Error {
+			p.faulty = append(p.faulty, key)
+		}
+		p.Report(d)
+	}}
+}
+
 // Failed reports whether an error has been found here.
 func (p *Place) Failed() bool { return len(p.faulty) > 0 }
 

@@ -40,7 +40,7 @@ type Step struct {
 	Broken    bool // it has a fault
 
 	In    []*Arrow
-	Next  []*Arrow // taken on commit
+	Next  []*Arrow // taken on commit; an XOR's default comes last
 	Abort *Arrow   // taken on abort; without one, the level aborts
 
 	Retries    int           // further attempts after an abort
@@ -54,8 +54,10 @@ type Step struct {
 
 	Connection *Connection // of a SQL step
 	SQL        string
-	File, To   string // of a wait or a move
-	Text       string // of a message
+	Params     map[string]string // the values of the parameters that SQL names
+	File, To   string            // of a wait or a move: absolute, and ending in a slash where the file's do
+	Overwrite  bool              // a move may replace a file
+	Text       string            // of a message
 	Rows       *Excerpt
 
 	// Reads and Writes are the stores that the step itself touches, as far as can be told.
@@ -67,6 +69,7 @@ type Arrow struct {
 	From, To *Step
 	When     string // a condition, on an arrow out of an XOR; the arrow without one is the default
 	OnAbort  bool
+	Counted  []*Task // those whose rows When counts
 }
 
 // Loop gives a parameter each of its values: those listed, those of a store's column, or the paths of some files.
@@ -75,7 +78,7 @@ type Loop struct {
 	Values []string
 	Store  *Store
 	Column int
-	Files  string // a pattern
+	Files  string // an absolute pattern
 }
 
 // Excerpt is the few rows that a message shows.

@@ -6,15 +6,19 @@ import "strings"
 
 // Plan is a compiled scenario. One with faults holds everything that could be understood.
 type Plan struct {
-	Name      string
-	Dir       string            // the scenario's folder
-	Params    map[string]string // the values that it was compiled with
-	Stores    []*Store
-	Processes []*Process // in an order that the control flow allows
+	Name   string
+	Dir    string            // the scenario's folder
+	Params map[string]string // the values that it was compiled with
+	// LoopParams holds, for each parameter of a loop, its first value or a stand-in.
+	LoopParams map[string]string
+	Stores     []*Store
+	Processes  []*Process // in an order that the control flow allows
 	// Control is what was Drawn, or else the processes in a chain.
 	Control *Control
 	Drawn   bool
 	Binder  Binder
+
+	Purpose Purpose
 }
 
 // Process is one transaction. All its reads see the stores as they were before it.

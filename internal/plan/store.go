@@ -20,6 +20,8 @@ type Store struct {
 
 	// Target is set when the scenario writes the store. A target that does not exist yet is empty.
 	Target bool
+	// PerRound is set when a loop's parameter says where it is. The plan then has the place of one round.
+	PerRound bool
 
 	File *File
 
@@ -28,6 +30,11 @@ type Store struct {
 
 	Inline bool
 	Rows   []Row
+
+	// Floor is set on the copy of a store that a watermarked scan reads.
+	Floor *Floor
+	// Beside is set on a keeper of watermarks, which counts as empty while that store does not exist.
+	Beside *Store
 }
 
 // ColumnFormat says how a file spells one column.
