@@ -104,7 +104,7 @@ func connect(path, mode, begin string, patience time.Duration) (*sql.DB, error) 
 		return nil, err
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
-		RawQuery: fmt.Sprintf("mode=%s&_txlock=%s&_pragma=busy_timeout(%d)&_pragma=foreign_keys(1)", mode, begin, patience.Milliseconds())}
+		RawQuery: fmt.Sprintf("mode=%s&_txlock=%s&_pragma=busy_timeout(%d)&_pragma=foreign_keys(1)&_pragma=synchronous(1)", mode, begin, patience.Milliseconds())}
 	db, err := sql.Open("sqlite", address.String())
 	if err == nil {
 		db.SetMaxOpenConns(1)

@@ -64,7 +64,8 @@ func (s *Secrets) addAddress(text string) {
 
 func (s *Secrets) add(secret string) {
 	secret = strings.TrimSpace(strings.ToValidUTF8(secret, "\uFFFD"))
-	for _, spelling := range []string{secret, url.QueryEscape(secret), url.PathEscape(secret)} {
+	escaped := url.QueryEscape(secret)
+	for _, spelling := range []string{secret, escaped, strings.ReplaceAll(escaped, "+", "%20"), url.PathEscape(secret)} {
 		if spelling != "" && !slices.Contains(s.known, spelling) {
 			s.known, s.pattern = append(s.known, spelling), nil
 		}

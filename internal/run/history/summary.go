@@ -87,17 +87,6 @@ func (d *Detail) Totals() []Total {
 	return totals
 }
 
-// States gives each step that started one state, by path: running while any occurrence is, and else that of the last.
-func (d *Detail) States() map[string]State {
-	states := map[string]State{}
-	for _, step := range d.Steps {
-		if states[step.Path] != Running {
-			states[step.Path] = step.State
-		}
-	}
-	return states
-}
-
 // Brief words a duration in about three figures.
 func Brief(d time.Duration) string {
 	switch seconds := int(math.Round(d.Seconds())); {
