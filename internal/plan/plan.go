@@ -17,6 +17,7 @@ type Plan struct {
 	Control *Control
 	Drawn   bool
 	Binder  Binder
+	Goals   []*Goal
 
 	Purpose Purpose
 }
@@ -26,6 +27,8 @@ type Process struct {
 	ID, Label string
 	Tasks     []*Task  // every task after those that feed it
 	Writes    []*Write // in the order in which they apply
+	Gates     []*Task  // checks by which factors abort it
+	Limit     Limit
 }
 
 // Task is the operators that one shape of the drawing stands for.
@@ -54,6 +57,7 @@ type Exit struct {
 	Op      Op
 	Order   []SortKey // the keys that a sort handed down, if any
 	Readers []*Inlet  // none when the rows are dropped
+	Gauges  []*Inlet  // of the gates that measure its rows
 }
 
 // Class is a task's node type for the design measures.
