@@ -20,8 +20,11 @@ var benchmarks = []struct {
 	{"window", window},
 	{"edits", edits},
 	{"stepping", stepping},
+	{"runs", runs},
 	{"questions", questions},
+	{"controlnet", verifyingControl},
 	{"spin", spin},
+	{"control", control},
 }
 
 // setup is what every benchmark gets.

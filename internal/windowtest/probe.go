@@ -110,6 +110,7 @@ type Key byte
 // The keys.
 const (
 	Control Key = 37
+	H       Key = 43
 	Shift   Key = 50
 	Z       Key = 52
 	Left    Key = 113

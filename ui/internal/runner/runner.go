@@ -1,23 +1,24 @@
-// Package runner is the Run button: it runs the design, shows progress and can stop it.
+// Package runner is the Run button: it runs the design, shows progress, and can stop and resume it.
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"fyne.io/fyne/v2"
 
+	"millrace/internal/compile"
 	"millrace/internal/draw"
 	"millrace/internal/edit"
 	"millrace/internal/plan"
 	"millrace/internal/run"
-	"millrace/internal/words"
+	"millrace/internal/run/history"
+	"millrace/internal/run/refresh"
 	"millrace/model"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/newstore"
+	"millrace/ui/internal/runspanel"
 	"millrace/ui/internal/shell"
 )
 
@@ -28,10 +29,11 @@ type runner struct {
 	cancel   context.CancelFunc // nil unless a run is in progress
 	waiting  bool               // for the last edit to be compiled
 	asked    *model.Scenario    // what is to run then
+	resuming bool               // what was asked for is to go on with the last run
 	afterRun func()             // may be nil
-	results  *results
+	panel    *runspanel.Panel
 	worker   shell.Worker
-	opening  int             // of the scenario whose results are on show
+	opening  int             // of the scenario that was asked for
 	chosen   shell.Selection // when the run began
 }
 
@@ -40,7 +42,7 @@ func Install(s *shell.Shell) { install(s) }
 
 func install(s *shell.Shell) *runner {
 	r := &runner{shell: s, status: look.NewText("", look.Small, draw.Muted, look.Elided)}
-	r.status.Align, r.results = draw.Right, newResults(s)
+	r.status.Align = draw.Right
 	r.button = look.NewButton("play", "Run", func() {
 		if r.cancel != nil {
 			r.stop()
@@ -51,17 +53,15 @@ func install(s *shell.Shell) *runner {
 	s.RightTools = append(s.RightTools, look.Sized(160, 0, r.status), look.Sized(80, 0, r.button))
 	s.Commands = append(s.Commands,
 		&shell.Command{Menu: "Run", Title: "Run", Gap: true, Shortcut: shell.Key(fyne.KeyR, 0), Run: r.start},
-		&shell.Command{Menu: "Run", Title: "Stop", Shortcut: shell.Key(fyne.KeyPeriod, 0), Run: r.stopAll, ForNets: true})
+		&shell.Command{Menu: "Run", Title: "Stop", Shortcut: shell.Key(fyne.KeyPeriod, 0), Run: r.stopAll, ForNets: true},
+		&shell.Command{Menu: "Run", Title: "Resume the last run", Shortcut: shell.Key(fyne.KeyU, 0), Run: r.resume})
+	r.panel = runspanel.New(s, runspanel.Actions{Stop: r.stop, Resume: r.resume, Say: r.status.Set})
 	s.OnEdit(func() {
 		r.waiting = r.waiting && r.opening == s.Opening() && edit.SameMeaning(r.asked, s.Scenario())
-		if r.opening != s.Opening() {
-			r.opening = s.Opening()
-			r.results.show(nil, nil, "")
-		}
 	})
 	s.OnDesign(func() {
 		if r.waiting {
-			r.start()
+			r.ask(r.resuming)
 		}
 	})
 	s.OnCounts(func() {
@@ -87,13 +87,17 @@ func (r *runner) stop() {
 	}
 }
 
-func (r *runner) start() {
+func (r *runner) start()  { r.ask(false) }
+func (r *runner) resume() { r.ask(true) }
+
+// ask runs the design as soon as it is compiled, or says why it cannot run.
+func (r *runner) ask(resume bool) {
 	if r.shell.RulesFile() != nil {
 		r.shell.Notify("Rules can be studied and measured. Only a scenario can run.")
 		return
 	}
 	s, design := r.shell, r.shell.Design()
-	r.asked = s.Scenario()
+	r.asked, r.opening, r.resuming = s.Scenario(), s.Opening(), resume
 	if r.waiting = r.cancel == nil && !s.IsCurrent(design); r.waiting || r.cancel != nil {
 		return
 	}
@@ -112,24 +116,59 @@ func (r *runner) start() {
 		s.Notify("Save the scenario first (File > Save): its results go beside its file.")
 		return
 	}
+	if resume {
+		r.prepareToResume(design)
+	} else {
+		r.launch(design, design.Plan, false)
+	}
+}
+
+// prepareToResume compiles the design with the parameters of the unfinished run, which a command may have set.
+func (r *runner) prepareToResume(design *shell.Design) {
+	s := r.shell
+	r.worker.Start(func(ctx context.Context) func() {
+		before, err := run.Unfinished(design.Scenario.Path())
+		if err != nil {
+			return func() { s.Notify(look.Sentence(err.Error())) }
+		}
+		result := compile.Scenario(ctx, design.Scenario, compile.Options{Params: before.Params, Sources: s.Sources})
+		return func() {
+			for _, d := range result.Diagnostics {
+				if d.Severity == model.Error {
+					s.Notify("With the last run's parameters the design has an error. " + look.Explain(d))
+					return
+				}
+			}
+			r.launch(design, result.Plan, true)
+		}
+	})
+}
+
+func (r *runner) launch(design *shell.Design, p *plan.Plan, resume bool) {
+	s := r.shell
 	ctx, cancel := context.WithCancel(context.Background())
 	r.setRunning(cancel)
-	s.SetCounts(nil)
-	r.status.Set("Starting…", draw.Muted)
-	r.chosen = s.Selection()
+	r.panel.Begin(design)
+	r.status.Set("Running…", draw.Muted)
+	if r.chosen = s.Selection(); p.Drawn {
+		s.ShowPanel(runspanel.Title)
+	}
+	options := run.Options{Resume: resume, Progress: func(progress run.Progress) {
+		fyne.Do(func() {
+			if r.panel.Progress(progress); ctx.Err() == nil {
+				r.status.Set(describe(progress), draw.Muted)
+			}
+		})
+	}}
 	r.worker.Start(func(context.Context) func() {
-		report := &run.Report{Status: run.Aborted, Err: errFault} // stands if the run panics, which the worker survives
+		outcome := &refresh.Outcome{Report: &run.Report{Status: run.Aborted, Err: errFault}} // stands if the run panics, which the worker survives
 		defer func() {
 			cancel()
-			fyne.Do(func() { r.finish(design, report) })
+			fyne.Do(func() { r.finish(design, outcome) })
 		}()
-		report = run.Run(ctx, design.Plan, run.Options{Progress: func(p run.Progress) {
-			fyne.Do(func() {
-				if ctx.Err() == nil {
-					r.status.Set(describe(p), draw.Muted)
-				}
-			})
-		}})
+		outcome = refresh.Run(ctx, design.Scenario, p, options, func(n int, step history.Step) {
+			fyne.Do(func() { r.panel.Step(n, step) })
+		})
 		return nil
 	})
 }
@@ -149,81 +188,4 @@ func describe(p run.Progress) string {
 		text += fmt.Sprintf(" · %d%%", p.Rows*100/p.Estimate)
 	}
 	return text
-}
-
-func (r *runner) finish(design *shell.Design, report *run.Report) {
-	s := r.shell
-	r.setRunning(nil)
-	if then := r.afterRun; then != nil {
-		r.afterRun = nil
-		defer then()
-	}
-	current := s.IsCurrent(design)
-	if current {
-		s.SetCounts(report.Rows)
-	}
-	// The user may have gone on working, and must not be pulled away.
-	undisturbed, failure := current && s.Selection() == r.chosen, ""
-	switch report.Status {
-	case run.Committed:
-		r.status.Set(written(design.Plan, report), draw.Success)
-		if undisturbed {
-			r.showTarget(design.Plan)
-		}
-	case run.Cancelled:
-		r.status.Set("Stopped", draw.Muted)
-		s.Notify("The run was stopped. " + aftermath(report))
-	default:
-		r.status.Set("The run failed", draw.Danger)
-		if failure = design.Explain(report.Err); !errors.Is(report.Err, errFault) {
-			failure += "\n" + aftermath(report)
-		}
-		if abort, ok := errors.AsType[*plan.Abort](report.Err); ok && undisturbed {
-			s.Select(shell.Selection{ID: abort.Task})
-		}
-		s.ShowPanel(panelTitle)
-	}
-	if s.Opening() == design.Opening || failure != "" {
-		r.results.show(design, report, failure)
-	}
-}
-
-func written(p *plan.Plan, report *run.Report) string {
-	rows, targets := int64(0), map[*plan.Store]bool{}
-	for _, t := range report.Tallies(p) {
-		if len(t.Task.Writes) > 0 {
-			rows, targets[t.Task.Writes[0].Store] = rows+t.Out, true
-		}
-	}
-	return words.Count(rows, "row") + " to " + words.Count(len(targets), "target")
-}
-
-func aftermath(report *run.Report) string {
-	committed := 0
-	for _, process := range report.Processes {
-		if process.Partly {
-			return "It failed while committing, so some targets may have changed."
-		}
-		if process.Status == run.Committed {
-			committed++
-		}
-	}
-	if committed == 0 {
-		return "No target was changed."
-	}
-	return words.Count(committed, "process") + " had already committed; the rest changed nothing."
-}
-
-// showTarget shows the rows of the chosen target, else of the one that the process on show wrote most to.
-func (r *runner) showTarget(p *plan.Plan) {
-	s := r.shell
-	if store := p.Store(s.Selection().ID); store == nil || !store.Target {
-		at := slices.IndexFunc(p.Processes, func(process *plan.Process) bool { return process.ID == s.Selection().Process })
-		if at < 0 || len(p.Processes[at].Writes) == 0 {
-			return
-		}
-		rows := func(w *plan.Write) int64 { return s.Counts()[w.Task.ID][plan.Main] }
-		s.Select(shell.Selection{ID: slices.MaxFunc(p.Processes[at].Writes, func(a, b *plan.Write) int { return cmp.Compare(rows(a), rows(b)) }).Store.ID})
-	}
-	s.ShowPanel("Data")
 }

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"millrace/internal/run"
+	"millrace/internal/run/refresh"
 	"millrace/model"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/shell"
@@ -40,6 +41,7 @@ func TestQuittingStopsARunAndWaitsForIt(t *testing.T) {
 	quit, stopped := false, false
 	s, r := open(t, func() { quit = true })
 	r.setRunning(func() { stopped = true })
+	r.panel.Begin(s.Design())
 	s.Quit()
 	for _, o := range test.LaidOutObjects(s.Window.Canvas().Overlays().Top()) {
 		if button, ok := o.(*look.Button); ok && button.Label == "Stop and quit" {
@@ -49,7 +51,7 @@ func TestQuittingStopsARunAndWaitsForIt(t *testing.T) {
 	if quit || !stopped {
 		t.Fatalf("quit: %t, stopped: %t", quit, stopped)
 	}
-	if r.finish(s.Design(), &run.Report{Status: run.Cancelled}); !quit {
+	if r.finish(s.Design(), &refresh.Outcome{Report: &run.Report{Status: run.Cancelled}}); !quit {
 		t.Error("the window stayed open after the run")
 	}
 }
