@@ -12,6 +12,7 @@ import (
 	"millrace/ui/internal/netexport"
 	"millrace/ui/internal/netview"
 	"millrace/ui/internal/outline"
+	"millrace/ui/internal/perspectivepanel"
 	"millrace/ui/internal/problems"
 	"millrace/ui/internal/refactor"
 	"millrace/ui/internal/rowstory"
@@ -37,5 +38,6 @@ var parts = []func(*shell.Shell){
 	metricspanel.Install,
 	advicepanel.Install,
 	runner.Install,
+	perspectivepanel.Install,
 	refactor.Install,
 }

@@ -52,6 +52,7 @@ func commands() []*cobra.Command {
 		lineageCommand(),
 		impactCommand(),
 		definitionCommand(),
+		perspectivesCommand(),
 		simulateCommand(),
 		whyCommand(),
 		verifyCommand(),
@@ -60,6 +61,7 @@ func commands() []*cobra.Command {
 		previewCommand(),
 		runCommand(),
 		historyCommand(),
+		watermarksCommand(),
 		exportCommand(),
 		examplesCommand(),
 	}

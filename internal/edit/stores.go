@@ -63,6 +63,7 @@ func AddConnection(s *model.Scenario) (*model.Scenario, string) {
 
 // DeleteStore removes a store and leaves the tasks that used it without one. Its data is not touched.
 func DeleteStore(s *model.Scenario, id string) *model.Scenario {
+	s = unmention(s, plan.Party{Sort: plan.AStore, ID: id})
 	for _, process := range Get(s, "processes").Entries() {
 		s = forget(s, []string{"processes", process.Key, "tasks"}, "store", id)
 	}

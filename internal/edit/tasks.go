@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"millrace/internal/kinds"
+	"millrace/internal/plan"
 	"millrace/model"
 )
 
@@ -62,6 +63,7 @@ func addProcess(s *model.Scenario) (*model.Scenario, string) {
 
 // DeleteProcess removes a process, its tasks and the steps that run it.
 func DeleteProcess(s *model.Scenario, process string) *model.Scenario {
+	s = unmention(s, plan.Party{Sort: plan.AProcess, ID: process})
 	s = DeleteNotes(dropRunners(s, process), process, Keys(Notes(s, process))...)
 	return DeleteTasks(s, process, Keys(Tasks(s, process))...).Set(model.Value{}, "processes", process)
 }

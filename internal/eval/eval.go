@@ -106,7 +106,7 @@ func runTask(ctx context.Context, task *plan.Task, stores *Stores, exits map[*pl
 		case *plan.Inlet:
 			circuit.Feed(op, exits[op.From])
 		case *plan.Scan:
-			records, err := stores.Read(ctx, op.Store, op.Columns)
+			records, err := stores.Scan(ctx, op, 0)
 			if err != nil {
 				return nil, Blame(ctx, task, err)
 			}

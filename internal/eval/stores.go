@@ -12,6 +12,8 @@ import (
 type Stores struct {
 	world   World
 	changes []change
+	// readings move the watermarks.
+	readings []reading
 }
 
 type change struct {
@@ -27,7 +29,10 @@ func (s *Stores) World() World { return s.world }
 
 // Commit returns the stores after the writes of a process. The error is a *plan.Abort or the context's.
 func (s *Stores) Commit(ctx context.Context, process *plan.Process, pending map[*plan.Write][]plan.Row) (*Stores, error) {
-	after := &Stores{s.world, slices.Clone(s.changes)}
+	after := &Stores{s.world, slices.Clone(s.changes), slices.Clip(s.readings)}
+	for _, scan := range process.KeptScans() {
+		after.readings = append(after.readings, reading{scan, s})
+	}
 	for _, write := range process.Writes {
 		if write.IsKeyed() {
 			if err := after.checkReadable(ctx, write); err != nil {

@@ -11,6 +11,7 @@ var input = &Kind{
 	Settings: []Setting{
 		{Key: "store", Label: "Store", Type: StoreName, Required: true, Help: "The store to read."},
 		{Key: "line", Label: "Position", Type: NewColumn, Help: "A column to hold the row's position among the store's rows, from 1."},
+		{Key: "watermark", Label: "Only new rows, by", Type: Column, Of: StoreSide, Help: "A column that never falls, such as an id or a time of change. Each run then reads only the rows that no committed run has read."},
 	},
 	Exits:   []Exit{mainExit, {"error", "Error", "Rows that cannot be read, as `line` (from the top of the file), `raw` and `error`. When it is unused, such a row aborts the process."}},
 	Example: "{kind: input, store: orders}",
@@ -27,7 +28,9 @@ func lowerInput(t *Task) {
 		t.refuse("line", store.ID+" already has a column "+position, "Give the position another name.")
 		position = ""
 	}
-	rows := flow.Of(plan.NewScan(store, store.Schema.Visible(), position, t.isUsed("error")))
+	scan := plan.NewScan(store, store.Schema.Visible(), position, t.isUsed("error"))
+	scan.Mark = watermarkOf(t, store)
+	rows := flow.Of(scan)
 	if !t.isUsed("error") {
 		t.exit(plan.Main, rows)
 		return
@@ -37,4 +40,19 @@ func lowerInput(t *Task) {
 	good, bad := rows.Split(expr.Must("IS NULL", rows.Last()))
 	t.exit(plan.Main, good.Project(outputs[:len(outputs)-errorColumns]))
 	t.exit("error", bad.Project(outputs[len(outputs)-errorColumns:]))
+}
+
+// watermarkOf leaves it to the compiler to say where the mark is kept, once the writes of the process are known.
+func watermarkOf(t *Task, store *plan.Store) *plan.Watermark {
+	if t.Offer[StoreSide] = store.Schema; !t.has("watermark") {
+		return nil
+	}
+	at := t.column("watermark", t.get("watermark"), t.get("watermark").Text(), store.Schema)
+	if at < 0 {
+		return nil
+	}
+	if column := store.Schema[at]; column.Type.Kind == expr.Bool {
+		t.refuse("watermark", column.Name+" is true or false, so it cannot tell new rows from old", "Choose an id, a date or a time of change.")
+	}
+	return &plan.Watermark{Column: at, Task: t.ID, Source: store.ID}
 }

@@ -70,6 +70,11 @@ func (b *builder) read(to int32, how How, e expr.Expr, in relation) {
 		b.link(to, how, in.columns[column.Index])
 		return
 	}
+	if constant, ok := e.(*expr.Constant); ok {
+		if values, ofLoop := b.setting.params[constant.Param]; ofLoop {
+			b.link(to, max(how, Feeds), values)
+		}
+	}
 	call, _ := e.(*expr.Call)
 	operands := expr.Operands(e)
 	for i, operand := range operands {
@@ -100,6 +105,10 @@ func (b *builder) scan(op *plan.Scan) relation {
 	state := store.state()
 	b.at.inputs = append(b.at.inputs, input{port: state})
 	out := relation{plan.Pick(state.columns, op.Columns), state.rows}
+	if op.Mark != nil {
+		marked := textf("new by %s", op.Schema().Ref(op.Mark.Column))
+		out.rows = b.annotate(b.add(Decides, state.rows, out.columns[op.Mark.Column]), condition, "", marked)
+	}
 	var fallible []int32
 	for i, n := range out.columns {
 		if op.Schema()[i].Type.Kind != expr.Text {

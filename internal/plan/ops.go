@@ -48,6 +48,8 @@ type Scan struct {
 	// Lenient adds line (int), raw (text) and error (text), which are NULL for a good record. A bad record
 	// has NULL in all chosen columns. Without it, a bad record aborts.
 	Lenient bool
+	// Mark, when not nil, leaves out the records that were loaded before. The position then counts the others.
+	Mark *Watermark
 }
 
 // NewScan reads some columns of a store.
@@ -59,7 +61,7 @@ func NewScan(store *Store, columns []int, position string, lenient bool) *Scan {
 	if lenient {
 		schema = append(schema, Column{Name: "line", Type: expr.IntType}, Column{Name: "raw", Type: expr.TextType}, Column{Name: "error", Type: expr.TextType})
 	}
-	return &Scan{node{schema: schema}, store, columns, position, lenient}
+	return &Scan{node{schema: schema}, store, columns, position, lenient, nil}
 }
 
 // Values is constant rows. It has at least one column.

@@ -33,6 +33,23 @@ func Kinds() string {
 	}
 	page.WriteString("\n## Stores\n\nA store has one of `file`, `connection` and `rows`. See also [files](files.md) and [databases](databases.md).\n\n" + settingsTable(kinds.StoreSettings) +
 		"\nA column in its long form:\n\n" + settingsTable(kinds.ColumnSettings) + "\n## Connections\n\n" + settingsTable(kinds.ConnectionSettings))
+	page.WriteString("\n## Stakeholders\n\nThese three sections say why a design is as it is; see [perspectives](perspectives.md).\n\n" + settingsTable(kinds.StakeholderSettings) +
+		"\n## Concepts\n\n" + settingsTable(kinds.ConceptSettings) + "\n## Roles\n\nA role has exactly one of the first four settings.\n\n" + settingsTable(kinds.RoleSettings))
+	return page.String()
+}
+
+// Steps returns the page on the steps of a control flow.
+func Steps() string {
+	var page strings.Builder
+	page.WriteString(generated + "# Steps of a control flow\n\n" +
+		"Every step has a `kind`, and may have a `label` and a `note`. [The scenario file](scenario.md#control) says how they fit together.\n" +
+		"A setting in **bold** is required.\n\n| Kind | What it does |\n|---|---|\n")
+	for _, kind := range kinds.AllSteps {
+		page.WriteString(row("[`"+kind.Name+"`](#"+kind.Name+")", strings.SplitAfter(kind.Help, ". ")[0]))
+	}
+	for _, kind := range kinds.AllSteps {
+		fmt.Fprintf(&page, "\n## %s\n\n%s In the palette: %s.\n\n```yaml\n%s\n```\n\n%s", kind.Name, kind.Help, kind.Title, kind.Example, settingsTable(kind.Settings))
+	}
 	return page.String()
 }
 

@@ -10,6 +10,8 @@ import (
 // schema is the part of JSON Schema (draft 7) that the scenario file needs.
 type schema struct {
 	Dialect     string             `json:"$schema,omitempty"`
+	Ref         string             `json:"$ref,omitempty"`
+	Definitions map[string]*schema `json:"definitions,omitempty"`
 	Title       string             `json:"title,omitempty"`
 	Description string             `json:"description,omitempty"`
 	Type        []string           `json:"type,omitempty"`
@@ -47,6 +49,13 @@ func object(settings ...[]kinds.Setting) *schema {
 
 func schemaOf(setting kinds.Setting) *schema {
 	switch {
+	case setting.Type == kinds.Steps:
+		return mapOf(&schema{Ref: "#/definitions/step"})
+	case setting.Type == kinds.NextSteps:
+		return &schema{AnyOf: []*schema{listOf(scalar()), scalar()}}
+	case setting.Type == kinds.Branches:
+		branch := &schema{AnyOf: []*schema{object(kinds.BranchSettings), scalar()}}
+		return &schema{AnyOf: []*schema{listOf(branch), branch}}
 	case setting.Type == kinds.Nested:
 		return object(setting.Fields)
 	case setting.Type == kinds.Flag || slices.Contains(setting.Choices, "true"):
@@ -57,6 +66,8 @@ func schemaOf(setting kinds.Setting) *schema {
 		return &schema{Type: []string{"integer"}}
 	case setting.Key == "columns" && setting.Type == kinds.Custom:
 		return mapOf(&schema{AnyOf: []*schema{{Type: []string{"string"}}, object(kinds.ColumnSettings)}})
+	case setting.Type == kinds.Custom && setting.Fields != nil:
+		return &schema{AnyOf: []*schema{listOf(object(setting.Fields)), object(setting.Fields)}}
 	case setting.Type == kinds.Custom:
 		return listOf(&schema{AnyOf: []*schema{listOf(scalar()), scalar()}})
 	case setting.IsMapping():
@@ -67,16 +78,21 @@ func schemaOf(setting kinds.Setting) *schema {
 	return scalar()
 }
 
-// Schema returns the JSON Schema of a scenario file, for editors.
-func Schema() ([]byte, error) {
-	task := &schema{Type: []string{"object"}, Required: []string{"kind"}, Properties: map[string]*schema{"kind": {Enum: kinds.Names()}}}
-	for _, kind := range kinds.All {
+// oneOf is a task or a step, whose kind says which settings it has.
+func oneOf(all []*kinds.Kind, names []string) *schema {
+	part := &schema{Type: []string{"object"}, Required: []string{"kind"}, Properties: map[string]*schema{"kind": {Enum: names}}}
+	for _, kind := range all {
 		named, settings := &schema{Enum: []string{kind.Name}, Description: kind.Help}, object(kind.Settings, kinds.Common)
 		settings.Properties["kind"] = named
-		task.AllOf = append(task.AllOf, &schema{If: &schema{Required: task.Required, Properties: map[string]*schema{"kind": named}}, Then: settings})
+		part.AllOf = append(part.AllOf, &schema{If: &schema{Required: part.Required, Properties: map[string]*schema{"kind": named}}, Then: settings})
 	}
+	return part
+}
+
+// Schema returns the JSON Schema of a scenario file, for editors.
+func Schema() ([]byte, error) {
 	process := object(kinds.Common)
-	process.Properties["tasks"] = mapOf(task)
+	process.Properties["tasks"] = mapOf(oneOf(kinds.All, kinds.Names()))
 	group := object(kinds.Common)
 	group.Properties["tasks"] = &schema{AnyOf: []*schema{listOf(scalar()), scalar()}}
 	process.Properties["notes"], process.Properties["groups"] = mapOf(scalar()), mapOf(group)
@@ -93,6 +109,11 @@ func Schema() ([]byte, error) {
 		"processes":   mapOf(process),
 		"layout":      mapOf(&schema{}),
 	}
+	root.Properties["stakeholders"] = mapOf(object(kinds.StakeholderSettings, kinds.Common))
+	root.Properties["concepts"] = mapOf(object(kinds.ConceptSettings, kinds.Common))
+	root.Properties["roles"] = mapOf(object(kinds.RoleSettings, kinds.Common))
+	root.Properties["control"] = schemaOf(kinds.Setting{Type: kinds.Steps})
+	root.Definitions = map[string]*schema{"step": oneOf(kinds.AllSteps, kinds.StepNames())}
 	text, err := json.MarshalIndent(root, "", " ")
 	return append(text, '\n'), err
 }

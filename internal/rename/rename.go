@@ -13,6 +13,7 @@ import (
 	"millrace/internal/edit"
 	"millrace/internal/expr"
 	"millrace/internal/kinds"
+	"millrace/internal/mention"
 	"millrace/internal/plan"
 	"millrace/internal/words"
 	"millrace/model"
@@ -27,9 +28,12 @@ type Result struct {
 
 // Names lists what people call the changed stores and tasks.
 func (r Result) Names() string {
-	names := make([]string, len(r.Changed))
+	names, mentions := make([]string, len(r.Changed)), mention.All(r.Scenario)
 	for i, id := range r.Changed {
 		names[i] = cmp.Or(edit.Name(r.Scenario, id), id)
+		if at := slices.IndexFunc(mentions, func(m mention.Mention) bool { return m.ID == id }); at >= 0 {
+			names[i] = mentions[at].Label
+		}
 	}
 	return words.List(names, "and")
 }
@@ -69,6 +73,7 @@ func Column(ctx context.Context, scenario *model.Scenario, options compile.Optio
 		return Result{}, err
 	}
 	r.removeIdleRenamings()
+	r.followRoles()
 	return r.Result, nil
 }
 
@@ -86,6 +91,7 @@ func (r *renaming) walk(id string) error {
 			}
 		}
 	}
+	r.followMentions()
 	return r.verify()
 }
 

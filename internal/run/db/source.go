@@ -102,11 +102,11 @@ func (s *source) findTable() error {
 
 func (s *source) open(columns []int) (err error) {
 	if s.store.Query != "" {
-		if s.rows, err = s.query(s.ctx, s.store.Query); err != nil {
+		if s.rows, err = s.query(s.ctx, s.flooredQuery()); err != nil {
 			return err
 		}
 		s.found = s.rows.columns()
-	} else if s.estimate != "" {
+	} else if s.estimate != "" && s.store.Floor == nil {
 		name := s.tableSQL(s.table)
 		count, err := s.scalar(s.ctx, fill(s.estimate, "{hex}", hex.EncodeToString([]byte(name)), "{name}", hex.EncodeToString([]byte(s.table.name))))
 		if err != nil {
@@ -154,7 +154,7 @@ func (s *source) selectColumns(columns []column) (positions []int, err error) {
 		}
 		items, positions = append(items[:i], item), append(positions, i)
 	}
-	if s.rows, err = s.query(s.ctx, "SELECT "+strings.Join(items, ", ")+" FROM "+s.tableSQL(s.table)); err != nil {
+	if s.rows, err = s.query(s.ctx, "SELECT "+strings.Join(items, ", ")+" FROM "+s.tableSQL(s.table)+s.where(s.found)); err != nil {
 		return nil, err
 	}
 	for i, c := range columns {

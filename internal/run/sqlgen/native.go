@@ -33,6 +33,9 @@ func (f Found) Natural() expr.Type {
 
 const zoned = "TIMESTAMP WITH TIME ZONE"
 
+// IsZoned reports whether the column compares with a plain time by the session's zone.
+func (f Found) IsZoned() bool { return f.Type == zoned }
+
 // Schema returns the natural columns for those found.
 func Schema(found []Found) plan.Schema {
 	schema := make(plan.Schema, len(found))

@@ -101,7 +101,7 @@ func (in *Instance) mostWanted(scan *plan.Scan, limits Limits) (most int) {
 // snapshot reads a place's store. One that cannot be read at all is a single unreadable token.
 func (in *Instance) snapshot(ctx context.Context, place *Place, limit int) ([]cpn.Token, error) {
 	c := in.colours[place.ID]
-	records, err := in.before.ReadFirst(ctx, place.scan.Store, place.scan.Columns, limit)
+	records, err := in.before.Scan(ctx, place.scan, limit)
 	if err != nil {
 		abort, err := asAbort(eval.Blame(ctx, place.scanner, err))
 		c.lost = true

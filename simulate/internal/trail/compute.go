@@ -106,7 +106,7 @@ func (n *Node) keep(wanted func(at int, row plan.Row) bool) {
 }
 
 func (g *Graph) scan(ctx context.Context, n *Node, op *plan.Scan, stores *eval.Stores, keeps func(int, plan.Row) bool) {
-	records, err := stores.Read(ctx, op.Store, op.Columns)
+	records, err := stores.Scan(ctx, op, 0)
 	if err != nil {
 		g.fail(n, eval.Blame(ctx, n.Task, err))
 	}

@@ -1,4 +1,4 @@
-// Package inspector is the pane that edits whatever is chosen: a task, a store, a connection or the process.
+// Package inspector is the pane that edits whatever is chosen: a task, a step, an arrow, a store, a connection or the process.
 package inspector
 
 import (
@@ -19,8 +19,9 @@ import (
 // page is the form of one thing.
 type page struct {
 	icon, title, about string
-	help               string // a tip on the title
-	id, connection     string // whose diagnostics it shows
+	help               string                      // a tip on the title
+	id, connection     string                      // whose diagnostics it shows
+	only               func(model.Diagnostic) bool // if set, picks among them
 	path               []string
 	fields             []field
 	actions            []fyne.CanvasObject // beside the title
@@ -59,6 +60,7 @@ type inspector struct {
 	explorer  shell.Worker // of what a file or a database offers
 	picks     int          // numbers the undo steps that later edits join
 	typedIn   fyne.Focusable
+	gauge     gauge
 }
 
 // Install adds the pane.
@@ -73,6 +75,7 @@ func install(s *shell.Shell) *inspector {
 		}
 	})
 	s.OnDesign(in.showResults)
+	in.installMarks()
 	s.Commands = append(s.Commands, &shell.Command{Menu: "Edit", Gap: true, Title: "Go to the settings", Shortcut: shell.Key(fyne.KeyReturn, 0), Run: func() {
 		if len(in.page.fields) > 0 {
 			in.focus(in.page.fields[0].key)
@@ -94,7 +97,12 @@ func install(s *shell.Shell) *inspector {
 
 func (in *inspector) choosePage() page {
 	s, selection := in.shell.Scenario(), in.shell.Selection()
+	if p, found := in.wayPage(selection); found {
+		return p
+	}
 	switch path := edit.Path(s, selection.ID); {
+	case edit.Step(s, selection.ID).Shape() != model.Absent:
+		return in.stepPage(selection.ID)
 	case selection.Reader != "" && path != nil:
 		return in.arrowPage(selection)
 	case path != nil && path[0] == "stores":
@@ -103,6 +111,8 @@ func (in *inspector) choosePage() page {
 		return in.taskPage(path[1], selection.ID)
 	case edit.Get(s, "connections", selection.Connection).Shape() != model.Absent:
 		return in.connectionPage(selection.Connection)
+	case in.shell.OnControl():
+		return in.levelPage(selection.Process)
 	}
 	return in.processPage(selection.Process)
 }
@@ -115,7 +125,7 @@ func (in *inspector) build() {
 	in.explorer.Cancel()
 	in.slots = nil
 	in.page, in.shown = in.choosePage(), in.shell.Scenario()
-	if in.page.id != "" || in.page.connection != "" {
+	if in.page.path != nil {
 		in.page.fields = append(in.page.fields, in.strays(in.page)...)
 	}
 	title := look.Row(8, look.Pad(2, 0, look.Symbol(in.page.icon, draw.Accent)), look.Grow(look.Hint(look.NewText(in.page.title, look.Bold, draw.Ink, look.Elided), in.page.help)))
@@ -137,13 +147,21 @@ func (in *inspector) build() {
 	in.showResults()
 }
 
+// scenario is the one in which the page's path holds. Editing a step of the implied chain writes that down.
+func (in *inspector) scenario() *model.Scenario {
+	if edit.IsControl(in.page.id) {
+		return edit.WriteControl(in.shell.Scenario())
+	}
+	return in.shell.Scenario()
+}
+
 func (in *inspector) control(f *field) fyne.CanvasObject {
 	path := f.path
 	if path == nil {
 		path = append(slices.Clone(in.page.path), f.key)
 	}
-	f.control = f.edit(edit.Get(in.shell.Scenario(), path...), func(v model.Value, typing bool) {
-		before := in.shell.Scenario()
+	f.control = f.edit(edit.Get(in.scenario(), path...), func(v model.Value, typing bool) {
+		before := in.scenario()
 		next, step := before.Set(v, path...), ""
 		if f.follow != nil {
 			next = f.follow(next, edit.Get(before, path...), v)

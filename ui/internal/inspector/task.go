@@ -38,6 +38,8 @@ func (in *inspector) taskPage(process, id string) page {
 		f := field{key: setting.Key, label: setting.Label, help: setting.Help, edit: t.editor(setting), status: t.status(setting), action: t.pairer(setting)}
 		f.reshapes = slices.ContainsFunc(kind.Settings, func(other kinds.Setting) bool { return other.When.Key == setting.Key })
 		switch {
+		case setting.Key == "watermark":
+			f.status = t.markStatus
 		case setting.IsArrow():
 			arrows = append(arrows, f)
 			continue
@@ -53,7 +55,7 @@ func (in *inspector) taskPage(process, id string) page {
 	return p
 }
 
-var editedElsewhere = []string{"kind", "tasks", "notes", "groups"}
+var editedElsewhere = []string{"kind", "tasks", "notes", "groups", "control"}
 
 // strays offers to remove the keys that a form has no field for, such as misspelt ones.
 func (in *inspector) strays(p page) []field {

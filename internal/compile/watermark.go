@@ -1,0 +1,110 @@
+package compile
+
+import (
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"millrace/internal/kinds"
+	"millrace/internal/plan"
+	"millrace/model"
+)
+
+// placeMarks says where each watermark of a process is kept, and under which round.
+func (c *compiler) placeMarks(process *processEntry) {
+	for _, task := range process.tasks {
+		scan := task.Plan.MarkedScan()
+		if scan == nil {
+			continue
+		}
+		scan.Mark.Round = c.roundOf(process, task)
+		home := homeOf(task.Plan, process.Writes)
+		if home == nil {
+			continue
+		}
+		if scan.Mark.KeepWith(home); home.Mode == plan.Replace {
+			task.Warn("watermark", "replaced-increment", "this reads only new rows, and "+home.Task.ID+" replaces "+home.Store.ID+" with them, so earlier rows are lost",
+				"Let it append or upsert, unless "+home.Store.ID+" is meant to hold one batch.")
+		}
+	}
+}
+
+// homeOf chooses the write that a task's mark commits with: by preference one that its rows reach by main exits,
+// then one that they reach at all, one that keeps earlier rows, and one to a database.
+func homeOf(task *plan.Task, writes []*plan.Write) (home *plan.Write) {
+	byMain, byAny := map[*plan.Task]bool{}, map[*plan.Task]bool{}
+	follow(task, byMain, true)
+	follow(task, byAny, false)
+	best := -1
+	for _, write := range writes {
+		score := 0
+		for _, merit := range []bool{byMain[write.Task], byAny[write.Task], write.Mode != plan.Replace, write.Store.Connection != nil} {
+			if score *= 2; merit {
+				score++
+			}
+		}
+		if score > best {
+			home, best = write, score
+		}
+	}
+	return home
+}
+
+func follow(task *plan.Task, reached map[*plan.Task]bool, mainOnly bool) {
+	if reached[task] {
+		return
+	}
+	reached[task] = true
+	for _, exit := range task.Exits {
+		if !mainOnly || exit.Port == plan.Main {
+			for _, reader := range exit.Readers {
+				follow(reader.Task, reached, mainOnly)
+			}
+		}
+	}
+}
+
+// roundOf spells the parameters that choose which rows a task stands for: those in its store's location, and those of
+// loops which the process uses. One mark for all their values would skip rows.
+func (c *compiler) roundOf(process *processEntry, task *taskEntry) string {
+	chosen, used := map[string]bool{}, map[string]bool{}
+	paramsIn(c.storeOf(task).place.Settings, chosen)
+	for _, other := range process.tasks {
+		paramsIn(other.Settings, used)
+		if store := c.storeOf(other); store != nil && !other.isOutput() {
+			paramsIn(store.place.Settings, used)
+		}
+	}
+	kinds.EachStep(c.root, func(_ []string, _ string, step model.Entry) {
+		if name := step.Value.Get("for").Get("param").Text(); used[name] {
+			chosen[name] = true
+		}
+	})
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(chosen)) {
+		value := c.env.Params[name]
+		if relative, err := filepath.Rel(c.Plan.Dir, value); err == nil { // so that the scenario's folder can move
+			value = filepath.ToSlash(relative)
+		}
+		parts = append(parts, name+"="+value)
+	}
+	return strings.Join(parts, ", ")
+}
+
+var paramUse = regexp.MustCompile(`\$\{([^}]*)\}|(?i:\bparam)\s*\(\s*'([^']*)'`)
+
+func paramsIn(settings model.Value, names map[string]bool) {
+	for _, match := range paramUse.FindAllStringSubmatch(settings.Text(), -1) {
+		names[match[1]+match[2]] = true
+	}
+	for _, item := range settings.Items() {
+		paramsIn(item, names)
+	}
+	for _, entry := range settings.Entries() {
+		if entry.Value.Shape() != model.Scalar || entry.Key != "note" && entry.Key != "label" {
+			paramsIn(entry.Value, names)
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package eval
+
+import (
+	"context"
+
+	"millrace/internal/plan"
+	"millrace/internal/watermark"
+)
+
+// reading is a watermarked scan of a process that has committed, and the stores that it saw.
+// The mark that it left is worked out only if the task runs again.
+type reading struct {
+	scan *plan.Scan
+	saw  *Stores
+}
+
+// Scan returns the records that a scan gives: no more than limit, unless that is 0.
+func (s *Stores) Scan(ctx context.Context, scan *plan.Scan, limit int) ([]plan.Record, error) {
+	if scan.Mark == nil || scan.Mark.Keeper == nil {
+		return s.ReadFirst(ctx, scan.Store, scan.Columns, limit)
+	}
+	records, _, err := s.sift(ctx, scan)
+	if limit > 0 && limit < len(records) {
+		records = records[:limit]
+	}
+	return records, err
+}
+
+func (s *Stores) sift(ctx context.Context, scan *plan.Scan) ([]plan.Record, *watermark.Sieve, error) {
+	marks, err := s.marks(ctx, scan.Mark)
+	if err != nil {
+		return nil, nil, err
+	}
+	sieve, err := watermark.NewSieve(scan, marks)
+	if err != nil {
+		return nil, nil, err
+	}
+	records, err := s.Read(ctx, sieve.Source(), scan.Columns)
+	return sieve.Sift(records), sieve, err
+}
+
+func (s *Stores) marks(ctx context.Context, w *plan.Watermark) (watermark.Marks, error) {
+	for i := len(s.readings) - 1; i >= 0; i-- {
+		earlier := s.readings[i]
+		if was := earlier.scan.Mark; was.Task == w.Task && was.Round == w.Round && was.Keeper.SameData(w.Keeper) {
+			_, sieve, err := earlier.saw.sift(ctx, earlier.scan)
+			if err != nil {
+				return nil, err
+			}
+			next, _ := sieve.Next()
+			return watermark.Marks{next}, nil
+		}
+	}
+	records, err := s.world.Read(ctx, w.Keeper, watermark.Columns)
+	if err != nil {
+		return nil, err
+	}
+	return watermark.Decode(w.Keeper, records)
+}
