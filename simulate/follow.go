@@ -20,11 +20,14 @@ type Inquiry struct {
 	world   eval.World
 	options Options
 	graph   *trail.Graph
+	// chain is the plan with the processes that a run starts, and skipped the others.
+	chain   *plan.Plan
+	skipped []*plan.Process
 }
 
 // NewInquiry starts from the rows that a Session with these options does.
 func NewInquiry(p *plan.Plan, world eval.World, options Options) *Inquiry {
-	return &Inquiry{plan: p, world: world, options: options}
+	return &Inquiry{plan: p, chain: p, world: world, options: options}
 }
 
 // Follow tells the tasks that a row passes, and where it ends.
@@ -61,6 +64,9 @@ func (q *Inquiry) tell(ctx context.Context, subject Subject, target *plan.Store)
 			return nil, err
 		}
 	}
+	if err := q.checkStarted(subject, target); err != nil {
+		return nil, err
+	}
 	n := &narrator{graph: q.graph, target: target, story: &Story{Reasons: []string{}}}
 	if subject.Place != nil {
 		err = q.findToken(ctx, n, subject)
@@ -77,6 +83,9 @@ func (q *Inquiry) tell(ctx context.Context, subject Subject, target *plan.Store)
 }
 
 func (q *Inquiry) compute(ctx context.Context, start trail.Start) (*trail.Graph, error) {
+	if err := q.findChain(ctx); err != nil {
+		return nil, err
+	}
 	limits, err := q.limits(ctx)
 	if err != nil {
 		return nil, err
@@ -94,7 +103,7 @@ func (q *Inquiry) compute(ctx context.Context, start trail.Start) (*trail.Graph,
 			start.Keeps[reader.Exits[0].Op] = keeperOf(limit) // so that a bad record outside the sample aborts nothing
 		}
 	}
-	return trail.Compute(ctx, q.plan, q.world, start)
+	return trail.Compute(ctx, q.chain, q.world, start)
 }
 
 func (q *Inquiry) limits(ctx context.Context) (page.Limits, error) {

@@ -14,7 +14,9 @@ import (
 type system interface {
 	// sheets describes the pages.
 	sheets() []Page
-	// next returns the page that follows a visit that has committed, if one does.
+	// first returns the page to begin with.
+	first() int
+	// next returns the page that follows a visit, if it has ended and one does.
 	next(after *visit) (page int, ok bool)
 	// start puts the first tokens in a page. before is the visit that led there, or nil.
 	start(ctx context.Context, page int, before *visit) (meaning, error)
@@ -46,6 +48,7 @@ type meaning interface {
 type ending struct {
 	after *eval.Stores
 	abort *plan.Abort
+	then  *entry // where a control flow goes from there
 }
 
 // visit is one page under way.
@@ -56,6 +59,8 @@ type visit struct {
 	sheet   *Page
 	columns []plan.Schema // by place
 	began   int           // the position on the timeline of its first marking
+	// lead is what a trace of this visit must begin with, under a control flow.
+	lead []*tracedVisit
 
 	// ending is that of the current marking, once it is settled.
 	ending

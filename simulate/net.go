@@ -4,9 +4,9 @@ import (
 	"slices"
 )
 
-// Page is the net of one process, or a PNML net. Places and transitions are known by their positions.
+// Page is the net of one process or of one level of the control flow, or a PNML net. Places and transitions are known by their positions.
 type Page struct {
-	Process, Name string // Process is empty for a PNML net
+	Process, Name string // Process is empty for a PNML net; for a level it is "control/", or "control/PATH/"
 	Places        []Place
 	Transitions   []Transition
 	Inputs        []Input
@@ -43,6 +43,9 @@ type Transition struct {
 	Case       string // the exit that it stands for, unless that is the main one; or what else it does
 	Guard      string // without brackets
 	Once       bool   // it takes all its rows in one firing, when those upstream have drained
+	// Subpage is the id of the process or subprocess that a step stands for, and Note what else there is to say of it.
+	Subpage, Note string
+	MayAbort      bool // Session.Abort takes it
 	// X and Y are where a PNML file puts it, if Placed.
 	X, Y   float64
 	Placed bool
@@ -69,7 +72,8 @@ type Arc struct {
 	Inscription string
 }
 
-// Pages returns the net: a page for each process, in the order in which they run. What they list must not be changed.
+// Pages returns the net: a page for each process, in the order in which they run, and then one for each level
+// of a drawn control flow. What they list must not be changed.
 func (s *Session) Pages() []Page { return slices.Clone(s.sheets) }
 
 func (t *Transition) title() string {

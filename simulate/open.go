@@ -45,5 +45,16 @@ func OpenPlan(ctx context.Context, p *plan.Plan, world eval.World, options Optio
 			return nil, err
 		}
 	}
-	return s.open(ctx, scenarioSystem{s.pages, s.limits, world})
+	chain := scenarioSystem{s.pages, s.limits, world}
+	if !p.Drawn {
+		if len(options.Aborts) > 0 {
+			return nil, fmt.Errorf("there is no step %s to abort: the scenario has no control section", options.Aborts[0])
+		}
+		return s.open(ctx, chain)
+	}
+	drawn, err := newControlSystem(chain, p, options.Aborts)
+	if err != nil {
+		return nil, err
+	}
+	return s.open(ctx, drawn)
 }

@@ -62,6 +62,8 @@ func (p pnmlSystem) sheets() []Page {
 	return []Page{sheet}
 }
 
+func (pnmlSystem) first() int { return 0 }
+
 func (pnmlSystem) next(*visit) (int, bool) { return 0, false }
 
 func (p pnmlSystem) start(context.Context, int, *visit) (meaning, error) { return p, nil }

@@ -29,8 +29,10 @@ func (s scenarioSystem) sheets() []Page {
 	return sheets
 }
 
+func (scenarioSystem) first() int { return 0 }
+
 func (s scenarioSystem) next(after *visit) (int, bool) {
-	return after.page + 1, after.page+1 < len(s.pages)
+	return after.page + 1, after.after != nil && after.page+1 < len(s.pages)
 }
 
 func (s scenarioSystem) start(ctx context.Context, page int, before *visit) (meaning, error) {
@@ -39,7 +41,7 @@ func (s scenarioSystem) start(ctx context.Context, page int, before *visit) (mea
 		stores = before.after
 	}
 	instance, err := s.pages[page].Start(ctx, stores, s.limits)
-	return processMeaning{instance}, err
+	return processMeaning{Instance: instance}, err
 }
 
 func (s scenarioSystem) schemas(page int) (schemas []plan.Schema) {
@@ -50,7 +52,10 @@ func (s scenarioSystem) schemas(page int) (schemas []plan.Schema) {
 }
 
 // processMeaning is a process with its rows.
-type processMeaning struct{ *page.Instance }
+type processMeaning struct {
+	*page.Instance
+	entry *entry // nil unless a control flow is drawn
+}
 
 func (p processMeaning) net() *cpn.Net { return p.Net }
 
@@ -78,7 +83,7 @@ func (p processMeaning) faults(ctx context.Context, marking *cpn.Marking) (iter.
 
 func (p processMeaning) end(ctx context.Context, marking *cpn.Marking) (ending, error) {
 	after, abort, err := p.Commit(ctx, marking)
-	return ending{after, abort}, err
+	return ending{after: after, abort: abort}, err
 }
 
 func (p processMeaning) mayEdit(marking *cpn.Marking, place cpn.Place) error {

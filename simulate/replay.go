@@ -64,10 +64,13 @@ func (r *replayer) replayVisit(ctx context.Context, traced *tracedVisit, first b
 	if !first {
 		r.result.Done++
 	}
+	if r.current().entry() != nil && traced.dead && len(traced.tasks)+len(traced.steps) == 0 {
+		return "", r.run(ctx, r.current().Dead, false) // in any order
+	}
 	r.transitions, r.added, r.finders = map[string]int{}, nil, map[*tracedPlace]*tokenFinder{}
 	for i, t := range r.current().sheet.Transitions {
 		r.transitions[t.ID] = i
-		if t.Task != "" && !slices.Contains(traced.tasks, t.Task) {
+		if t.Task != "" && r.current().level() == nil && !slices.Contains(traced.tasks, t.Task) {
 			r.added = append(r.added, i)
 		}
 	}
@@ -94,9 +97,13 @@ func (r *replayer) enter(ctx context.Context, process string, first bool) (strin
 	switch {
 	case page < 0 && process == "":
 		return "It was made on a PNML net.", nil
+	case page < 0 && strings.HasPrefix(process, controlPrefix):
+		return "It was made on a control flow that is no longer there.", nil
 	case page < 0:
 		return "There is no process " + process + ".", nil
-	case page < r.current().page:
+	case r.current().entry() != nil && !first:
+		return r.enterDrawn(ctx, page)
+	case r.current().entry() == nil && page < r.current().page:
 		return r.sheets[page].Name + " now runs earlier.", nil
 	}
 	if !first {
@@ -119,6 +126,9 @@ func (r *replayer) enter(ctx context.Context, process string, first bool) (strin
 }
 
 func (r *replayer) replayStep(ctx context.Context, traced *tracedStep) (string, error) {
+	if r.current().level() != nil {
+		return r.replayMove(ctx, traced.transition)
+	}
 	transition, known := r.transitions[traced.transition]
 	if !known && traced.transition != "" {
 		return r.gone(traced.transition), nil

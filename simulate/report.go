@@ -34,8 +34,12 @@ const (
 // The codes of findings.
 const (
 	FindingStuckRow = "stuck-row"       // a run would abort
-	FindingDeadlock = "deadlock"        // a dead marking of a PNML net
+	FindingDeadlock = "deadlock"        // a join waits for ever; or a dead marking of a PNML net
 	FindingEndings  = "several-endings" // the order of firing changes what a process leaves
+
+	FindingUnsynchronised = "unsynchronised" // parallel branches meet without a join
+	FindingUnreachable    = "unreachable"    // no run starts a step
+	FindingRace           = "race"           // parallel steps share a store, and one writes it
 )
 
 // Report is what a verification found. It shares nothing with the session, so other goroutines may read it.
@@ -57,6 +61,9 @@ type Report struct {
 	Findings  []Finding `json:"findings"`
 	// MoreFindings counts those that are not listed.
 	MoreFindings int `json:"more_findings"`
+	// Caught is the stuck rows from whose abort the control flow recovers, and Notes what else befalls a run on its way.
+	Caught []Finding `json:"caught,omitempty"`
+	Notes  []string  `json:"notes,omitempty"`
 	// Pages has an entry for each of the session's Pages.
 	Pages []PageReport `json:"processes"`
 }
@@ -69,6 +76,7 @@ type Finding struct {
 	Place   int    `json:"-"` // of the page, where the row is stuck; or -1
 	Process string `json:"process,omitempty"`
 	Task    string `json:"task,omitempty"`
+	Store   string `json:"store,omitempty"` // of a race
 	Cause   string `json:"cause,omitempty"`
 	Row     string `json:"row,omitempty"`
 	// Count is how many rows, or dead markings, the finding stands for. Others are the next few rows.
@@ -103,6 +111,8 @@ type PageReport struct {
 	// Graph is nil unless the space is within VerifyOptions.GraphUpTo.
 	Graph *SpaceGraph `json:"-"`
 }
+
+func (p *PageReport) isControl() bool { return Page{Process: p.Process}.IsControl() }
 
 // Exact reports whether the whole reachability graph was seen.
 func (p *PageReport) Exact() bool { return p.Complete && !p.Reduced }

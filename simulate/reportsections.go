@@ -25,6 +25,9 @@ func (r *Report) Sections() (sections []ReportSection) {
 }
 
 func (r *Report) whyUnreached(page int) string {
+	if r.hasControl() && r.Complete {
+		return "a run with these rows and parameters does not start it"
+	}
 	if len(r.Findings) > 0 && r.Findings[0].Page < page {
 		return "there is a finding in " + r.Pages[r.Findings[0].Page].Name + ", which comes before it"
 	}
@@ -42,6 +45,9 @@ func (p *PageReport) statistics() ReportSection {
 		search += ", stopped early"
 	}
 	section := ReportSection{Title: "Statistics", Facts: []ReportFact{{"Search", search}, {"Markings", grouped(p.Markings)}, {"Arcs", grouped(p.Arcs)}}}
+	if p.isControl() && !p.Complete {
+		section.Note = "These are the first markings only. The findings cover every way through the control flow."
+	}
 	if p.Home != nil {
 		section.Facts = append(section.Facts, ReportFact{"Strongly connected components", grouped(p.Home.Components)})
 	}
@@ -93,7 +99,10 @@ func (p *PageReport) liveness() ReportSection {
 	dead, live := grouped(p.DeadMarkings), p.unknown()
 	never := ReportFact{"Transitions that never fire", p.named(func(t TransitionFate) bool { return t.Fires != Yes })}
 	if !p.Complete {
-		dead, never.Name = dead+" so far", "Transitions not seen to fire"
+		dead += " so far"
+	}
+	if !p.Complete && !p.isControl() {
+		never.Name = "Transitions not seen to fire"
 	}
 	if p.Home != nil {
 		live = p.named(func(t TransitionFate) bool { return t.Live == Yes })

@@ -12,7 +12,7 @@ func (r *Report) conclude() {
 	for _, p := range r.Pages {
 		r.Markings, r.Arcs, r.DeadMarkings = r.Markings+p.Markings, r.Arcs+p.Arcs, r.DeadMarkings+p.DeadMarkings
 		r.Reduced = r.Reduced || p.Reduced
-		if r.OneEnding != No && p.OneEnding != Yes && (p.Reached || !r.Complete) {
+		if r.OneEnding != No && !p.isControl() && p.OneEnding != Yes && (p.Reached || !r.Complete) {
 			r.OneEnding = p.OneEnding
 		}
 	}
@@ -24,6 +24,10 @@ func (r *Report) conclude() {
 		}
 	case !r.Complete:
 		r.Verdict, r.Summary = Inconclusive, r.whyStopped()+". Nothing wrong was found so far."
+	case r.hasControl() && len(r.Caught) > 0:
+		r.Verdict, r.Summary = Holds, soundFlow+" Rows are stuck in "+r.Pages[r.Caught[0].Page].Name+", and the run recovers from its abort."
+	case r.hasControl():
+		r.Verdict, r.Summary = Holds, soundFlow+" No row is stuck on the way that a run takes."
 	case r.DeadMarkings == 0:
 		r.Verdict, r.Summary = Holds, "No order of firing leads to a dead marking."
 	default:
@@ -34,7 +38,31 @@ func (r *Report) conclude() {
 	}
 }
 
+const soundFlow = "Every step can be reached, and no way through the control flow has a deadlock, a missing join or a race."
+
+func (r *Report) hasControl() bool { return len(r.Pages) > 0 && r.Pages[len(r.Pages)-1].isControl() }
+
+func (r *Report) controlFaults() string {
+	counts := map[string]int{}
+	for _, finding := range r.Findings {
+		counts[finding.Code]++
+	}
+	var parts []string
+	for _, kind := range [][2]string{{FindingDeadlock, "deadlock"}, {FindingUnsynchronised, "missing join"}, {FindingUnreachable, "unreachable part"}, {FindingRace, "race"}} {
+		if counts[kind[0]] > 0 {
+			parts = append(parts, words.Count(counts[kind[0]], kind[1]))
+		}
+	}
+	if r.MoreFindings > 0 {
+		return "The control flow has at least " + words.List(parts, "and") + "."
+	}
+	return "The control flow has " + words.List(parts, "and") + "."
+}
+
 func (r *Report) faults() string {
+	if r.Pages[r.Findings[0].Page].isControl() {
+		return r.controlFaults()
+	}
 	if r.Findings[0].Code == FindingDeadlock {
 		return "The net can reach " + words.Count(r.DeadMarkings, "dead marking") + "."
 	}

@@ -31,6 +31,9 @@ func (r *Report) Text() string {
 		}
 		w.line(0)
 	}
+	for _, note := range r.Notes {
+		w.line(0, note)
+	}
 	w.line(0, "Verdict: "+string(r.Verdict)+". "+r.Summary)
 	_ = w.Flush() // into memory
 	return text.String()

@@ -1,9 +1,11 @@
 // Package simulate turns a scenario into a coloured Petri net whose tokens are its real rows, and fires it
-// a step at a time. Each process is a page of the net. Nothing is ever written to a store.
+// a step at a time. Each process is a page of the net, and so is each level of a drawn control flow.
+// Nothing is ever written to a store.
 // A net from a PNML file is stepped in the same way.
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -25,6 +27,8 @@ type Options struct {
 	Picks []Pick
 	// Params overrides the scenario's parameters. OpenPlan only notes them, for traces.
 	Params map[string]string
+	// Aborts names steps of the control flow that abort whenever they would start.
+	Aborts []string
 	// Progress, if set, is told the number of firings now and then during a long run.
 	Progress func(firings int)
 }
@@ -57,7 +61,7 @@ func (s *Session) open(ctx context.Context, system system) (*Session, error) {
 
 // Reset reads the stores again, goes back to the first marking of the first process, and empties the timeline.
 func (s *Session) Reset(ctx context.Context) error {
-	first, err := s.start(ctx, 0, nil)
+	first, err := s.start(ctx, s.system.first(), nil)
 	if err == nil {
 		s.timeline = newTimeline(first)
 	}
@@ -127,9 +131,8 @@ func (s *Session) Seek(ctx context.Context, page int) error {
 }
 
 func (s *Session) canGoOn() bool {
-	v := s.current()
-	_, ok := s.system.next(v)
-	return ok && v.after != nil
+	_, ok := s.system.next(s.current())
+	return ok
 }
 
 func (s *Session) start(ctx context.Context, page int, before *visit) (*visit, error) {
@@ -176,10 +179,26 @@ func (v *visit) conclude(ctx context.Context) (ending, error) {
 	if err != nil {
 		return ending{}, err
 	}
-	for range faults { //nolint:errcheck // that there is one is all that matters here
-		return ending{}, nil
+	var end ending
+	var cause *plan.Abort
+	for fault := range faults {
+		cause = fault.Abort
+		break
 	}
-	return v.end(ctx, v.Marking())
+	if cause == nil {
+		if end, err = v.end(ctx, v.Marking()); err != nil {
+			return end, err
+		}
+	}
+	switch {
+	case v.level() != nil:
+		end.then = v.level().afterLevel(ctx, v, end)
+	case v.entry() != nil && (end.after != nil || cmp.Or(cause, end.abort) != nil):
+		end.then = v.entry().afterProcess(ctx, ending{after: end.after, abort: cmp.Or(cause, end.abort)})
+	default:
+		return end, nil
+	}
+	return end, ctx.Err()
 }
 
 // checkEvery is the number of steps between looks at the context.

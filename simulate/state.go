@@ -22,6 +22,9 @@ type State struct {
 	// Committed is set when the current process has ended with no row stuck, and Finished when it was also the last.
 	Committed, Finished bool
 	Sampled             bool // Options.Rows or Picks has left rows out
+	GoesOn              bool // this visit is over, and the page Next follows
+	Next                int
+	Control             *ControlState // nil unless a control flow is drawn
 
 	Tokens      []int      // by place of the page
 	StuckTokens []int      // by place: how many of them can never move
@@ -57,6 +60,8 @@ type Binding struct {
 	Change string
 	// Variables is the assignment in a PNML net, as in "x = a, y = b".
 	Variables string
+	// Aborts is set when a step of the control flow aborts. Variables says what any step does.
+	Aborts bool
 }
 
 const stuckListed = 20
@@ -78,6 +83,8 @@ func (s *Session) observe(ctx context.Context, err error) error {
 		Dead: err == nil && v.Dead(), Committed: v.after != nil, Finished: v.after != nil && !s.canGoOn(),
 		Sampled: slices.ContainsFunc(s.visits, (*visit).sampled), StuckTokens: make([]int, len(v.sheet.Places)),
 	}
+	s.state.Next, s.state.GoesOn = s.system.next(v)
+	s.state.Control = s.controlState(v)
 	for place := range v.sheet.Places {
 		s.state.Tokens = append(s.state.Tokens, v.Marking().Size(cpn.Place(place)))
 	}
@@ -97,11 +104,25 @@ func (s *Session) observe(ctx context.Context, err error) error {
 			s.state.StuckTokens[one.Lot.Place] += int(one.Lot.Count)
 		}
 		if len(s.state.Stuck) < stuckListed {
-			task, _ := s.plan.Task(one.Task)
-			s.state.Stuck = append(s.state.Stuck, Stuck{one.Task, task.Name(), one.Cause, one.Row, one.Error()})
+			if worded := s.word(one); v.level() == nil || !slices.Contains(s.state.Stuck, worded) {
+				s.state.Stuck = append(s.state.Stuck, worded)
+			}
 		}
 	}
 	return err
+}
+
+func (s *Session) word(stuck page.Stuck) Stuck {
+	if task, _ := s.plan.Task(stuck.Task); task != nil {
+		return Stuck{stuck.Task, task.Name(), stuck.Cause, stuck.Row, stuck.Error()}
+	}
+	name := stuck.Task
+	for _, t := range s.current().sheet.Transitions {
+		if t.Task == stuck.Task {
+			name = t.Name
+		}
+	}
+	return Stuck{stuck.Task, name, stuck.Cause, stuck.Row, "step " + name + ": " + stuck.Cause}
 }
 
 // stuck lists what a run would abort on, as far as it shows in the current marking.
@@ -128,6 +149,9 @@ func (s *Session) Bindings(transition, limit int) []Binding {
 
 func (v *visit) describe(firing cpn.Firing) Binding {
 	b := Binding{Transition: firing.Transition, Variables: v.variables(firing)}
+	if m := v.level(); m != nil {
+		b.Aborts = m.acts[firing.Binding].aborts
+	}
 	var taken, given cpn.Lot
 	for _, lot := range firing.Takes {
 		if int(lot.Place) < len(v.sheet.Places) {
@@ -135,7 +159,7 @@ func (v *visit) describe(firing cpn.Firing) Binding {
 		}
 	}
 	for _, lot := range firing.Gives {
-		if !v.sheet.Places[lot.Place].copy {
+		if int(lot.Place) < len(v.sheet.Places) && !v.sheet.Places[lot.Place].copy {
 			b.Gives, given = b.Gives+int(lot.Count), lot
 		}
 	}

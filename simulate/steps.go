@@ -14,7 +14,7 @@ type StepKind uint8
 const (
 	Fired  StepKind = iota // a transition fires
 	Edited                 // a token is added, changed or removed
-	Began                  // the next process begins
+	Began                  // the next page begins
 )
 
 // Step is one entry of the timeline.
@@ -63,6 +63,9 @@ func (s step) listed(number int) Step {
 	listed := Step{Number: number, Page: v.page, Binding: Binding{Transition: -1}}
 	if s.begins() {
 		listed.Kind, listed.Title = Began, v.sheet.Name+" begins"
+		if e := v.entry(); e != nil {
+			listed.Title, listed.Text = e.title, e.failure
+		}
 		return listed
 	}
 	listed.Binding = v.describe(s.Firing)

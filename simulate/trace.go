@@ -79,10 +79,10 @@ func (s *Session) WholeTrace() *Trace {
 	return s.record(s.branch.end()).trace
 }
 
-// traceWith returns a trace of some firings of the current visit's net. Replaying it runs the processes before that first.
-func (s *Session) traceWith(firings []cpn.Firing) *Trace {
-	r := &traceRecorder{trace: &Trace{options: recorded(s.options)}}
-	r.begin(s.current())
+// traceWith returns a trace of some firings of a visit's net. Replaying it runs the processes before that first.
+func (s *Session) traceWith(v *visit, firings []cpn.Firing) *Trace {
+	r := &traceRecorder{trace: &Trace{options: recorded(s.options), visits: slices.Clip(v.lead)}}
+	r.begin(v)
 	for _, firing := range firings {
 		r.add(firing)
 	}
@@ -114,6 +114,9 @@ func (s *Session) record(steps int) *traceRecorder {
 func (r *traceRecorder) begin(v *visit) {
 	r.from, r.visit, r.places = v, &tracedVisit{page: v.sheet.Process}, nil
 	r.trace.visits = append(r.trace.visits, r.visit)
+	if v.level() != nil {
+		return
+	}
 	for i, place := range v.sheet.Places {
 		r.places = append(r.places, &tracedPlace{place.ID, tracedColumns(v.columns[i])})
 	}
@@ -137,6 +140,10 @@ func tracedColumns(schema plan.Schema) []string {
 }
 
 func (r *traceRecorder) add(firing cpn.Firing) {
+	if r.from.level() != nil {
+		r.visit.steps = append(r.visit.steps, r.from.tracedMove(firing))
+		return
+	}
 	var made tracedStep
 	if firing.Transition != cpn.Edit {
 		made.transition = r.from.sheet.Transitions[firing.Transition].ID

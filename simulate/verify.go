@@ -45,8 +45,8 @@ func (p VerifyProgress) String() string {
 	return text + "; " + words.Number(int64(p.Markings-p.Explored)) + " to explore"
 }
 
-// Verify explores the state space of each page, starting from what the one before leaves. It moves the
-// session, so give it one of its own. When it is cancelled it returns what it has found, and no error.
+// Verify explores the state space of each page, starting from what the one before leaves. Of a drawn control flow it tries
+// every way, and explores the processes on the way that a run takes. It moves the session, so give it one of its own. When it is cancelled it returns what it has found, and no error.
 func (s *Session) Verify(ctx context.Context, options VerifyOptions) (*Report, error) {
 	report := &Report{Findings: []Finding{}}
 	for _, sheet := range s.Pages() {
@@ -54,12 +54,18 @@ func (s *Session) Verify(ctx context.Context, options VerifyOptions) (*Report, e
 			Process: sheet.Process, Name: sheet.Name, OneEnding: NotKnown, Bounds: []PlaceBound{}, Transitions: []TransitionFate{},
 		})
 	}
-	for i := 0; i < len(report.Pages) && report.Stopped == "" && len(report.Findings) == 0; i++ {
-		if err := s.verifyPage(ctx, i, options, report); err != nil && ctx.Err() != nil {
-			report.Stopped = StoppedByCancel
-		} else if err != nil {
-			return nil, err
+	var err error
+	if c, isDrawn := s.system.(*controlSystem); isDrawn {
+		err = s.verifyControl(ctx, c, options, report)
+	} else {
+		for i := 0; i < len(report.Pages) && err == nil && report.Stopped == "" && len(report.Findings) == 0; i++ {
+			err = s.verifyPage(ctx, i, options, report)
 		}
+	}
+	if err != nil && ctx.Err() != nil {
+		report.Stopped = StoppedByCancel
+	} else if err != nil {
+		return nil, err
 	}
 	report.conclude()
 	return report, nil

@@ -17,7 +17,7 @@ const (
 // add completes a finding with the firings that show it.
 func (s *survey) add(finding Finding, firings []cpn.Firing) {
 	finding.Page, finding.Process = s.page, s.sheet.Process
-	finding.Firings, finding.Trace, finding.Path = len(firings), s.session.traceWith(firings), []string{}
+	finding.Firings, finding.Trace, finding.Path = len(firings), s.session.traceWith(s.visit, firings), []string{}
 	for _, firing := range firings[max(len(firings)-pathListed, 0):] {
 		finding.Path = append(finding.Path, strings.TrimSuffix(s.label(firing.Transition)+": "+s.bindingText(firing), ": "))
 	}

@@ -70,7 +70,7 @@ func (s *survey) graph(ctx context.Context) (*SpaceGraph, error) {
 			return nil, err
 		}
 		graph.Nodes[i] = SpaceNode{
-			Lines: s.lines(s.space.Marking(id)), Unexplored: i >= found.Explored, Faulty: s.faulty[id], Trace: s.session.traceWith(firings),
+			Lines: s.lines(s.space.Marking(id)), Unexplored: i >= found.Explored, Faulty: s.faulty[id], Trace: s.session.traceWith(s.visit, firings),
 		}
 	}
 	for _, id := range s.space.Dead {

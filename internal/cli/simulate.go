@@ -54,6 +54,7 @@ func simulateCommand() *cobra.Command {
 	set.StringArrayVar(&s.picks, "pick", nil, "start an input from some `ROWS`: 'INPUT: 2,5-9' or 'INPUT: CONDITION'")
 	set.IntVar(&s.steps, "steps", 0, "stop after `N` firings")
 	set.StringArrayVar(&s.breaks, "break", nil, "stop after a firing that meets `WHAT`: TASK, 'CONDITION' or 'TASK: CONDITION'")
+	set.StringArrayVar(&s.options.Aborts, "abort", nil, "make the `STEP` of the control flow abort, to see what follows")
 	set.BoolVar(&s.list, "list", false, "list the steps")
 	set.StringArrayVar(&s.markings, "marking", nil, "show the tokens left in `PLACE`, or in the places of a task")
 	set.StringVar(&s.saveTrace, "save-trace", "", "write the steps to `FILE`")

@@ -25,10 +25,13 @@ type simulation struct {
 	StuckRows   int                       `json:"stuck_rows"`
 	Stuck       []simulate.Stuck          `json:"stuck"`
 	Stores      map[string]simulate.Table `json:"stores"`
-	Breakpoint  *simulate.Hit             `json:"breakpoint,omitempty"`
-	Replay      *simulate.Replay          `json:"replay,omitempty"`
-	Steps       []listedStep              `json:"steps,omitempty"`
-	Markings    []shownMarking            `json:"markings,omitempty"`
+	// Outcome is that of a run: committed or aborted. It is empty if the simulation stopped before the end.
+	Outcome    string           `json:"outcome,omitempty"`
+	Notes      []string         `json:"notes,omitempty"`
+	Breakpoint *simulate.Hit    `json:"breakpoint,omitempty"`
+	Replay     *simulate.Replay `json:"replay,omitempty"`
+	Steps      []listedStep     `json:"steps,omitempty"`
+	Markings   []shownMarking   `json:"markings,omitempty"`
 	// Tokens counts, by id, those in each place of the last page that has any.
 	Tokens map[string]int `json:"tokens"`
 
@@ -54,6 +57,12 @@ func (s *simulator) observe(ctx context.Context, result *simulation) error {
 	result.Firings, result.Sampled, result.Breakpoint, result.page = state.Firings, state.Sampled, state.Hit, pages[state.Page]
 	result.Finished, result.Dead = state.Finished || s.plan == nil && state.Dead, state.Dead
 	result.Stuck, result.Tokens = append([]simulate.Stuck{}, state.Stuck...), map[string]int{}
+	switch result.Notes = s.session.Notes(); {
+	case state.Finished:
+		result.Outcome = "committed"
+	case state.Dead && !state.GoesOn && len(state.Stuck) > 0:
+		result.Outcome = "aborted"
+	}
 	for _, page := range pages {
 		result.Places, result.Transitions = result.Places+len(page.Places), result.Transitions+len(page.Transitions)
 	}
@@ -111,6 +120,8 @@ func (s *simulation) write(w io.Writer, p *plan.Plan) {
 	case p == nil:
 	case s.Finished:
 		name, verdict = p.Name, "finished"
+	case s.Outcome == "aborted" && s.page.IsControl():
+		name, verdict = p.Name, "aborted in "+s.page.Name
 	case s.Dead && len(s.Stuck) > 0:
 		name, verdict = p.Name, "stuck in "+s.page.Name
 	default:
@@ -120,6 +131,9 @@ func (s *simulation) write(w io.Writer, p *plan.Plan) {
 		words.Count(s.Firings, "firing"), words.Count(s.Places, "place"), words.Count(s.Transitions, "transition"))
 	if s.Sampled {
 		say(w, "Only some rows of the inputs took part.\n")
+	}
+	for _, note := range s.Notes {
+		say(w, "%s\n", printable(note))
 	}
 	if s.Replay != nil && s.Replay.Stopped == "" {
 		say(w, "%s\n", s.Replay)

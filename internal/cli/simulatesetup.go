@@ -26,6 +26,8 @@ func (s *simulator) open(ctx context.Context, path string) error {
 		return errors.New("--steps needs a number from 0")
 	case netfile.Is(path) && (s.given("rows") || s.given("pick") || s.given("set")):
 		return errors.New("a PNML net has no inputs or parameters: leave out --rows, --pick and --set")
+	case netfile.Is(path) && s.given("abort"):
+		return errors.New("a PNML net has no control flow: leave out --abort")
 	case sameFile(s.saveTrace, path):
 		return fmt.Errorf("--save-trace would replace %s; give it another name", path)
 	}

@@ -1,0 +1,187 @@
+package simulate
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"millrace/internal/eval"
+	"millrace/internal/plan"
+	"millrace/internal/run"
+	"millrace/simulate/internal/control"
+	"millrace/simulate/internal/cpn"
+)
+
+// situation is where a visit stands in a run. It never changes.
+type situation struct {
+	system *controlSystem
+	stores *eval.Stores
+	rows   map[string]map[string]int64
+	call   *call // nil at the top level
+}
+
+// call is a round of a step whose page is being visited.
+type call struct {
+	outer  *call
+	step   *plan.Step
+	left   []cpn.Lot // the other tokens of its level
+	before int       // the position on the timeline just before it started
+	values []string  // of its loop, from this round on
+}
+
+// entry is how a visit begins.
+type entry struct {
+	situation
+	page    int
+	title   string
+	process *plan.Process // nil for a level
+	tokens  []cpn.Lot
+	ended   *plan.Step // the step that the level comes back from
+	failure string     // why that aborted, if it did
+}
+
+func (c *call) params() map[string]string {
+	if c == nil {
+		return map[string]string{}
+	}
+	params := c.outer.params()
+	if len(c.values) > 0 {
+		params[c.step.Loop.Param] = c.values[0]
+	}
+	return params
+}
+
+// rounds words the values of the loops under way, as in " (year = 1996)".
+func (c *call) rounds() string {
+	var values []string
+	for ; c != nil; c = c.outer {
+		if len(c.values) > 0 {
+			values = slices.Insert(values, 0, c.step.Loop.Param+" = "+c.values[0])
+		}
+	}
+	if values == nil {
+		return ""
+	}
+	return " (" + strings.Join(values, ", ") + ")"
+}
+
+func (c *call) depth() int {
+	if c == nil {
+		return 0
+	}
+	return c.outer.depth() + 1
+}
+
+// catcher returns the step whose abort arrow an abort here would follow, or nil.
+func (c *call) catcher() *plan.Step {
+	for ; c != nil; c = c.outer {
+		if c.step.Abort != nil {
+			return c.step
+		}
+	}
+	return nil
+}
+
+func (s situation) facts() plan.Facts { return plan.Facts{Params: s.call.params(), Rows: s.rows} }
+
+func (s situation) bind(ctx context.Context, step *plan.Step) (*plan.Step, error) {
+	if facts := s.facts(); len(facts.Params) > 0 && s.system.plan.Binder != nil {
+		return s.system.plan.Binder.Step(ctx, step, facts)
+	}
+	return step, nil
+}
+
+// enter starts a step that has a page. With force, a loop that has no value gets one round all the same.
+func (s situation) enter(ctx context.Context, c *call, force bool) *entry {
+	var err error
+	if c.step.Loop != nil {
+		c.values, err = s.loopValues(ctx, c.step)
+	}
+	switch s.call = c; {
+	case c.step.Loop == nil || len(c.values) > 0:
+	case force:
+		c.values = []string{s.system.plan.LoopParams[c.step.Loop.Param]}
+	case err != nil:
+		return s.leave(err.Error())
+	default:
+		return s.leave("")
+	}
+	return s.round(ctx)
+}
+
+// loopValues reads a loop's store as the simulation has left it.
+func (s situation) loopValues(ctx context.Context, step *plan.Step) ([]string, error) {
+	bound, err := s.bind(ctx, step)
+	if err != nil {
+		return nil, err
+	}
+	return run.LoopValues(bound.Loop, s.system.plan.Dir, func() ([]plan.Record, error) {
+		return s.stores.Read(ctx, bound.Loop.Store, []int{bound.Loop.Column})
+	})
+}
+
+func (s situation) round(ctx context.Context) *entry {
+	c, step := s.system, s.call.step
+	e := &entry{situation: s, title: step.Name() + " begins" + s.call.rounds()}
+	if step.Body != nil {
+		e.page, e.tokens = c.pageOf(step.Body), c.netOf(step.Body).Initial()
+		return e
+	}
+	bound, err := s.bind(ctx, step)
+	if err != nil {
+		return s.leave(err.Error())
+	}
+	e.page = slices.IndexFunc(c.plan.Processes, func(p *plan.Process) bool { return p.ID == step.Process.ID })
+	e.process = bound.Process
+	return e
+}
+
+// committed goes on to the next round, or else back up.
+func (s situation) committed(ctx context.Context) *entry {
+	if len(s.call.values) < 2 {
+		return s.leave("")
+	}
+	next := *s.call
+	next.values, s.call = next.values[1:], &next
+	return s.round(ctx)
+}
+
+// aborted goes back up, unless no arrow above will catch the abort: the run then ends where its cause can be seen.
+func (s situation) aborted(failure string) *entry {
+	if s.call.catcher() == nil {
+		return nil
+	}
+	return s.leave(failure)
+}
+
+func (s situation) leave(failure string) *entry {
+	c, step := s.call, s.call.step
+	net := s.system.netOf(step.Level)
+	s.call = c.outer
+	e := &entry{situation: s, page: s.system.pageOf(step.Level), tokens: c.left, ended: step, failure: failure, title: step.Name() + " aborted"}
+	switch {
+	case failure == "":
+		e.title, e.tokens = step.Name()+" committed", slices.Concat(c.left, net.Gives(control.Transition{Step: step}))
+	case step.Abort != nil:
+		e.tokens = slices.Concat(c.left, net.Along(step.Abort))
+	}
+	return e
+}
+
+// afterProcess returns what follows a process that has ended.
+func (e *entry) afterProcess(ctx context.Context, end ending) *entry {
+	if end.after == nil {
+		return e.aborted(end.abort.Error())
+	}
+	s := e.situation
+	if slices.ContainsFunc(e.process.Tasks, func(task *plan.Task) bool { return s.system.counted[task.ID] }) {
+		// Rows that leave by an exit with no reader never become tokens, so the net cannot count them.
+		counts := map[string]map[string]int64{}
+		if maps.Copy(counts, s.rows); eval.Count(ctx, e.process, s.stores, counts) == nil {
+			s.rows = counts
+		}
+	}
+	s.stores = end.after
+	return s.committed(ctx)
+}

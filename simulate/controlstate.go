@@ -1,0 +1,136 @@
+package simulate
+
+import (
+	"fmt"
+	"slices"
+
+	"millrace/internal/plan"
+	"millrace/simulate/internal/control"
+	"millrace/simulate/internal/cpn"
+)
+
+// ControlState is where a simulation stands in a drawn control flow. Steps are known by their Transition.Task.
+type ControlState struct {
+	Within  []string // the names of the steps under way round this page, outermost first
+	Rounds  string   // the values of their loops, as in " (year = 1996)"
+	Catcher string   // the name of the step whose abort arrow this visit's abort leads to, if it has aborted
+	// Outcomes are those of the latest start of each step.
+	Outcomes map[string]StepOutcome
+	Tokens   []ControlTokens // on this level and those above
+}
+
+// StepOutcome is how a step stands, once it has started.
+type StepOutcome uint8
+
+// The outcomes.
+const (
+	StepUnderWay StepOutcome = iota + 1
+	StepCommitted
+	StepAborted
+)
+
+// ControlTokens wait before a step. The last of them came by the arrow from a port of another.
+type ControlTokens struct {
+	From, Port, To string
+	Count          int
+}
+
+// controlState returns nil if no control flow is drawn.
+func (s *Session) controlState(v *visit) *ControlState {
+	e := v.entry()
+	if e == nil {
+		return nil
+	}
+	state := &ControlState{Rounds: e.call.rounds()}
+	if v.then != nil && v.then.failure != "" && v.underWay() == nil {
+		state.Catcher = e.call.catcher().Name()
+	}
+	var came map[*plan.Step]*plan.Arrow
+	state.Outcomes, came = s.outcomes()
+	addTokens := func(net *control.Net, lots []cpn.Lot) {
+		for _, lot := range lots {
+			place := net.Places[lot.Place]
+			if place.Arrow == nil {
+				place.Arrow = came[place.Step]
+			}
+			if place.Arrow != nil {
+				state.Tokens = append(state.Tokens, ControlTokens{stepKey(place.Arrow.From), portOf(place.Arrow), stepKey(place.Step), int(lot.Count)})
+			}
+		}
+	}
+	if m := v.level(); m != nil {
+		addTokens(m.shape, m.tokensIn(v.Marking()))
+	}
+	for c := e.call; c != nil; c = c.outer {
+		state.Within = slices.Insert(state.Within, 0, c.step.Name())
+		addTokens(e.system.netOf(c.step.Level), c.left)
+	}
+	return state
+}
+
+// outcomes also returns the arrow by which each step last got a token.
+func (s *Session) outcomes() (map[string]StepOutcome, map[*plan.Step]*plan.Arrow) {
+	outcomes, came := map[string]StepOutcome{}, map[*plan.Step]*plan.Arrow{}
+	ended := func(t control.Transition, aborted bool) {
+		arrows := t.Step.Next
+		switch {
+		case aborted:
+			outcomes[stepKey(t.Step)], arrows = StepAborted, []*plan.Arrow{t.Step.Abort}
+		case t.Branch != nil:
+			arrows = []*plan.Arrow{t.Branch}
+		case control.Works(t.Step):
+			outcomes[stepKey(t.Step)] = StepCommitted
+		}
+		for _, arrow := range arrows {
+			if arrow != nil {
+				came[arrow.To] = arrow
+			}
+		}
+	}
+	for _, v := range s.visits {
+		m := v.level()
+		if m == nil {
+			continue
+		}
+		if m.ended != nil {
+			ended(control.Transition{Step: m.ended}, m.failure != "")
+		}
+		for _, firing := range v.Trace() {
+			if a := m.acts[firing.Binding]; a.enters {
+				outcomes[stepKey(a.Step)] = StepUnderWay
+			} else {
+				ended(a.Transition, a.aborts || a.failure != "")
+			}
+		}
+	}
+	return outcomes, came
+}
+
+// Notes says where the steps so far differ from a run's, and which aborts were caught.
+func (s *Session) Notes() (notes []string) {
+	add := func(note string) {
+		if !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	for _, v := range s.visits {
+		m := v.level()
+		if m == nil {
+			continue
+		}
+		if m.failure != "" && m.ended.Abort != nil {
+			add(fmt.Sprintf("%s aborts, and its abort arrow leads to %s: %s.", m.ended.Name(), m.ended.Abort.To.Name(), m.failure))
+		}
+		for _, firing := range v.Trace() {
+			switch a := m.acts[firing.Binding]; {
+			case a.Way == control.Aborted:
+				add(a.Step.Name() + " was made to abort.")
+			case a.Way == control.Assumed && a.Branch == nil:
+				add(a.Step.Name() + " was assumed to commit, and changed no store.")
+			case a.Way == control.Natural && isOutside(a.Step):
+				add(fmt.Sprintf("The %s step %s was not applied, and is taken to commit.", a.Step.Kind, a.Step.Name()))
+			}
+		}
+	}
+	return notes
+}
