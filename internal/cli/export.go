@@ -34,7 +34,7 @@ func exportCommand() *cobra.Command {
 	view := addChoice(command, "view", "view", string(export.Design), string(export.Architecture), string(export.Net), string(export.LDL))
 	level := addChoice(command, "level", "level", archgraph.LevelNames...)
 	theme := addChoice(command, "theme", "theme", "light", "dark")
-	process := command.Flags().String("process", "", "show only the process with this `ID`")
+	process := command.Flags().String("process", "", "show only the process with this `ID`; control/ is the control flow, and control/STEP/ the inside of a subprocess")
 	rows := command.Flags().Int("rows", 0, "unfold a PNML net over the first `N` rows of each input")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		given := command.Flags().Changed
@@ -84,7 +84,16 @@ func exportCommand() *cobra.Command {
 		if faults != nil && view.value != string(export.Design) {
 			return faults
 		}
-		if ids := edit.Keys(edit.Get(d.scenario, "processes")); *process != "" && !slices.Contains(ids, *process) {
+		ids := edit.Keys(edit.Get(d.scenario, "processes"))
+		if view.value == string(export.Design) || view.value == string(export.Net) {
+			if !slices.Contains(ids, *process) && edit.HasLevel(d.scenario, *process+"/") {
+				*process += "/"
+			}
+			if strings.HasPrefix(*process, "control") {
+				ids = append(ids, edit.Levels(d.scenario)...)
+			}
+		}
+		if *process != "" && !slices.Contains(ids, *process) {
 			return fmt.Errorf("there is no process %s. %s", *process, words.Suggest(*process, ids))
 		}
 		scene, err := export.Subject{

@@ -37,13 +37,28 @@ func Copy(s *model.Scenario, process string, centres map[string]draw.Point) (str
 		model.Entry{Key: "tasks", Value: model.Map(tasks...)},
 		model.Entry{Key: "notes", Value: unlessEmpty(model.Map(only(Notes(s, process))...))},
 		model.Entry{Key: "groups", Value: unlessEmpty(model.Map(groups...))}), "processes", process)
+	text, err := Place(withParams(clip, s), centres).Bytes()
+	return string(text), err
+}
+
+// withParams gives a clip those parameters of a scenario that it mentions.
+func withParams(clip, s *model.Scenario) *model.Scenario {
 	for _, param := range Get(s, "params").Entries() {
 		if mentions(clip.Root(), "${"+param.Key+"}") || mentions(clip.Root(), "('"+param.Key+"')") {
 			clip = clip.Set(param.Value, "params", param.Key)
 		}
 	}
-	text, err := Place(clip, centres).Bytes()
-	return string(text), err
+	return clip
+}
+
+// bringParams gives a scenario the parameters of a clip that it lacks.
+func bringParams(s, clip *model.Scenario) *model.Scenario {
+	for _, param := range Get(clip, "params").Entries() {
+		if !present(Get(s, "params", param.Key)) {
+			s = addSection(s, "params", param.Key, param.Value)
+		}
+	}
+	return s
 }
 
 // storeUse is a setting that names a store, with whatever follows the store's id.
@@ -113,7 +128,7 @@ func portable(s *model.Scenario, id string, v model.Value) model.Value {
 	})
 }
 
-// Clip is text that holds tasks, ready to be pasted.
+// Clip is text that holds tasks or steps, ready to be pasted.
 type Clip struct {
 	Scenario *model.Scenario
 	Process  string
@@ -135,11 +150,7 @@ func ReadClip(text string) (Clip, error) {
 // Paste adds a clip's tasks, notes and groups to a process, and returns the new id of each task and note.
 // A store or a connection that the scenario has already is shared; any other comes along.
 func Paste(s *model.Scenario, process string, clip Clip) (*model.Scenario, map[string]string) {
-	for _, param := range Get(clip.Scenario, "params").Entries() {
-		if !present(Get(s, "params", param.Key)) {
-			s = addSection(s, "params", param.Key, param.Value)
-		}
-	}
+	s = bringParams(s, clip.Scenario)
 	tasks := Tasks(clip.Scenario, clip.Process).Entries()
 	for i, task := range tasks {
 		for _, use := range storesUsed(task.Value) {
@@ -187,12 +198,18 @@ func bringStore(s, clip *model.Scenario, task model.Value, use storeUse) (*model
 	if !present(store) {
 		return s, task
 	}
-	if name := store.Get("connection").Text(); present(Get(clip, "connections", name)) {
-		s, name = bring(s, "connections", name, Get(clip, "connections", name))
-		store = store.With("connection", model.Text(name))
-	}
+	s, store = bringConnection(s, clip, store)
 	s, id := bring(s, "stores", use.store, store)
 	return s, task.With(use.key, model.Text(id+use.rest))
+}
+
+// bringConnection is bringStore for the connection that a store or a step names.
+func bringConnection(s, clip *model.Scenario, owner model.Value) (*model.Scenario, model.Value) {
+	if name := owner.Get("connection").Text(); present(Get(clip, "connections", name)) {
+		s, name = bring(s, "connections", name, Get(clip, "connections", name))
+		owner = owner.With("connection", model.Text(name))
+	}
+	return s, owner
 }
 
 func bring(s *model.Scenario, section, id string, value model.Value) (*model.Scenario, string) {

@@ -33,6 +33,9 @@ func Place(s *model.Scenario, centres map[string]draw.Point) *model.Scenario {
 		if old, ok := Position(s, id); ok && old == centres[id] {
 			continue
 		}
+		if IsControl(id) {
+			s = WriteControl(s)
+		}
 		changed[id] = model.List(whole(centres[id].X), whole(centres[id].Y))
 		if !present(layout.Get(id)) {
 			entries = append(entries, model.Entry{Key: id})

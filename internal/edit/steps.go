@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,13 +14,14 @@ import (
 // and a run with the first process that nothing runs yet.
 func AddStep(s *model.Scenario, level string, kind *kinds.Kind) (*model.Scenario, string) {
 	steps := Steps(s, level)
-	id, suffix := freshID(kind.Name, func(id string) bool { return present(steps.Get(id)) })
-	step := model.Map(entry("kind", kind.Name))
+	preset := kind.Preset.Get("process").Text()
+	id, suffix := freshID(cmp.Or(preset, kind.Name), func(id string) bool { return present(steps.Get(id)) })
+	step := NewShape(kind)
 	switch plan.StepKind(kind.Name) {
 	case plan.StartStep, plan.EndStep, plan.AndStep, plan.XorStep:
 	case plan.RunStep:
 		processes := Keys(Get(s, "processes"))
-		if at := slices.IndexFunc(processes, func(process string) bool { return Runners(s, process) == nil }); at >= 0 {
+		if at := slices.IndexFunc(processes, func(process string) bool { return Runners(s, process) == nil }); at >= 0 && preset == "" {
 			step = step.With("process", model.Text(processes[at]))
 		}
 	case plan.SubprocessStep:
@@ -122,9 +124,7 @@ func runLast(s *model.Scenario, process string) *model.Scenario {
 	}
 	end := TopLevel + steps[at].Key
 	ways := slices.DeleteFunc(slices.Clone(f.in[end]), func(way Way) bool { return way.From.Port != plan.Main })
-	if slices.ContainsFunc(Keys(Steps(s, TopLevel)), func(id string) bool {
-		return stepKind(f.steps[TopLevel+id]) == plan.AndStep && len(f.out[TopLevel+id]) > 1
-	}) {
+	if f.unjoined() {
 		ways = ways[:1] // parallel branches that meet only at the end would each run it
 	}
 	steps = slices.Insert(steps, at, model.Entry{Key: id, Value: step.With("next", model.Text(strings.TrimPrefix(end, TopLevel)))})
@@ -133,6 +133,20 @@ func runLast(s *model.Scenario, process string) *model.Scenario {
 		s = replaceWay(s, way.Link, func(item model.Value) model.Value { return withWayEnd(item, id) })
 	}
 	return takePlace(s, TopLevel+id, end)
+}
+
+// unjoined reports whether more parallel branches begin than are joined again.
+func (f *stepFlow) unjoined() bool {
+	open := 0
+	for key, step := range f.steps {
+		if stepKind(step) != plan.XorStep {
+			open += max(0, len(f.leaving(Source{key, plan.Main}))-1)
+		}
+		if stepKind(step) == plan.AndStep {
+			open -= max(0, len(f.in[key])-1)
+		}
+	}
+	return open > 0
 }
 
 // dropRunners removes the steps that run a process.

@@ -41,7 +41,7 @@ type Subject struct {
 	Diagnostics []model.Diagnostic
 	View        View
 	Level       archgraph.Level // of the Architecture view
-	Process     string          // "" for all
+	Process     string          // or a control level of the Design view; "" for all
 }
 
 // Scene lays the subject out and draws it.
@@ -74,14 +74,23 @@ func (s Subject) program() *ldl.Program {
 
 func (s Subject) drawings(ctx context.Context) (*draw.Scene, error) {
 	var sheets []sheet
-	for _, process := range edit.Get(s.Scenario, "processes").Entries() {
-		if s.covers(process.Key) {
-			scene, err := design.Picture(ctx, s.Scenario, process.Key, design.Marks{Diagnostics: s.Diagnostics})
-			if err != nil {
-				return nil, err
-			}
-			sheets = append(sheets, sheet{edit.Label(process.Key, process.Value), scene})
+	var names []string
+	if edit.HasControl(s.Scenario) || edit.IsControl(s.Process) { // an implied chain is drawn only when it is asked for
+		names = edit.Levels(s.Scenario)
+	}
+	for _, name := range append(names, edit.Keys(edit.Get(s.Scenario, "processes"))...) {
+		if !s.covers(name) {
+			continue
 		}
+		scene, err := design.Picture(ctx, s.Scenario, name, design.Marks{Diagnostics: s.Diagnostics})
+		if err != nil {
+			return nil, err
+		}
+		title := edit.Label(name, edit.Get(s.Scenario, "processes", name))
+		if edit.IsControl(name) {
+			title = edit.LevelName(s.Scenario, name)
+		}
+		sheets = append(sheets, sheet{title, scene})
 	}
 	return stack(sheets), nil
 }

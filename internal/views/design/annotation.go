@@ -52,3 +52,28 @@ func location(store model.Value) []noteLine {
 	}
 	return nil
 }
+
+// stepAnnotation lists a step's settings. Related holds the names of what it mentions.
+func stepAnnotation(kind *kinds.Kind, step, related model.Value) (lines []noteLine) {
+	rest := step.With("process", model.Value{}).With("control", model.Value{}).With("next", model.Value{}).With("abort", model.Value{})
+	if process, label := related.Get("process").Text(), step.Get("label").Text(); process != "" && label != "" && label != process {
+		lines = append(lines, noteLine{"Runs", oneLine(process)})
+	}
+	if loop := step.Get("for"); kinds.IsSet(loop) {
+		values := loop.Get("files").Text() + strings.Join(edit.Texts(loop.Get("in")), ", ")
+		if store := related.Get("for").Text(); store != "" {
+			values = strings.TrimSuffix(store+" › "+loop.Get("column").Text(), " › ")
+		}
+		lines, rest = append(lines, noteLine{"For each", oneLine(loop.Get("param").Text() + " in " + values)}), rest.With("for", model.Value{})
+	}
+	if retries, pause := step.Get("retries").Text(), step.Get("retry_after").Text(); retries != "" && pause != "" {
+		rest = rest.With("retries", model.Text(retries+", after "+pause)).With("retry_after", model.Value{})
+	}
+	for _, note := range kind.Annotation(rest, func(string) string { return related.Get("store").Text() }) {
+		lines = append(lines, noteLine{note.Label, oneLine(note.Text)})
+	}
+	if note := step.Get("note").Text(); note != "" {
+		lines = append(lines, noteLine{text: oneLine(note)})
+	}
+	return lines
+}

@@ -16,24 +16,31 @@ const (
 
 // same reports whether a node covers the same ground with the same words as an earlier one.
 func (n *Node) same(old *Node) bool {
-	return old != nil && old.Center == n.Center && old.forks == n.forks && old.task.Equal(n.task) && old.store.Equal(n.store)
+	return old != nil && old.Center == n.Center && old.forks == n.forks && old.task.Equal(n.task) && old.related.Equal(n.related)
 }
 
 // Ends returns the ports that an arrow joins, with its tasks where the two nodes are.
 func (a *Arrow) Ends(from, to *Node) (route.Port, route.Port) {
-	start := from.Outlet(a.From.Port)
-	return start, to.Inlet(a.Link, start)
+	return from.notation.ends(a, from, to)
+}
+
+// Leaving returns a copy of the arrow that starts at another exit.
+func (a *Arrow) Leaving(port string) *Arrow {
+	other := *a
+	other.From.Port = port
+	return &other
 }
 
 // route gives each arrow its path and labels: those of the earlier drawing, unless something near it has changed.
 func (d *Drawing) route(ctx context.Context, marks Marks) error {
+	d.notation.settle(d)
 	changed := d.changes()
 	var fresh, kept []*Arrow
 	var region draw.Index
 	for _, a := range d.Arrows {
-		a.name, a.count = d.words(a, marks)
+		a.count = a.rows(marks)
 		old := d.earlier.byInlet[a.ID]
-		if old != nil && old.Link == a.Link && old.name == a.name && old.count == a.count && len(old.Path) > 1 && !touches(changed, old.Path) {
+		if old != nil && old.Link == a.Link && old.role == a.role && old.name == a.name && old.count == a.count && len(old.Path) > 1 && !touches(changed, old.Path) {
 			a.Path, a.line, a.labels = old.Path, old.line, old.labels
 			kept = append(kept, a)
 			continue
@@ -51,7 +58,7 @@ func (d *Drawing) route(ctx context.Context, marks Marks) error {
 			return err
 		}
 		a.Path = router.Route(a.Ends(d.byID[a.From.Task], d.byID[a.To]))
-		a.line = ArrowItem(a.Path, draw.Wire)
+		a.line = a.Item(a.Path)
 		a.line.ID = a.ID
 	}
 	for _, g := range d.Groups { // arrows cross a frame, but their labels keep off it
@@ -120,10 +127,10 @@ func (d *Drawing) router(kept []*Arrow, matters func(draw.Rect) bool) *route.Rou
 
 func (n *Node) obstruct(router *route.Router) {
 	below := n.below()
-	if n.Store != "" && !n.gateway { // no arrow may part a task from its store
+	if n.Store != "" && n.form == taskForm { // no arrow may part a task from its store
 		below = below.Union(draw.XYWH(below.X, n.Box().Bottom(), below.W, storeTether))
 	}
-	for _, box := range [...]draw.Rect{n.Box(), n.noteBox(), below} {
+	for _, box := range [...]draw.Rect{n.Box(), n.noteBox(), below, n.boundary()} {
 		if box.W > 0 {
 			router.Avoid(box)
 		}

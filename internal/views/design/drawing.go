@@ -1,4 +1,4 @@
-// Package design draws a process in the BPMN4ETL notation.
+// Package design draws a data process, or a level of the control flow, in the BPMN4ETL notation.
 package design
 
 import (
@@ -38,11 +38,12 @@ var (
 // Drawing is a process measured and placed. Once Scene has returned it is only read.
 type Drawing struct {
 	Scenario *model.Scenario
-	Process  string
+	Process  string  // or a control level
 	Nodes    []*Node // the tasks, then the notes
 	Arrows   []*Arrow
 	Groups   []*Group
 
+	notation  notation
 	byID      map[string]*Node
 	byInlet   map[string]*Arrow
 	annotated bool
@@ -58,7 +59,12 @@ type Node struct {
 	Store    string // the id of the store that it reads or writes, if that exists
 	IsNote   bool
 
-	gateway, writes   bool
+	notation          notation
+	form              form
+	writes            bool
+	bounded           bool   // its second exit is an event on its edge
+	title             string // the whole of name
+	feeders           []*Arrow
 	pinned            bool
 	fault, storeFault model.Severity // the worst of the diagnostics; set by Scene
 	figures           figures        // likewise
@@ -68,7 +74,7 @@ type Node struct {
 	note              []noteLine
 	noteWidth         float64
 	links             []edit.Link
-	task, store       model.Value // what it was measured from
+	task, related     model.Value // what it was measured from
 	items             []draw.Item // its part of the scene
 }
 
@@ -78,6 +84,7 @@ type Arrow struct {
 	ID   string       // of its items
 	Path []draw.Point // its corners; set by Scene
 
+	role
 	name, count string
 	line        draw.Item
 	labels      []draw.Item
@@ -90,34 +97,35 @@ func Read(s *model.Scenario, process string, notes bool) *Drawing {
 
 // Next is Read for the scenario after an edit. What has not changed is not measured, routed or drawn again.
 func (d *Drawing) Next(s *model.Scenario, process string, notes bool) *Drawing {
-	tasks, stores := edit.Tasks(s, process).Entries(), edit.Get(s, "stores")
-	next := &Drawing{Scenario: s, Process: process, annotated: notes, known: d.known, earlier: d,
+	sheet := edit.SheetOf(process)
+	tasks := sheet.Shapes(s)
+	next := &Drawing{Scenario: s, Process: process, notation: notationOf(process), annotated: notes, known: d.known, earlier: d,
 		byID: make(map[string]*Node, len(tasks)), byInlet: make(map[string]*Arrow, len(tasks))}
 	if d.Process != process || d.annotated != notes {
 		next.earlier = new(Drawing)
 	}
 	add := func(n Node) {
 		n.Center, n.pinned = edit.Position(s, n.ID)
-		n.forks, n.items = false, nil
+		n.forks, n.items, n.feeders = false, nil, nil
 		next.Nodes, next.byID[n.ID] = append(next.Nodes, &n), &n
 	}
 	for _, task := range tasks {
-		store := stores.Get(task.Value.Get("store").Text())
-		if old := next.earlier.byID[task.Key]; old != nil && !old.IsNote && old.task.Equal(task.Value) && old.store.Equal(store) {
+		related := next.notation.related(s, task.Key, task.Value)
+		if old := next.earlier.byID[task.Key]; old != nil && !old.IsNote && old.task.Equal(task.Value) && old.related.Equal(related) {
 			add(*old)
 		} else {
-			add(readNode(task.Key, task.Value, store, notes))
+			add(next.readNode(task.Key, task.Value, related, notes))
 		}
 	}
 	for _, n := range next.Nodes {
 		for _, link := range n.links {
-			if from := next.byID[link.From.Task]; from != nil && from != n {
-				a := &Arrow{Link: link, ID: ArrowPart.ID(link.Key + strconv.Itoa(link.Index) + " " + link.To)}
-				next.Arrows, next.byInlet[a.ID] = append(next.Arrows, a), a
-				from.forks = from.forks || from.exitIndex(link.From.Port) != 0
+			if from, to := next.byID[link.From.Task], next.byID[link.To]; from != nil && to != nil && from != to {
+				a := &Arrow{Link: link, ID: ArrowPart.ID(link.Key + strconv.Itoa(link.Index) + " " + n.ID)}
+				next.Arrows, next.byInlet[a.ID], to.feeders = append(next.Arrows, a), a, append(to.feeders, a)
 			}
 		}
 	}
+	next.notation.join(next)
 	next.readGroups()
 	for _, note := range edit.Notes(s, process).Entries() {
 		if next.byID[note.Key] == nil {
@@ -127,19 +135,13 @@ func (d *Drawing) Next(s *model.Scenario, process string, notes bool) *Drawing {
 	return next
 }
 
-func readNode(id string, task, store model.Value, notes bool) Node {
-	n := Node{ID: id, Kind: task.Get("kind").Text(), Exits: edit.Exits(task), links: edit.Links(id, task), task: task, store: store}
-	n.gateway, n.writes = edit.KindOf(task).Gateway, len(n.Exits) == 0
-	n.name = typeset.Wrap(oneLine(edit.Label(id, task)), nameFont, nameRoom, 2)
-	if store.Shape() != model.Absent {
-		n.Store = task.Get("store").Text()
-		n.storeName = typeset.Wrap(oneLine(edit.Label(n.Store, store)), captionFont, captionRoom, 2)
-	}
-	if n.nameWidth = widest(n.storeName, captionFont); n.gateway {
+func (d *Drawing) readNode(id string, task, related model.Value, notes bool) Node {
+	sheet := edit.SheetOf(d.Process)
+	n := Node{ID: id, Kind: task.Get("kind").Text(), Exits: sheet.Exits(task), links: sheet.Links(id, task), notation: d.notation, task: task, related: related}
+	n.note, n.noteWidth = wrapNote(d.notation.describe(&n, notes))
+	n.name = typeset.Wrap(oneLine(n.title), nameFont, nameRoom, 2)
+	if n.nameWidth = widest(n.storeName, captionFont); n.form != taskForm {
 		n.nameWidth = widest(n.name, nameFont)
-	}
-	if notes {
-		n.note, n.noteWidth = wrapNote(annotation(task, store))
 	}
 	return n
 }
@@ -153,9 +155,9 @@ func widest(lines []string, font draw.Font) (width float64) {
 
 // Clipped returns the whole name of a task, or of its store, if the drawing shows only its start.
 func (n *Node) Clipped(part Part) string {
-	lines, whole := n.name, edit.Label(n.ID, n.task)
+	lines, whole := n.name, n.title
 	if part == StorePart {
-		lines, whole = n.storeName, edit.Label(n.Store, n.store)
+		lines, whole = n.storeName, edit.Label(n.Store, n.related)
 	}
 	if n.IsNote || len(lines) == 0 || !strings.HasSuffix(lines[len(lines)-1], "…") {
 		return ""
@@ -187,8 +189,8 @@ func Picture(ctx context.Context, s *model.Scenario, process string, marks Marks
 }
 
 // Sketch returns a lone new task of a kind, to show while it is being dragged in.
-func Sketch(kind *kinds.Kind, center draw.Point) *Node {
-	n := readNode("", model.Map(model.Entry{Key: "kind", Value: model.Text(kind.Name)}, model.Entry{Key: "label", Value: model.Text(kind.Title)}), model.Value{}, false)
+func (d *Drawing) Sketch(kind *kinds.Kind, center draw.Point) *Node {
+	n := d.readNode("", edit.NewShape(kind).With("label", model.Text(kind.Title)), model.Value{}, false)
 	n.Center = center
 	return &n
 }

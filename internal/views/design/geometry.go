@@ -1,12 +1,12 @@
 package design
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"millrace/internal/draw"
 	"millrace/internal/draw/route"
-	"millrace/internal/edit"
 	"millrace/internal/kinds"
 )
 
@@ -22,14 +22,19 @@ func (n *Node) Box() draw.Rect {
 	if n.IsNote {
 		return draw.Around(n.Center, n.nameWidth+2*notePadding, captionFont.LineHeight()*float64(len(n.name))+2*notePadding)
 	}
-	if n.gateway {
+	switch n.form {
+	case gatewayForm:
 		return draw.Around(n.Center, gatewaySize, gatewaySize)
+	case eventForm:
+		return draw.Around(n.Center, eventSize, eventSize)
 	}
 	return draw.Around(n.Center, TaskWidth, TaskHeight)
 }
 
 // Bounds holds the task and all that is drawn with it.
-func (n *Node) Bounds() draw.Rect { return n.Box().Union(n.noteBox()).Union(n.below()) }
+func (n *Node) Bounds() draw.Rect {
+	return n.Box().Union(n.noteBox()).Union(n.below()).Union(n.boundary())
+}
 
 func (n *Node) noteBox() draw.Rect {
 	if len(n.note) == 0 {
@@ -38,6 +43,9 @@ func (n *Node) noteBox() draw.Rect {
 	height := smallFont.LineHeight()*float64(len(n.note)) + 6
 	// All annotations of a row end on one line. A wide one is centred, to keep clear of its neighbours.
 	left := n.Center.X - max(n.noteWidth, TaskWidth)/2
+	if n.form == eventForm {
+		return draw.XYWH(n.Center.X-eventSize/2-Grid, n.Box().Y-tether-height, n.noteWidth, height)
+	}
 	return draw.XYWH(left, n.Center.Y-TaskHeight/2-tether-height, n.noteWidth, height)
 }
 
@@ -45,9 +53,10 @@ func (n *Node) noteBox() draw.Rect {
 func (n *Node) below() draw.Rect {
 	lines, font, box := n.storeName, captionFont, n.Box()
 	top, height := box.Bottom()+storeTether, storeHeight+2
-	if n.gateway {
+	if n.form != taskForm {
 		lines, font, top, height = n.name, nameFont, box.Bottom()+9, 0
-	} else if n.Store == "" {
+	}
+	if n.form == taskForm && n.Store == "" || n.form != taskForm && n.title == "" {
 		return draw.Rect{}
 	}
 	width := max(storeWidth, n.nameWidth)
@@ -68,6 +77,9 @@ func (n *Node) fork() route.Port {
 	if n.Store != "" {
 		port.At.X += TaskWidth/2 - 16
 	}
+	if n.bounded {
+		port.At = port.At.Add(draw.Pt(boundaryOffset, n.boundary().H/2))
+	}
 	return port
 }
 
@@ -79,25 +91,10 @@ func (n *Node) Outlet(port string) route.Port {
 	return n.fork()
 }
 
-// Inlet is where an arrow from a port ends. Any flow but the first comes in from below if it can.
-func (n *Node) Inlet(link edit.Link, from route.Port) route.Port {
-	port := route.Side(n.Box(), route.West)
-	switch {
-	case link.Key == "from" && link.Index == 0 || n.gateway:
-	case (from.At.Y > n.Box().Bottom()+Grid || from.Facing == route.South && from.At.Y > n.Center.Y) && !n.forks && n.Store == "":
-		port = route.Side(n.Box(), route.South)
-	case from.At.Y < n.Center.Y:
-		port.At.Y -= 2 * Grid
-	default:
-		port.At.Y += 2 * Grid
-	}
-	return port
-}
-
 // NameBox is where the name of a task, or the text of a note, is typed.
 func (n *Node) NameBox() draw.Rect {
-	if n.gateway {
-		return n.below()
+	if n.form != taskForm {
+		return cmp.Or(n.below(), draw.XYWH(n.Box().X, n.Box().Bottom()+9, n.Box().W, nameFont.LineHeight()))
 	}
 	if n.IsNote {
 		return n.Box()

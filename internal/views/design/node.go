@@ -16,8 +16,11 @@ func (n *Node) Shape(grow float64) draw.Item {
 	if n.IsNote {
 		return draw.Item{Shape: draw.Box, Rect: n.Box().Grow(grow), Radius: 3 + grow}
 	}
-	if n.gateway {
+	switch n.form {
+	case gatewayForm:
 		return draw.Item{Shape: draw.Diamond, Rect: n.Box().Grow(grow * 1.4)}
+	case eventForm:
+		return draw.Item{Shape: draw.Ellipse, Rect: n.Box().Grow(grow)}
 	}
 	return draw.Item{Shape: draw.Box, Rect: n.Box().Grow(grow), Radius: 10 + grow}
 }
@@ -27,21 +30,13 @@ func (n *Node) Items() []draw.Item {
 	if n.IsNote {
 		return n.freeNoteItems()
 	}
-	box, shape := n.Box(), n.Shape(0)
+	shape := n.Shape(0)
 	shape.Fill, shape.Stroke, shape.Width = draw.Surface, draw.Border, 1.25
 	n.figures.task.tint(&shape)
 	if n.fault == model.Error {
 		shape.Stroke = draw.Danger
 	}
-	icon := draw.Item{Shape: draw.Icon, Text: n.Kind, Stroke: draw.Accent, Rect: draw.Around(n.Center.Add(draw.Pt(0, 1)), 20, 20)}
-	nameBox := n.below()
-	if !n.gateway {
-		height := nameFont.LineHeight() * float64(len(n.name))
-		icon.Rect = draw.XYWH(n.Center.X-10, n.Center.Y-(23+height)/2, 20, 20)
-		nameBox = draw.XYWH(box.X, icon.Rect.Bottom()+3, box.W, height)
-	}
-	items := append([]draw.Item{shape, icon}, typeset.Block(n.name, nameBox, nameFont, draw.Ink, draw.Center)...)
-	items = own(items, TaskPart.ID(n.ID), 0)
+	items := own(n.notation.body(n, shape), TaskPart.ID(n.ID), 0)
 	items = append(items, own(n.noteItems(), NotePart.ID(n.ID), detailZoom)...)
 	items = append(items, own(n.storeItems(), StorePart.ID(n.ID), detailZoom)...)
 	if n.Store != "" && n.storeFault != "" {
@@ -54,7 +49,7 @@ func (n *Node) Items() []draw.Item {
 func (n *Node) Chosen() []draw.Item {
 	shape := n.Shape(0)
 	shape.Stroke, shape.Width = draw.Accent, 2
-	return slices.Concat([]draw.Item{shape}, n.taskFigure(), n.badge())
+	return slices.Concat([]draw.Item{shape}, n.boundaryItems(), n.taskFigure(), n.badge())
 }
 
 func (n *Node) badge() []draw.Item {
@@ -62,7 +57,7 @@ func (n *Node) badge() []draw.Item {
 		return nil
 	}
 	corner := draw.Pt(n.Box().Right()-3, n.Box().Y+3)
-	if n.gateway {
+	if n.form != taskForm {
 		corner = n.Center.Add(draw.Pt(17, -17))
 	}
 	return badge(corner, n.fault, TaskPart.ID(n.ID))
@@ -89,8 +84,8 @@ func (n *Node) noteItems() []draw.Item {
 		return nil
 	}
 	box, end := n.noteBox(), draw.Pt(n.Box().X+24, n.Box().Y)
-	if n.gateway {
-		end = n.Center.Sub(draw.Pt(gatewaySize/4+1, gatewaySize/4+1))
+	if n.form != taskForm {
+		end = n.Center.Sub(draw.Pt(gatewaySize/4+1, gatewaySize/4+1)) // on the edge of an event too
 	}
 	foot := draw.Pt(box.X+7, box.Bottom())
 	items := []draw.Item{
@@ -117,7 +112,7 @@ func (n *Node) cylinder() draw.Rect {
 }
 
 func (n *Node) storeItems() []draw.Item {
-	if n.Store == "" || n.gateway {
+	if n.Store == "" || n.form != taskForm {
 		return nil
 	}
 	store, room := n.StoreShape(), n.below()

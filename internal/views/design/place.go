@@ -142,7 +142,7 @@ func (d *Drawing) ArrangeSome(ctx context.Context, ids map[string]bool) (map[str
 
 // only returns the part of the drawing made of some nodes, for layout.
 func (d *Drawing) only(keep func(*Node) bool) *Drawing {
-	part := &Drawing{byID: d.byID, Groups: d.Groups}
+	part := &Drawing{notation: d.notation, byID: d.byID, Groups: d.Groups}
 	part.Nodes = slices.DeleteFunc(slices.Clone(d.Nodes), func(n *Node) bool { return !keep(n) })
 	part.Arrows = slices.DeleteFunc(slices.Clone(d.Arrows), func(a *Arrow) bool { return !keep(d.byID[a.From.Task]) || !keep(d.byID[a.To]) })
 	return part
@@ -159,7 +159,7 @@ func (d *Drawing) arrangeTasks(ctx context.Context) (map[string]draw.Point, erro
 	}
 	for _, a := range d.Arrows {
 		edge := layout.Edge{From: number[a.From.Task], To: number[a.To]}
-		if d.straight(a) {
+		if a.main {
 			edge.Weight = 20
 		}
 		graph.Edges = append(graph.Edges, edge)
@@ -168,7 +168,7 @@ func (d *Drawing) arrangeTasks(ctx context.Context) (map[string]draw.Point, erro
 	if err != nil {
 		return nil, err
 	}
-	return d.inRows(result.Nodes), nil
+	return d.notation.arrange(d, result.Nodes), nil
 }
 
 // PlaceInRow is Place without automatic layout: the unplaced shapes stand in a row, under any others.

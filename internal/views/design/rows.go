@@ -7,11 +7,6 @@ import (
 	"millrace/internal/draw"
 )
 
-// straight reports whether an arrow carries on the main line of a flow.
-func (d *Drawing) straight(a *Arrow) bool {
-	return a.Key == "from" && a.Index == 0 && d.byID[a.From.Task].exitIndex(a.From.Port) == 0
-}
-
 // inRows keeps the columns of a layout and straightens the rest. Tasks joined by main arrows form
 // a line; each line sits as high as it can, under the lines placed before it in its columns.
 // The lines of a group follow one another, and no other task comes into its frame.
@@ -59,10 +54,12 @@ func (d *Drawing) lines(column map[string]int, height map[string]float64, blocks
 	next, previous, others := map[*Node]*Node{}, map[*Node]*Node{}, map[*Node][]*Node{}
 	for _, a := range d.Arrows {
 		from, to := d.byID[a.From.Task], d.byID[a.To]
-		if d.straight(a) && next[from] == nil && mayFollow(from, to, column, blocks) {
+		if a.main && next[from] == nil && mayFollow(from, to, column, blocks) {
 			next[from], previous[to] = to, from
 		}
-		others[from], others[to] = append(others[from], to), append(others[to], from)
+		if !a.aborts { // what only an abort leads to goes under all the rest
+			others[from], others[to] = append(others[from], to), append(others[to], from)
+		}
 	}
 	var lines [][]*Node
 	seen := map[*Node]bool{}

@@ -3,11 +3,8 @@ package design
 import (
 	"context"
 	"strconv"
-	"strings"
 
 	"millrace/internal/draw"
-	"millrace/internal/draw/route"
-	"millrace/internal/draw/typeset"
 	"millrace/internal/words"
 	"millrace/model"
 )
@@ -63,7 +60,7 @@ func (d *Drawing) Scene(ctx context.Context, marks Marks) (*draw.Scene, error) {
 	}
 	size := len(d.Arrows) + 4*len(d.Groups)
 	for _, n := range d.Nodes {
-		n.fault, n.storeFault, n.figures = faults[n.ID], faults[n.Store], marks.Highlight.on(n)
+		n.fault, n.storeFault, n.figures = faults[n.ID], faults[n.Store], marks.on(n)
 		if old := d.earlier.byID[n.ID]; n.same(old) && old.fault == n.fault && old.storeFault == n.storeFault && old.figures == n.figures {
 			n.items = old.items
 		} else {
@@ -107,64 +104,12 @@ func ArrowItem(path []draw.Point, color draw.Color) draw.Item {
 	return draw.Item{Shape: draw.Line, Points: draw.RoundCorners(path, 8), Stroke: color, Width: 1.4, Head: draw.Arrow}
 }
 
-// words returns the name of an arrow's exit and its count of rows. Either may be empty.
-func (d *Drawing) words(a *Arrow, marks Marks) (name, count string) {
-	from, name := d.byID[a.From.Task], a.From.Port
-	if i := from.exitIndex(a.From.Port); i >= 0 {
-		name = from.Exits[i].Label
+// Item draws the arrow along the given corners.
+func (a *Arrow) Item(path []draw.Point) draw.Item {
+	if a.aborts {
+		return ArrowItem(path, draw.Warning)
 	}
-	for port, rows := range marks.Rows[a.From.Task] {
-		if strings.EqualFold(port, a.From.Port) {
-			count = shortCount(rows)
-		}
-	}
-	return name, count
-}
-
-// label puts the exit's name over the arrow and its count of rows under it, on the last
-// level stretch that has room: there, arrows that share an exit have parted.
-func (a *Arrow) label(router *route.Router) []draw.Item {
-	name, count := a.name, a.count
-	if name == "" && count == "" || len(a.Path) < 2 {
-		return nil
-	}
-	name = typeset.Elide(name, smallFont, captionRoom)
-	width := max(typeset.Width(name, smallFont), typeset.Width(count, smallBold)+10)
-	at := labelSpot(a.Path, width, router)
-	router.Avoid(draw.Around(at, width, 30))
-	var items []draw.Item
-	if name != "" {
-		items = append(items, draw.Label(name, draw.Around(at.Sub(draw.Pt(0, 11)), width, 14), smallFont, draw.Muted, draw.Center))
-	}
-	if count != "" {
-		pill := draw.Around(at.Add(draw.Pt(0, 14)), typeset.Width(count, smallBold)+10, 16)
-		items = append(items, draw.Item{Rect: pill, Radius: 8, Fill: draw.AccentSoft}, draw.Label(count, pill, smallBold, draw.Accent, draw.Center))
-	}
-	return own(items, a.ID, 0)
-}
-
-func labelSpot(path []draw.Point, width float64, router *route.Router) draw.Point {
-	var spots []draw.Point
-	for _, level := range []bool{true, false} {
-		for i := len(path) - 1; i > 0; i-- {
-			a, b := path[i-1], path[i]
-			switch {
-			case level && a.Y == b.Y && b.Sub(a).Len() >= width+6:
-				spots = append(spots, a.Lerp(b, 0.5).Sub(draw.Pt(2, 0)), a.Lerp(b, 0.25), a.Lerp(b, 0.75))
-			case !level && a.X == b.X:
-				aside := draw.Pt(width/2+6, 0)
-				spots = append(spots, a.Lerp(b, 0.5).Add(aside), a.Lerp(b, 0.5).Sub(aside))
-			}
-		}
-	}
-	for _, free := range []func(draw.Rect) bool{router.Clear, router.Free} { // best where no other arrow runs
-		for _, spot := range spots {
-			if free(draw.Around(spot.Sub(draw.Pt(0, 14)), width+4, 16)) && free(draw.Around(spot.Add(draw.Pt(0, 13)), width, 10)) {
-				return spot
-			}
-		}
-	}
-	return draw.Along(path, 0.5)
+	return ArrowItem(path, draw.Wire)
 }
 
 // shortCount keeps a count narrow enough for the gap between two tasks.

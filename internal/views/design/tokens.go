@@ -1,11 +1,13 @@
 package design
 
 import (
+	"cmp"
 	"strings"
 
 	"millrace/internal/draw"
 	"millrace/internal/draw/typeset"
 	"millrace/internal/edit"
+	"millrace/internal/plan"
 )
 
 // Tokens is how a simulation of a process stands.
@@ -34,8 +36,8 @@ func (d *Drawing) TokenItems(tokens *Tokens) (items []draw.Item) {
 	for _, id := range tokens.Enabled {
 		if n := d.byID[id]; n != nil {
 			disc := draw.Around(n.Box().Min(), size, size)
-			if n.gateway {
-				disc = disc.Move(draw.Pt(size/2, size/2))
+			if n.form != taskForm {
+				disc = draw.Around(n.Center.Sub(draw.Pt(17, 17)), size, size)
 			}
 			items = append(items, draw.Item{Shape: draw.Ellipse, Rect: disc, Fill: draw.AccentSoft, Stroke: draw.Accent},
 				draw.Item{Shape: draw.Icon, Rect: disc.Grow(-3), Text: "play", Stroke: draw.Accent})
@@ -48,7 +50,7 @@ func (d *Drawing) TokenItems(tokens *Tokens) (items []draw.Item) {
 	for _, a := range d.Arrows {
 		rows, fill, mark := 0, draw.Accent, ""
 		for _, pile := range before[a.To] {
-			if pile.From != a.From.Task || !strings.EqualFold(pile.Port, a.From.Port) {
+			if pile.From != a.From.Task || !strings.EqualFold(cmp.Or(pile.Port, plan.Main), a.From.Port) {
 				continue
 			}
 			if rows += pile.Rows; pile.Stuck {

@@ -14,7 +14,12 @@ import (
 // AskKind opens the chooser.
 func (v *view) AskKind(question editor.KindQuestion) {
 	v.diagram.Focus()
-	palette.Choose(question, v.shell.Window.Canvas(), fyne.CurrentApp().Driver().AbsolutePositionForObject(v.diagram).Add(v.position(question.At)))
+	at := fyne.CurrentApp().Driver().AbsolutePositionForObject(v.diagram).Add(v.position(question.At))
+	if v.editor.InProcess() {
+		palette.Choose(question, v.shell.Window.Canvas(), at)
+	} else {
+		palette.ChooseStep(v.shell, question, v.shell.Window.Canvas(), at)
+	}
 }
 
 // field is text being typed over the drawing. Enter or leaving it keeps the text, and Esc drops it.
@@ -32,6 +37,7 @@ func (v *view) AskText(question editor.TextQuestion) {
 	v.Reveal(question.Over)
 	f := &field{view: v, question: question}
 	f.ExtendBaseWidget(f)
+	f.PlaceHolder = question.Hint
 	if f.MultiLine, f.Wrapping = question.Multiline, fyne.TextWrap(fyne.TextTruncateClip); f.MultiLine {
 		f.Wrapping, f.PlaceHolder = fyne.TextWrapWord, "Write a note. Shift+Enter starts a new line."
 	}

@@ -10,11 +10,12 @@ import (
 
 // goToNeeded gives the keyboard to the first setting that a new task lacks. Arrows are left to be drawn.
 func (v *view) goToNeeded(process, id string) {
-	task := edit.Tasks(v.shell.Scenario(), process).Get(id)
-	settings := edit.KindOf(task).Settings
+	sheet := edit.SheetOf(process)
+	task := sheet.Shape(v.shell.Scenario(), id)
+	settings := sheet.KindOf(task).Settings
 	for _, setting := range settings {
-		needed := setting.Required || setting.Type == kinds.StoreName
-		if needed && !setting.IsArrow() && setting.Applies(settings, task) && !kinds.IsSet(task.Get(setting.Key)) {
+		needed := setting.Required || setting.Type == kinds.StoreName && v.editor.InProcess() || setting.Key == "text"
+		if needed && !setting.IsArrow() && !setting.IsLink() && setting.Applies(settings, task) && !kinds.IsSet(task.Get(setting.Key)) {
 			v.own = true
 			v.shell.Select(shell.Selection{Process: process, ID: id, Field: setting.Key})
 			v.own = false

@@ -1,4 +1,4 @@
-// Package designview is the Design view: the drawing of a process, edited with the mouse and keys.
+// Package designview is the Design view: the drawing of a process or a control level, edited with the mouse and keys.
 // What a gesture means is decided in package editor.
 package designview
 
@@ -28,15 +28,16 @@ const (
 )
 
 type view struct {
-	shell        *shell.Shell
-	diagram      *canvas.Diagram
-	editor       *editor.Editor
-	advice       fyne.CanvasObject
-	typing       *fyne.Container // the layer that holds a field typed in place
-	field        *field
-	notes, lasso *look.Button
-	controls     fyne.CanvasObject
-	overlay      *draw.Scene // the editor's
+	shell               *shell.Shell
+	diagram             *canvas.Diagram
+	editor              *editor.Editor
+	advice, levelAdvice fyne.CanvasObject
+	remarks             fyne.CanvasObject // the buttons for notes and groups
+	typing              *fyne.Container   // the layer that holds a field typed in place
+	field               *field
+	notes, lasso        *look.Button
+	controls            fyne.CanvasObject
+	overlay             *draw.Scene // the editor's
 
 	builder, arranger shell.Worker
 	latest            *design.Drawing    // what the next drawing starts from
@@ -60,6 +61,8 @@ func Install(s *shell.Shell) {
 	v.diagram.On, v.diagram.OnKey = v.editor.Handlers(), v.key
 	v.advice = look.Empty("process", "Drag an Input from the palette to begin, or drop a data file here.")
 	v.advice.Hide() // until a drawing is known to be empty
+	v.levelAdvice = look.Empty("start", "Drag a Start from the palette to begin this subprocess.")
+	v.levelAdvice.Hide()
 	stage, showZoom := look.Stage(v.diagram), v.diagram.OnCamera
 	v.diagram.OnCamera = func() {
 		showZoom()
@@ -67,10 +70,10 @@ func Install(s *shell.Shell) {
 		v.editor.CameraMoved()
 	}
 
-	s.Palette, s.Drawing = palette.New(v), v
+	s.Palette, s.Drawing = palette.New(s, v), v
 	s.Views = append(s.Views, shell.View{
 		Title: title, Icon: "process", Fit: v.diagram.Fit, Zoom: v.diagram.Zoom, Scene: v.editor.Scene,
-		Content: look.Column(0, v.bar(), look.Grow(v.withBanner(container.NewStack(stage, v.advice, v.typing)))),
+		Content: look.Column(0, v.bar(), look.Grow(v.withBanner(container.NewStack(stage, v.advice, v.levelAdvice, v.typing)))),
 	})
 	s.Commands = append(s.Commands, v.commands()...)
 	s.OnEdit(v.rebuild)
@@ -80,6 +83,8 @@ func Install(s *shell.Shell) {
 		}
 	})
 	s.OnCounts(v.rebuild)
+	s.OnStepMarks(v.remark)
+	s.OnTokens(v.remark)
 	s.OnSelect(v.selected)
 }
 
@@ -87,8 +92,9 @@ func (v *view) bar() fyne.CanvasObject {
 	v.lasso = look.Tool("lasso", "Select by dragging round tasks. Shift and drag does it at any time.", v.toggleLasso)
 	v.notes = look.Tool("note", "Show or hide each task's settings", v.toggleNotes)
 	v.notes.Active = fyne.CurrentApp().Preferences().BoolWithFallback(notesPreference, true)
+	v.remarks = look.Row(2, look.Tool("sticky", "Add a note", v.addNote), look.Tool("group", "Group the selected tasks", v.editor.MakeGroup))
 	v.controls = look.Bar(look.Grow(v.shell.Breadcrumb()), look.Pad(0, 2, look.Row(2, v.simulationButton(), v.lasso,
-		look.Tool("sticky", "Add a note", v.addNote), look.Tool("group", "Group the selected tasks", v.editor.MakeGroup),
+		v.remarks,
 		look.Pad(4, 4, look.Rule()), v.notes,
 		look.Tool("layout", "Lay out the selected tasks, or else all of them", func() { v.layOut(len(v.editor.Picked()) > 1) }))))
 	return v.controls
@@ -105,6 +111,13 @@ func (v *view) toggleNotes() {
 	v.rebuild()
 }
 
+// remark draws the states of the steps again, if steps are on show.
+func (v *view) remark() {
+	if edit.IsControl(v.process) {
+		v.rebuild()
+	}
+}
+
 func (v *view) rebuild() {
 	s := v.shell
 	if v.opening != s.Opening() {
@@ -115,7 +128,10 @@ func (v *view) rebuild() {
 	}
 	latest, scenario, process, notes := v.latest, s.Scenario(), s.Selection().Process, v.notes.Active
 	v.process = process
-	marks := design.Marks{Rows: s.Counts(), Highlight: s.Highlight().Highlight}
+	marks := design.Marks{Rows: s.Counts(), Highlight: s.Highlight().Highlight, Steps: s.StepMarks()}
+	if tokens := s.Tokens(); tokens != nil {
+		marks.Steps = tokens.Steps
+	}
 	if s.Design().Opening == s.Opening() {
 		marks.Diagnostics = s.Design().Diagnostics
 	}
@@ -130,7 +146,7 @@ func (v *view) rebuild() {
 		}
 		return func() { v.show(drawing, scene) }
 	}
-	if v.cameras != nil && process == latest.Process && len(latest.Nodes) <= smallProcess && len(edit.Tasks(scenario, process).Entries()) <= smallProcess {
+	if v.cameras != nil && process == latest.Process && len(latest.Nodes) <= smallProcess && len(edit.SheetOf(process).Shapes(scenario)) <= smallProcess {
 		if drawing := latest.Next(scenario, process, notes); !drawing.NeedsLayout() {
 			v.builder.Cancel()
 			if show := finish(context.Background(), drawing); show != nil {
@@ -161,10 +177,20 @@ func (v *view) show(drawing *design.Drawing, scene *draw.Scene) {
 }
 
 func (v *view) advise() {
-	if len(v.editor.Drawing().Nodes) == 0 && v.cameras != nil && !v.editor.Busy() && v.field == nil {
-		v.advice.Show()
+	empty := len(v.editor.Drawing().Nodes) == 0 && v.cameras != nil && !v.editor.Busy() && v.field == nil
+	showIf(v.advice, empty && v.editor.InProcess())
+	showIf(v.levelAdvice, empty && !v.editor.InProcess())
+	if v.remarks.Visible() != v.editor.InProcess() {
+		showIf(v.remarks, v.editor.InProcess())
+		v.controls.Refresh()
+	}
+}
+
+func showIf(object fyne.CanvasObject, shown bool) {
+	if shown {
+		object.Show()
 	} else {
-		v.advice.Hide()
+		object.Hide()
 	}
 }
 

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"fmt"
 	"slices"
 
 	"millrace/internal/draw"
@@ -21,16 +22,24 @@ type addition struct {
 	into  *design.Arrow
 }
 
-func kindsThat(fit func(*kinds.Kind) bool) []*kinds.Kind {
-	return slices.DeleteFunc(slices.Clone(kinds.All), func(kind *kinds.Kind) bool { return !fit(kind) })
+func (e *Editor) kindsThat(fit func(*kinds.Kind) bool) []*kinds.Kind {
+	return slices.DeleteFunc(slices.Clone(e.Sheet().Kinds()), func(kind *kinds.Kind) bool { return !fit(kind) })
 }
 
-// passesRows reports whether a task of a kind can sit on an arrow.
-func passesRows(kind *kinds.Kind) bool {
-	return edit.TakesRows(kind) && len(kind.ExitsOf(model.Value{})) > 0
+// passes reports whether a shape of a kind can sit on an arrow.
+func (e *Editor) passes(kind *kinds.Kind) bool {
+	return e.Sheet().Enters(kind) && len(e.Sheet().Exits(edit.NewShape(kind))) > 0
 }
 
-// withProcess returns the process on show, adding one if the scenario has none.
+// withSheet returns the name of the sheet on show, adding a process if the scenario has none.
+func (e *Editor) withSheet(s *model.Scenario) (*model.Scenario, string) {
+	if edit.HasLevel(s, e.process()) {
+		return s, e.process()
+	}
+	return e.withProcess(s)
+}
+
+// withProcess returns the process on show, or else a new one.
 func (e *Editor) withProcess(s *model.Scenario) (*model.Scenario, string) {
 	if edit.Get(s, "processes", e.process()).Shape() == model.Absent {
 		return edit.AddProcess(s)
@@ -38,28 +47,61 @@ func (e *Editor) withProcess(s *model.Scenario) (*model.Scenario, string) {
 	return s, e.process()
 }
 
-func addTask(s *model.Scenario, process string, kind *kinds.Kind, store string) (*model.Scenario, string) {
-	s, id := edit.AddTask(s, process, kind)
+func addTask(s *model.Scenario, sheet edit.Sheet, kind *kinds.Kind, store string) (*model.Scenario, string) {
+	s, id := sheet.Add(s, kind)
 	if store != "" {
-		verb, path := "Read ", edit.TaskPath(process, id)
-		if edit.TakesRows(kind) {
+		verb := "Read "
+		if sheet.Enters(kind) {
 			verb = "Write "
 		}
-		s = s.Set(edit.Get(s, path...).With("label", model.Text(verb+edit.Name(s, store))).With("store", model.Text(store)), path...)
+		s = sheet.Set(s, id, sheet.Shape(s, id).With("label", model.Text(verb+edit.Name(s, store))).With("store", model.Text(store)))
 	}
 	return s, id
 }
 
+// soleArrow returns the arrow from an exit that can have no other, or nil.
+func (e *Editor) soleArrow(from edit.Source) *design.Arrow {
+	if e.Sheet().Fans(e.shape(from.Task)) {
+		return nil
+	}
+	if i := slices.IndexFunc(e.drawing.Arrows, func(a *design.Arrow) bool { return a.From == from }); i >= 0 {
+		return e.current(e.drawing.Arrows[i])
+	}
+	return nil
+}
+
+// fitting returns the test of a kind that is to follow an exit.
+func (e *Editor) fitting(from edit.Source) func(*kinds.Kind) bool {
+	if e.soleArrow(from) != nil {
+		return e.passes
+	}
+	return e.Sheet().Enters
+}
+
+// following is a new shape after an exit. If the exit has the one arrow that it can have, the shape goes on that.
+func (e *Editor) following(from edit.Source, kind *kinds.Kind, at draw.Point) addition {
+	if a := e.soleArrow(from); a != nil && e.passes(kind) {
+		return addition{kind: kind, at: at, into: a}
+	}
+	return addition{kind: kind, at: at, from: &from}
+}
+
 func (e *Editor) add(a addition) {
-	s, process := e.withProcess(e.host.Scenario())
-	s, id := addTask(s, process, a.kind, a.store)
+	s, process := e.withSheet(e.host.Scenario())
+	sheet := edit.SheetOf(process)
+	if !slices.ContainsFunc(sheet.Kinds(), func(kind *kinds.Kind) bool { return kind.Name == a.kind.Name }) {
+		e.endPreview()
+		e.host.Refuse(fmt.Errorf("%s is no %s, so it does not belong on this drawing", a.kind.Title, sheet.Noun()))
+		return
+	}
+	s, id := addTask(s, sheet, a.kind, a.store)
 	at, _ := e.snap(a.at, nil)
-	centres := map[string]draw.Point{id: e.uncovered(at)}
+	centres := map[string]draw.Point{id: e.uncovered(id, at)}
 	var err error
 	if a.from != nil {
-		s, err = edit.Connect(s, process, *a.from, id)
+		s, err = sheet.Connect(s, *a.from, id)
 	} else if e.current(a.into) != nil {
-		if s, err = edit.Insert(s, process, id, a.into.Link); err == nil {
+		if s, err = sheet.Insert(s, id, a.into.Link); err == nil {
 			centres = e.makeRoom(a.into, id, at)
 		}
 	}
@@ -83,9 +125,9 @@ func (e *Editor) add(a addition) {
 }
 
 // uncovered returns a centre for a new task: the wanted one unless a shape is there.
-func (e *Editor) uncovered(at draw.Point) draw.Point {
+func (e *Editor) uncovered(id string, at draw.Point) draw.Point {
 	box := draw.Around(at, design.TaskWidth, design.TaskHeight)
-	if slices.ContainsFunc(e.drawing.Nodes, func(n *design.Node) bool { return n.Box().Overlaps(box) }) {
+	if slices.ContainsFunc(e.drawing.Nodes, func(n *design.Node) bool { return n.ID != id && n.Box().Overlaps(box) }) {
 		return e.drawing.FreeSpot(at)
 	}
 	return at
@@ -99,12 +141,12 @@ func (e *Editor) makeRoom(a *design.Arrow, id string, at draw.Point) map[string]
 		return map[string]draw.Point{id: at}
 	}
 	first := from.X + design.Pitch
-	if source.Outlet(a.From.Port).Facing == route.South && to.Y-from.Y > design.Pitch && a.Key == "from" && at.X < first-design.Pitch/2 {
+	if source.Outlet(a.From.Port).Facing == route.South && to.Y-from.Y > design.Pitch && !a.Joins() && at.X < first-design.Pitch/2 {
 		first = from.X // there is room under the task
 	}
 	short := first + design.Pitch - to.X
 	if short <= 0 {
-		return map[string]draw.Point{id: draw.Pt(max(first, min(at.X, to.X-design.Pitch)), at.Y)}
+		return map[string]draw.Point{id: e.uncovered(id, draw.Pt(max(first, min(at.X, to.X-design.Pitch)), at.Y))}
 	}
 	centres := map[string]draw.Point{}
 	for _, n := range e.drawing.Nodes {
@@ -112,17 +154,17 @@ func (e *Editor) makeRoom(a *design.Arrow, id string, at draw.Point) map[string]
 			centres[n.ID] = at.Add(draw.Pt(short, 0))
 		}
 	}
-	if centres[id] = draw.Pt(first, to.Y); a.Key != "from" || a.Index > 0 { // the reader's row is its main flow's
+	if centres[id] = draw.Pt(first, to.Y); a.Joins() { // the reader's row is its main flow's
 		centres[id] = draw.Pt(first, from.Y)
 	}
 	return centres
 }
 
-// openExit proposes the exit for a task's next arrow: the first without one, but not the one for errors.
+// openExit proposes the exit for a task's next arrow: the first without one, but not one for errors.
 func (e *Editor) openExit(n *design.Node) int {
 	return max(0, slices.IndexFunc(n.Exits, func(exit kinds.Exit) bool {
 		from := edit.Source{Task: n.ID, Port: exit.Port}
-		return exit.Port != "error" && !slices.ContainsFunc(e.drawing.Arrows, func(a *design.Arrow) bool { return a.From == from })
+		return exit.Port != "error" && exit.Port != edit.AbortPort && !slices.ContainsFunc(e.drawing.Arrows, func(a *design.Arrow) bool { return a.From == from })
 	}))
 }
 
@@ -131,11 +173,11 @@ func (e *Editor) after(n *design.Node, kind *kinds.Kind, exit int) addition {
 	if exit > 0 {
 		at.Y += design.Pitch
 	}
-	box := draw.Around(at, design.TaskWidth, design.TaskHeight)
-	if e.drawing.Clearing(box) != (draw.Point{}) {
-		at = e.drawing.FreeSpot(at.Add(draw.Pt(0, design.Pitch)))
+	a := e.following(edit.Source{Task: n.ID, Port: n.Exits[exit].Port}, kind, at)
+	if a.into == nil && e.drawing.Clearing(draw.Around(at, design.TaskWidth, design.TaskHeight)) != (draw.Point{}) {
+		a.at = e.drawing.FreeSpot(at.Add(draw.Pt(0, design.Pitch)))
 	}
-	return addition{kind: kind, at: at, from: &edit.Source{Task: n.ID, Port: n.Exits[exit].Port}}
+	return a
 }
 
 // askNext asks for the task to follow another, proposing the named exit or else an open one.
@@ -144,8 +186,8 @@ func (e *Editor) askNext(n *design.Node, port string) {
 	if exit < 0 {
 		exit = e.openExit(n)
 	}
-	e.host.AskKind(KindQuestion{Title: "After " + edit.Name(e.host.Scenario(), n.ID), At: draw.Pt(n.Box().Right()+design.Grid, n.Box().Y),
-		Kinds: kindsThat(edit.TakesRows), Exits: n.Exits, Exit: exit,
+	e.host.AskKind(KindQuestion{Title: "After " + e.name(n.ID), At: draw.Pt(n.Box().Right()+design.Grid, n.Box().Y),
+		Kinds: e.kindsThat(e.Sheet().Enters), Exits: n.Exits, Exit: exit,
 		Answer: func(kind *kinds.Kind, exit int) { e.add(e.after(n, kind, exit)) }})
 }
 
@@ -154,7 +196,7 @@ func (e *Editor) Append() {
 	e.Cancel()
 	if a := e.Arrow(); a != nil {
 		at := draw.Along(a.Path, 0.5)
-		e.host.AskKind(KindQuestion{Title: "Insert on the arrow", At: at, Kinds: kindsThat(passesRows),
+		e.host.AskKind(KindQuestion{Title: "Insert on the arrow", At: at, Kinds: e.kindsThat(e.passes),
 			Answer: func(kind *kinds.Kind, _ int) { e.add(addition{kind: kind, at: at, into: a}) }})
 	} else if n := e.Single(); n != nil && len(n.Exits) > 0 {
 		e.askNext(n, "")
@@ -165,16 +207,16 @@ func (e *Editor) Append() {
 
 // AddAt asks for a task to put at a point.
 func (e *Editor) AddAt(at draw.Point) {
-	e.host.AskKind(KindQuestion{Title: "Add a task", At: at, Kinds: kinds.All,
+	e.host.AskKind(KindQuestion{Title: "Add a " + e.Sheet().Noun(), At: at, Kinds: e.Sheet().Kinds(),
 		Answer: func(kind *kinds.Kind, _ int) { e.add(addition{kind: kind, at: at}) }})
 }
 
 // Add puts a task of a kind where Append would.
 func (e *Editor) Add(kind *kinds.Kind) {
 	e.Cancel()
-	if a := e.Arrow(); a != nil && passesRows(kind) {
+	if a := e.Arrow(); a != nil && e.passes(kind) {
 		e.add(addition{kind: kind, at: draw.Along(a.Path, 0.5), into: a})
-	} else if n := e.lastTask(); n != nil && len(n.Exits) > 0 && edit.TakesRows(kind) {
+	} else if n := e.lastTask(); n != nil && len(n.Exits) > 0 && e.Sheet().Enters(kind) {
 		e.add(e.after(n, kind, e.openExit(n)))
 	} else {
 		e.add(addition{kind: kind, at: e.Vacancy()})
@@ -203,7 +245,7 @@ func (e *Editor) AddInputs(s *model.Scenario, stores []string, at draw.Point) {
 	var area draw.Rect
 	for _, store := range stores {
 		var id string
-		s, id = addTask(s, process, kinds.Named("input"), store)
+		s, id = addTask(s, edit.SheetOf(process), kinds.Named("input"), store)
 		at = e.drawing.FreeSpot(at)
 		area = area.Union(draw.Around(at.Add(draw.Pt(0, 2*design.Grid)), design.TaskWidth, design.Pitch))
 		centres[id], choice.ID, at = at, store, at.Add(draw.Pt(0, 20*design.Grid))

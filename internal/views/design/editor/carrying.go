@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -18,6 +19,8 @@ type Cargo struct {
 	Kind  *kinds.Kind
 	Store string
 }
+
+var errStoreOutside = errors.New("stores are read and written inside a process; double-click one to open it")
 
 // Carry starts the drag of a cargo over the drawing.
 func (e *Editor) Carry(cargo Cargo) gesture.Drag {
@@ -50,9 +53,9 @@ func (c *carrying) outcome(p gesture.Pointer) (a addition, over *design.Node) {
 			a.kind, a.from = kinds.Named("output"), &edit.Source{Task: n.ID, Port: n.Exits[0].Port}
 		}
 		return a, over
-	case passesRows(c.Kind) && c.arrowNear(p.At) != nil:
+	case c.passes(c.Kind) && c.arrowNear(p.At) != nil:
 		a.into = c.arrowNear(p.At)
-	case over != nil && over.Box().Contains(p.At) && len(over.Exits) > 0 && edit.TakesRows(c.Kind):
+	case over != nil && over.Box().Contains(p.At) && len(over.Exits) > 0 && c.Sheet().Enters(c.Kind):
 		a = c.after(over, c.Kind, c.openExit(over))
 	}
 	return a, nil
@@ -70,9 +73,12 @@ func (c *carrying) looseEnd(at draw.Point) *design.Node {
 }
 
 func (c *carrying) checkTakesStore(n *design.Node) error {
-	task := c.tasks().Get(n.ID)
-	if !slices.ContainsFunc(edit.KindOf(task).Settings, func(s kinds.Setting) bool { return s.Key == "store" }) {
-		return fmt.Errorf("%s uses no store", edit.Label(n.ID, task))
+	if n == nil {
+		return errStoreOutside
+	}
+	task := c.shape(n.ID)
+	if !slices.ContainsFunc(c.Sheet().KindOf(task).Settings, func(s kinds.Setting) bool { return s.Key == "store" }) {
+		return fmt.Errorf("%s uses no store", c.name(n.ID))
 	}
 	return nil
 }
@@ -86,8 +92,11 @@ func (c *carrying) move(p gesture.Pointer) []draw.Item {
 		}
 		return append([]draw.Item{outline(over.Shape(3), color)}, c.bubble(text, p.At, color)...)
 	}
+	if c.Kind == nil && !c.InProcess() {
+		return c.bubble(sentence(errStoreOutside), p.At, draw.Danger)
+	}
 	at, items := c.snap(a.at, nil)
-	sketch := design.Sketch(a.kind, at)
+	sketch := c.drawing.Sketch(a.kind, at)
 	if a.into != nil {
 		items = []draw.Item{litArrow(a.into.Path, draw.Success)}
 	} else if a.from != nil {
@@ -102,7 +111,7 @@ func (c *carrying) move(p gesture.Pointer) []draw.Item {
 
 func (c *carrying) drop(p gesture.Pointer) {
 	a, over := c.outcome(p)
-	if over == nil {
+	if over == nil && (c.Kind != nil || c.InProcess()) {
 		c.add(a)
 		return
 	}
@@ -111,8 +120,7 @@ func (c *carrying) drop(p gesture.Pointer) {
 		c.host.Refuse(err)
 		return
 	}
-	s, path := c.host.Scenario(), edit.TaskPath(c.process(), over.ID)
 	// A store takes the place of a second flow.
-	c.apply(c.pinned(s.Set(edit.Get(s, path...).With("store", model.Text(c.Store)).With("with", model.Value{}), path...)))
+	c.apply(c.pinned(c.Sheet().Set(c.host.Scenario(), over.ID, c.shape(over.ID).With("store", model.Text(c.Store)).With("with", model.Value{}))))
 	c.pick(over.ID)
 }

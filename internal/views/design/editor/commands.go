@@ -17,14 +17,14 @@ func (e *Editor) Delete() {
 	s := e.host.Scenario()
 	switch a := e.Arrow(); {
 	case a != nil:
-		s = edit.Disconnect(s, e.process(), a.Link)
+		s = e.Sheet().Disconnect(s, a.Link)
 	case e.Group() != nil:
 		e.Ungroup()
 		return
 	case len(e.picked) > 0:
 		notes := slices.DeleteFunc(e.Picked(), func(n *design.Node) bool { return !n.IsNote })
 		if tasks := e.pickedTasks(); len(tasks) > 0 {
-			s = edit.DeleteTasks(s, e.process(), tasks...)
+			s = e.Sheet().Delete(s, tasks...)
 		}
 		s = edit.DeleteNotes(s, e.process(), idsOf(notes)...)
 	default:
@@ -34,7 +34,7 @@ func (e *Editor) Delete() {
 	e.apply(e.pinned(s))
 }
 
-// Rename lets the user type over the name of the selected task, store or group, or over the selected note.
+// Rename lets the user type over the name of the selected task, store or group, over the selected note, or over the selected arrow's condition.
 func (e *Editor) Rename() {
 	e.Cancel()
 	s, process := e.host.Scenario(), e.process()
@@ -48,7 +48,15 @@ func (e *Editor) Rename() {
 			}
 		}})
 	case n != nil:
-		e.askLabel(n.NameBox(), edit.Name(s, n.ID), edit.TaskPath(process, n.ID)...)
+		sheet, old := e.Sheet(), e.name(n.ID)
+		e.host.AskText(TextQuestion{Over: n.NameBox(), Text: old, Answer: func(text string) {
+			s, text := e.host.Scenario(), strings.TrimSpace(text)
+			if shape := sheet.Shape(s, n.ID); text != old && shape.Shape() == model.Mapping {
+				e.apply(sheet.Set(s, n.ID, shape.With("label", edit.Optional(text))))
+			}
+		}})
+	case e.Condition() != nil:
+		e.askCondition(e.Arrow().From, e.Arrow().To)
 	case user != nil:
 		e.askLabel(user.StoreNameBox(), edit.Name(s, user.Store), "stores", user.Store)
 	}
@@ -63,9 +71,48 @@ func (e *Editor) askLabel(over draw.Rect, old string, path ...string) {
 	}})
 }
 
+// Condition returns that of the selected arrow, or nil if it can have none.
+func (e *Editor) Condition() *edit.Condition {
+	if a := e.Arrow(); a != nil {
+		return e.Sheet().Condition(e.host.Scenario(), a.From, a.To)
+	}
+	return nil
+}
+
+func (e *Editor) askCondition(from edit.Source, to string) {
+	sheet, end := e.Sheet(), e.drawing.Node(to).Box()
+	old := sheet.Condition(e.host.Scenario(), from, to).Text
+	over := draw.XYWH(end.X-2*design.Pitch*0.8, end.Center().Y-design.TaskHeight/2, 2*design.Pitch*0.8, 2*design.Grid)
+	e.host.AskText(TextQuestion{Over: over, Text: old, Hint: "A condition, such as rows('task') > 0", Answer: func(text string) {
+		if condition, text := sheet.Condition(e.host.Scenario(), from, to), strings.TrimSpace(text); condition != nil && text != old {
+			e.apply(condition.Set(text))
+		}
+	}})
+}
+
+// Inside names the process or the level that the selected step opens, or is "".
+func (e *Editor) Inside() string {
+	if n := e.Single(); n != nil {
+		return e.Sheet().Inside(e.host.Scenario(), n.ID)
+	}
+	return ""
+}
+
+// Open goes down into the selected step.
+func (e *Editor) Open() {
+	if inside := e.Inside(); inside != "" {
+		e.Cancel()
+		e.chooseOnly(Choice{Process: inside})
+	}
+}
+
 // AddNote asks for the text of a new note at a point.
 func (e *Editor) AddNote(at draw.Point) {
 	e.Cancel()
+	if !e.InProcess() {
+		e.host.Refuse(errors.New("in a control flow a note belongs to a step: select one, and write its Note in the inspector"))
+		return
+	}
 	e.host.AskText(TextQuestion{Over: draw.Around(at, design.Pitch, design.TaskHeight), Multiline: true, Answer: func(text string) {
 		if text = strings.TrimSpace(text); text == "" {
 			return
@@ -82,6 +129,10 @@ func (e *Editor) AddNote(at draw.Point) {
 func (e *Editor) MakeGroup() {
 	e.Cancel()
 	tasks, process := e.pickedTasks(), e.process()
+	if !e.InProcess() {
+		e.host.Refuse(errors.New("to group steps, cut them and paste them inside a subprocess"))
+		return
+	}
 	if len(tasks) == 0 {
 		e.host.Refuse(errors.New("select the tasks to group first"))
 		return
@@ -116,7 +167,7 @@ func (e *Editor) Copy() string {
 	if len(centres) == 0 {
 		return ""
 	}
-	text, err := edit.Copy(e.host.Scenario(), e.process(), centres)
+	text, err := e.Sheet().Copy(e.host.Scenario(), centres)
 	if err != nil {
 		e.host.Refuse(err)
 	}
@@ -154,13 +205,13 @@ func (e *Editor) Pointer() *draw.Point {
 // is in view. They go down until they cover nothing, and are selected.
 func (e *Editor) Paste(text string, at *draw.Point) {
 	e.Cancel()
-	clip, err := edit.ReadClip(text)
+	clip, err := e.Sheet().ReadClip(text)
 	if err != nil {
 		e.host.Refuse(err)
 		return
 	}
-	s, process := e.withProcess(e.host.Scenario())
-	s, ids := edit.Paste(s, process, clip)
+	s, process := e.withSheet(e.host.Scenario())
+	s, ids := edit.SheetOf(process).Paste(s, clip)
 	copied := design.Read(clip.Scenario, clip.Process, e.drawing.Annotated())
 	copied.PlaceInRow()
 	var area draw.Rect

@@ -64,9 +64,9 @@ func (e *Editor) handles(n *design.Node) []draw.Item {
 		}
 		if dot.ID == e.hover.Hit {
 			dot.Rect = dot.Rect.Grow(2)
-			text := "Drag to connect, or click to add a task"
+			text := "Drag to connect, or click to add a " + e.Sheet().Noun()
 			if exit.Label != "" {
-				text = exit.Label + ": drag to connect, or click to add a task"
+				text = exit.Label + ": drag to connect, or click to add a " + e.Sheet().Noun()
 			}
 			tip = e.bubble(text, dot.Rect.Center(), draw.Ink)
 		}
@@ -104,7 +104,8 @@ func (e *Editor) pad() []padButton {
 	if len(n.Exits) == 0 {
 		return []padButton{remove}
 	}
-	return []padButton{{"plus", "Add the next task (N)", e.Append}, {"arrow", "Connect to a task (C)", e.Connect}, remove}
+	noun := e.Sheet().Noun()
+	return []padButton{{"plus", "Add the next " + noun + " (N)", e.Append}, {"arrow", "Connect to a " + noun + " (C)", e.Connect}, remove}
 }
 
 // padItems draws the pad under the task's outgoing arrow, where the gap to the next task is empty.

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"os"
 	"testing"
 	"time"
@@ -52,7 +53,8 @@ type desk struct {
 	history        *model.History
 	machine        gesture.Machine
 	now            time.Time
-	lagging        bool // the drawing does not follow edits by itself, as in a large process
+	lagging        bool   // the drawing does not follow edits by itself, as in a large process
+	level          string // on show, in place of the first process
 	latest         *design.Drawing
 	shown, overlay *draw.Scene
 	hidden         map[string]bool
@@ -90,7 +92,7 @@ func (d *desk) Apply(s *model.Scenario) {
 }
 
 func (d *desk) redraw() {
-	d.latest = d.latest.Next(d.Scenario(), edit.FirstProcess(d.Scenario()), true)
+	d.latest = d.latest.Next(d.Scenario(), cmp.Or(d.level, edit.FirstProcess(d.Scenario())), true)
 	if err := d.latest.Place(d.t.Context(), nil); err != nil {
 		d.t.Fatal(err)
 	}
@@ -128,6 +130,8 @@ func (d *desk) drag(from, to draw.Point) {
 }
 
 func (d *desk) click(at draw.Point) { d.drag(at, at) }
+
+func (d *desk) tasks() model.Value { return edit.Tasks(d.Scenario(), d.process()) }
 
 func (d *desk) at(id string) draw.Point { return d.drawing.Node(id).Center }
 

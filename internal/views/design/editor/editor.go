@@ -54,6 +54,7 @@ type TextQuestion struct {
 	Over      draw.Rect
 	Text      string
 	Multiline bool
+	Hint      string // shown while it is empty
 	Answer    func(string)
 }
 
@@ -108,15 +109,24 @@ func (e *Editor) Show(drawing *design.Drawing, scene *draw.Scene) {
 
 func (e *Editor) process() string { return e.drawing.Process }
 
-func (e *Editor) tasks() model.Value { return edit.Tasks(e.host.Scenario(), e.process()) }
+// Sheet returns the process or the control level on show.
+func (e *Editor) Sheet() edit.Sheet { return edit.SheetOf(e.process()) }
+
+func (e *Editor) shape(id string) model.Value { return e.Sheet().Shape(e.host.Scenario(), id) }
+
+func (e *Editor) name(id string) string { return e.Sheet().Name(e.host.Scenario(), id) }
+
+// InProcess reports whether the drawing is of a data process, which alone has stores, rows, notes and groups.
+func (e *Editor) InProcess() bool { return !edit.IsControl(e.process()) }
 
 func (e *Editor) exists(s *model.Scenario, id string) bool {
-	return edit.Tasks(s, e.process()).Get(id).Shape() != model.Absent || edit.Notes(s, e.process()).Get(id).Shape() != model.Absent
+	return e.Sheet().Shape(s, id).Shape() != model.Absent || edit.Notes(s, e.process()).Get(id).Shape() != model.Absent
 }
 
 // current returns an arrow if the scenario still has it, else nil.
 func (e *Editor) current(a *design.Arrow) *design.Arrow {
-	if a == nil || !slices.Contains(edit.Links(a.To, e.tasks().Get(a.To)), a.Link) {
+	held := func(id string) bool { return slices.Contains(e.Sheet().Links(id, e.shape(id)), a.Link) }
+	if a == nil || !held(a.To) && !held(a.From.Task) {
 		return nil
 	}
 	return a

@@ -118,7 +118,7 @@ func (m *moving) landing(by draw.Point) (into *design.Arrow, group *design.Group
 	if m.held.IsNote || by == (draw.Point{}) {
 		return nil, nil
 	}
-	if len(m.nodes) == 1 && m.arrows == nil && passesRows(edit.KindOf(m.tasks().Get(m.held.ID))) {
+	if len(m.nodes) == 1 && m.arrows == nil && m.passes(m.Sheet().KindOf(m.shape(m.held.ID))) {
 		into = m.arrowNear(m.held.Center.Add(by))
 	}
 	if group = m.groupAt(m.held.Center.Add(by)); slices.Contains(m.groups, group) || m.group != "" {
@@ -172,7 +172,7 @@ func (m *moving) move(p gesture.Pointer) []draw.Item {
 		default:
 			path = route.Direct(start, end)
 		}
-		items = append(items, design.ArrowItem(path, draw.Wire))
+		items = append(items, a.Item(path))
 	}
 	for _, n := range m.nodes {
 		items = append(append(items, now(n).Items()...), now(n).Chosen()...)
@@ -185,7 +185,7 @@ func (m *moving) drop(p gesture.Pointer) {
 	s := m.shifted(by)
 	into, group := m.landing(by)
 	if into != nil {
-		if next, err := edit.Insert(s, m.process(), m.held.ID, into.Link); err == nil {
+		if next, err := m.Sheet().Insert(s, m.held.ID, into.Link); err == nil {
 			s = m.placed(m.pinned(next), m.makeRoom(into, m.held.ID, m.held.Center.Add(by)))
 		}
 	}

@@ -32,6 +32,7 @@ func (e *Editor) Refresh() {
 	}
 	if a := e.drawing.Arrow(e.hover.Hit); a != nil {
 		overlay.Add(litArrow(a.Path, draw.Accent))
+		overlay.Add(e.bubble(a.Clipped(), e.hover.At, draw.Ink)...)
 	}
 	if a := e.Arrow(); a != nil {
 		overlay.Add(litArrow(a.Path, draw.Accent))

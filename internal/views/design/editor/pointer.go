@@ -87,7 +87,7 @@ func (e *Editor) clicked(p gesture.Pointer) {
 		}
 	case part == exitPart && e.nodeAt(p.Hit) != nil:
 		e.askNext(e.nodeAt(p.Hit), edit.ParseSource(name).Port)
-	case part == design.ArrowPart:
+	case part == design.ArrowPart && e.InProcess():
 		e.host.ShowRows()
 	case part == design.Nothing:
 		e.pick()
@@ -103,7 +103,9 @@ func (e *Editor) doubleClicked(p gesture.Pointer) {
 	case p.Shift:
 	case part == design.Nothing:
 		e.AddAt(p.At)
-	case part == design.TaskPart || part == design.GroupPart:
+	case e.Inside() != "" && part != exitPart:
+		e.Open()
+	case part == design.TaskPart || part == design.GroupPart || !e.InProcess():
 		e.Rename()
 	default:
 		e.host.ShowRows()
@@ -131,7 +133,7 @@ func (e *Editor) dragged(start gesture.Pointer) gesture.Drag {
 	case part == exitPart && n != nil:
 		return e.track(e.startWiring(n, edit.ParseSource(name).Port))
 	case part == padPart && name != deleteIcon && e.Single() != nil && len(e.Single().Exits) > 0:
-		return e.track(e.startWiring(e.Single(), e.Single().Exits[e.openExit(e.Single())].Port))
+		return e.track(e.startWiring(e.Single(), e.freeExit(e.Single())))
 	case part == design.ArrowPart && a != nil:
 		return e.track(e.startRewiring(a, start.At))
 	case part == design.GroupPart && e.Group() != nil:

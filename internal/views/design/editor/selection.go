@@ -8,12 +8,13 @@ import (
 	"millrace/internal/draw/gesture"
 	"millrace/internal/edit"
 	"millrace/internal/views/design"
+	"millrace/model"
 )
 
 // Follow takes over a selection that was made elsewhere.
 func (e *Editor) Follow(choice Choice) {
 	e.choice, e.group, e.picked = choice, "", map[string]bool{}
-	if choice.Port == "" && edit.ProcessOf(e.host.Scenario(), choice.ID) != "" {
+	if s := e.host.Scenario(); choice.Port == "" && (edit.ProcessOf(s, choice.ID) != "" || edit.Step(s, choice.ID).Shape() != model.Absent) {
 		e.picked[choice.ID] = true
 	}
 	e.Refresh()
@@ -42,9 +43,8 @@ func (e *Editor) chooseArrow(link edit.Link) {
 func (e *Editor) pick(ids ...string) {
 	clear(e.picked)
 	var choice Choice
-	tasks := e.tasks()
 	for _, id := range ids {
-		if e.picked[id] = true; choice.ID == "" && tasks.Get(id).Get("kind").Text() != "" {
+		if e.picked[id] = true; choice.ID == "" && e.shape(id).Get("kind").Text() != "" {
 			choice.ID = id
 		}
 	}

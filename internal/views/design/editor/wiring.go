@@ -1,7 +1,7 @@
 package editor
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 
 	"millrace/internal/draw"
@@ -9,6 +9,7 @@ import (
 	"millrace/internal/draw/route"
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
+	"millrace/internal/plan"
 	"millrace/internal/views/design"
 	"millrace/model"
 )
@@ -24,48 +25,65 @@ type wiring struct {
 	old   *design.Arrow
 	tail  bool
 	// test says why a task cannot take the loose end, or else what it would mean.
-	test  func(*design.Node) (string, error)
+	test  func(n *design.Node, port string) (string, error)
 	legal map[*design.Node]bool
 	over  *design.Node
 }
 
 func (e *Editor) startWiring(from *design.Node, port string) *wiring {
-	return &wiring{Editor: e, fixed: from, port: port, test: targetTest(e.tasks(), from.ID), legal: map[*design.Node]bool{}}
+	w := &wiring{Editor: e, fixed: from}
+	w.leave(e.host.Scenario(), port)
+	return w
+}
+
+// leave makes the arrow start at an exit of the fixed shape.
+func (w *wiring) leave(s *model.Scenario, port string) {
+	targets := w.Sheet().Targets(s, edit.Source{Task: w.fixed.ID, Port: port})
+	w.port, w.legal = port, map[*design.Node]bool{}
+	w.test = func(n *design.Node, _ string) (string, error) { return targets(n.ID) }
 }
 
 // startRewiring takes the end of an arrow that is nearer to a point.
 func (e *Editor) startRewiring(a *design.Arrow, at draw.Point) *wiring {
 	w := &wiring{Editor: e, fixed: e.drawing.Node(a.From.Task), port: a.From.Port, old: a, legal: map[*design.Node]bool{}}
 	if w.tail = at.Sub(a.Path[0]).Len() < at.Sub(a.Path[len(a.Path)-1]).Len(); w.tail {
-		feeders := edit.Feeders(e.tasks(), a.To)
-		w.fixed, w.test = e.drawing.Node(a.To), func(n *design.Node) (string, error) { return "", feeders(n.ID) }
+		feeders := e.Sheet().Feeders(e.host.Scenario(), a.Link)
+		w.fixed = e.drawing.Node(a.To)
+		w.test = func(n *design.Node, port string) (string, error) {
+			return "", feeders(edit.Source{Task: n.ID, Port: port})
+		}
 	} else {
-		w.test = targetTest(edit.Tasks(edit.Disconnect(e.host.Scenario(), e.process(), a.Link), e.process()), a.From.Task)
+		w.leave(e.Sheet().Disconnect(e.host.Scenario(), a.Link), a.From.Port)
 	}
 	e.hide(map[string]bool{a.ID: true})
 	return w
 }
 
-func targetTest(tasks model.Value, from string) func(*design.Node) (string, error) {
-	targets := edit.Targets(tasks, from)
-	return func(n *design.Node) (string, error) {
-		in, err := targets(n.ID)
-		switch old := tasks.Get(n.ID).Get(in.Key).Text(); {
-		case err != nil:
-			return "", err
-		case in.Type == kinds.Flow && old != "":
-			return "Replaces the arrow from " + edit.SourceName(tasks, edit.ParseSource(old)), nil
-		case in.Type == kinds.Flow && in.Key != "from":
-			return "As its second flow", nil
+// freeExit proposes the exit for a new arrow, passing over those that can have no more.
+func (e *Editor) freeExit(n *design.Node) string {
+	for _, exit := range n.Exits[e.openExit(n):] {
+		if e.soleArrow(edit.Source{Task: n.ID, Port: exit.Port}) == nil {
+			return exit.Port
 		}
-		return "", nil
 	}
+	return n.Exits[0].Port
+}
+
+// usualPort is the exit of a shape that a tail takes unless it is dropped on another's handle.
+func (w *wiring) usualPort(n *design.Node) string {
+	switch {
+	case !w.tail || len(n.Exits) == 0 || n.ID == w.old.From.Task:
+		return w.port
+	case w.port == edit.AbortPort:
+		return n.Exits[len(n.Exits)-1].Port
+	}
+	return n.Exits[0].Port
 }
 
 func (w *wiring) accepts(n *design.Node) bool {
 	ok, known := w.legal[n]
 	if !known {
-		_, err := w.test(n)
+		_, err := w.test(n, w.usualPort(n))
 		ok, w.legal[n] = err == nil, err == nil
 	}
 	return ok
@@ -78,14 +96,10 @@ func (w *wiring) target(p gesture.Pointer) (*design.Node, string) {
 	switch part, name := design.ParseID(p.Hit); {
 	case n == nil || n.IsNote:
 		return nil, ""
-	case !w.tail || len(n.Exits) == 0:
-		return n, w.port
-	case part == exitPart:
+	case w.tail && part == exitPart:
 		return n, edit.ParseSource(name).Port
-	case n.ID == w.old.From.Task:
-		return n, w.old.From.Port
 	}
-	return n, n.Exits[0].Port
+	return n, w.usualPort(n)
 }
 
 func (w *wiring) move(p gesture.Pointer) []draw.Item {
@@ -101,18 +115,18 @@ func (w *wiring) move(p gesture.Pointer) []draw.Item {
 	start, end := w.fixed.Outlet(w.port), route.Port{At: p.At, Facing: route.West}
 	if w.tail {
 		start = route.Port{At: p.At, Facing: route.East}
-		end = w.fixed.Inlet(w.old.Link, start)
+		_, end = w.old.Ends(w.drawing.Node(w.old.From.Task), w.fixed)
 	}
 	n, port := w.target(p)
 	if w.over = n; n == nil || n == w.fixed {
 		return append(append(items, litArrow(route.Direct(start, end), draw.Accent)), w.keyHint()...)
 	}
-	remark, err := w.test(n)
+	remark, err := w.test(n, port)
 	corner := draw.Pt(n.Box().X, n.Box().Bottom())
 	ring := outline(n.Shape(3), draw.Success)
 	ring.Width = 3.5
 	if w.tail {
-		start, end = n.Outlet(port), w.fixed.Inlet(w.old.Link, n.Outlet(port))
+		start, end = w.old.Leaving(port).Ends(n, w.fixed)
 		items, remark = append(items, w.handles(n)...), exitLabel(n, port)
 	} else {
 		end = route.Side(n.Box(), route.West)
@@ -131,7 +145,7 @@ func (w *wiring) keyHint() []draw.Item {
 	if w.active == nil || !w.active.buttonless {
 		return nil
 	}
-	text := "Click a task, or use the arrow keys and Enter."
+	text := "Click a " + w.Sheet().Noun() + ", or use the arrow keys and Enter."
 	if len(w.fixed.Exits) > 1 {
 		text = "From " + exitLabel(w.fixed, w.port) + "; C takes the next exit. " + text
 	}
@@ -155,8 +169,12 @@ func (w *wiring) drop(p gesture.Pointer) {
 	if n == nil || n == w.fixed || w.old != nil && w.current(w.old) == nil {
 		if w.endPreview(); n == nil && w.old == nil {
 			at := p.At.Add(draw.Pt(design.TaskWidth/2, 0))
-			w.host.AskKind(KindQuestion{Title: "After " + edit.SourceName(w.tasks(), from), At: p.At, Kinds: kindsThat(edit.TakesRows),
-				Answer: func(kind *kinds.Kind, _ int) { w.add(addition{kind: kind, at: at, from: &from}) }})
+			title := "After " + w.name(from.Task)
+			if from.Port != plan.Main {
+				title += " › " + exitLabel(w.fixed, from.Port)
+			}
+			w.host.AskKind(KindQuestion{Title: title, At: p.At, Kinds: w.kindsThat(w.fitting(from)),
+				Answer: func(kind *kinds.Kind, _ int) { w.add(w.following(from, kind, at)) }})
 		}
 		return
 	}
@@ -164,16 +182,20 @@ func (w *wiring) drop(p gesture.Pointer) {
 	link := edit.Link{From: from, To: n.ID}
 	switch {
 	case w.old == nil:
-		s, err = edit.Connect(s, w.process(), from, n.ID)
+		s, err = w.Sheet().Connect(s, from, n.ID)
 	case w.tail:
 		link = edit.Link{From: edit.Source{Task: n.ID, Port: port}, To: w.fixed.ID}
-		s, err = edit.Refeed(s, w.process(), w.old.Link, link.From)
+		s, err = w.Sheet().Refeed(s, w.old.Link, link.From)
 	default:
-		s, err = edit.Redirect(s, w.process(), w.old.Link, n.ID)
+		s, err = w.Sheet().Redirect(s, w.old.Link, n.ID)
 	}
-	switch w.apply(w.pinned(s)); {
+	w.apply(w.pinned(s))
+	switch condition := w.Sheet().Condition(s, link.From, link.To); {
 	case err != nil:
 		w.host.Refuse(err)
+	case condition != nil && condition.Needed:
+		w.chooseArrow(link)
+		w.askCondition(link.From, link.To)
 	case w.old == nil:
 		w.pick(n.ID)
 	default:
@@ -204,20 +226,20 @@ func (e *Editor) aiming() *wiring {
 func (e *Editor) Connect() {
 	if w := e.aiming(); w != nil {
 		i := slices.IndexFunc(w.fixed.Exits, func(exit kinds.Exit) bool { return exit.Port == w.port })
-		w.port = w.fixed.Exits[(i+1)%len(w.fixed.Exits)].Port
+		w.leave(e.host.Scenario(), w.fixed.Exits[(i+1)%len(w.fixed.Exits)].Port)
 		w.aim(w.over)
 		return
 	}
 	e.Cancel()
 	n := e.Single()
 	if n == nil || len(n.Exits) == 0 {
-		e.host.Refuse(errors.New("select a task that gives rows, to draw an arrow from it"))
+		e.host.Refuse(fmt.Errorf("select a %s that has an exit, to draw an arrow from it", e.Sheet().Noun()))
 		return
 	}
-	w := e.startWiring(n, n.Exits[e.openExit(n)].Port)
+	w := e.startWiring(n, e.freeExit(n))
 	e.track(w).buttonless = true
 	// A task that waits for an arrow is the likeliest end.
-	w.aim(e.neighbour(n, route.East, func(o *design.Node) bool { remark, err := w.test(o); return err == nil && remark == "" }))
+	w.aim(e.neighbour(n, route.East, func(o *design.Node) bool { remark, err := w.test(o, w.port); return err == nil && remark == "" }))
 }
 
 // Direction is an arrow key: it aims the arrow being drawn, else nudges the selection by some steps of the grid, else selects.
