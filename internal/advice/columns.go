@@ -38,7 +38,16 @@ func (d *design) sources() (sources []*source) {
 			if t.kind == "input" && len(t.Exit(plan.Main).Readers) > 0 {
 				s.inputs = append(s.inputs, t)
 			}
-			s.lenient = s.lenient || scan.Lenient
+			if s.lenient = s.lenient || scan.Lenient; scan.Mark != nil {
+				s.used[scan.Mark.Column] = true
+			}
+		}
+	}
+	for _, m := range d.mentions {
+		if s := byStore[d.plan.Store(m.Store)]; s != nil {
+			for at, column := range s.Schema {
+				s.used[at] = s.used[at] || m.Reads(column.Name) || m.Names(column.Name)
+			}
 		}
 	}
 	return sources

@@ -9,6 +9,7 @@ import (
 
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
+	"millrace/internal/mention"
 	"millrace/internal/plan"
 	"millrace/model"
 )
@@ -19,6 +20,7 @@ type design struct {
 	plan     *plan.Plan
 	tasks    []*task // each after those that feed it
 	of       map[*plan.Task]*task
+	mentions []mention.Mention
 }
 
 type task struct {
@@ -29,7 +31,7 @@ type task struct {
 }
 
 func survey(s *model.Scenario, p *plan.Plan) (d *design, sound bool) {
-	d = &design{scenario: s, plan: p, of: map[*plan.Task]*task{}}
+	d = &design{scenario: s, plan: p, of: map[*plan.Task]*task{}, mentions: mention.All(s)}
 	for _, process := range p.Processes {
 		settings := map[string]model.Value{}
 		for _, entry := range edit.Tasks(s, process.ID).Entries() {
@@ -54,6 +56,11 @@ func (d *design) each(rule func(*task) *Advice) (found []Advice) {
 		}
 	}
 	return found
+}
+
+// isCounted reports whether a condition or a goal names a task, which must then stay and get the same rows.
+func (d *design) isCounted(t *task) bool {
+	return slices.ContainsFunc(d.mentions, func(m mention.Mention) bool { return m.Task == t.ID })
 }
 
 // soleFeeder returns the task before t, if all that leaves it goes to t by its main exit.

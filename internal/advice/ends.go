@@ -19,7 +19,7 @@ func (d *design) catchesRows(t *task) bool {
 }
 
 func (d *design) unreachable(last *task) *Advice {
-	if last.Class == plan.DataOutput || last.readers() > 0 {
+	if last.Class == plan.DataOutput || last.readers() > 0 || d.isCounted(last) {
 		return nil
 	}
 	a := &Advice{
@@ -38,7 +38,7 @@ func (d *design) unreachable(last *task) *Advice {
 			a.loosen("A bad row can then no longer abort the run there.")
 		}
 		for _, inlet := range branch[i].Inlets {
-			if feeder := d.of[inlet.From.Task]; feeder.readers() == 1 && !d.catchesRows(feeder) {
+			if feeder := d.of[inlet.From.Task]; feeder.readers() == 1 && !d.catchesRows(feeder) && !d.isCounted(feeder) {
 				branch = append(branch, feeder)
 			}
 		}

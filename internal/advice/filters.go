@@ -21,7 +21,7 @@ func (d *design) mergeFilters(second *task) *Advice {
 		return nil
 	}
 	first := d.soleFeeder(second, 0)
-	if first == nil || !first.isSieve() {
+	if first == nil || !first.isSieve() || d.isCounted(first) || d.isCounted(second) {
 		return nil
 	}
 	a := &Advice{
@@ -70,7 +70,7 @@ func (d *design) filterEarlier(filter *task) *Advice {
 		return nil
 	}
 	before := d.soleFeeder(filter, 0)
-	if before == nil || !slices.Contains(worthPassing, before.kind) {
+	if before == nil || !slices.Contains(worthPassing, before.kind) || d.isCounted(before) || d.isCounted(filter) {
 		return nil
 	}
 	exit, inlet := before.Exit(plan.Main), before.Inlets[0]

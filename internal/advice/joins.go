@@ -10,7 +10,7 @@ import (
 )
 
 func (d *design) joinAsLookup(join *task) *Advice {
-	if join.kind != "join" {
+	if join.kind != "join" || d.isCounted(join) || d.isCounted(d.of[join.Inlets[1].From.Task]) {
 		return nil
 	}
 	missing, fits := map[string]string{"inner": "drop", "left": "keep"}[join.choice("type")]

@@ -17,7 +17,7 @@ func (d *design) needlessSorts() []Advice {
 		}
 	}
 	return d.each(func(t *task) *Advice {
-		if t.kind != "sort" || t.has("limit") || t.readers() == 0 || needed[t.Exit(plan.Main)] {
+		if t.kind != "sort" || t.has("limit") || t.readers() == 0 || needed[t.Exit(plan.Main)] || d.isCounted(t) {
 			return nil
 		}
 		a := &Advice{

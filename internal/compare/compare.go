@@ -1,4 +1,4 @@
-// Package compare lists the tasks and stores that differ between two scenarios. They are paired by id.
+// Package compare lists the tasks, stores, steps and goals that differ between two scenarios. They are paired by id.
 package compare
 
 import (
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"millrace/internal/edit"
+	"millrace/internal/kinds"
 	"millrace/internal/words"
 	"millrace/model"
 )
@@ -25,7 +26,7 @@ const (
 type Change struct {
 	ID       string    `json:"id"`
 	Label    string    `json:"label"`
-	Kind     string    `json:"kind"` // a task's kind, or "store"
+	Kind     string    `json:"kind"` // a task's kind, "store", "KIND step", "goal", "concept", "stakeholder" or "role"
 	How      How       `json:"change"`
 	Settings []Setting `json:"settings,omitempty"` // of a changed one
 }
@@ -48,9 +49,9 @@ func (c Change) Detail(separator string) string {
 	return strings.Join(parts, separator)
 }
 
-// Scenarios lists what turns one scenario into another: tasks, then stores. Moving a shape is no change.
+// Scenarios lists what turns one scenario into another: tasks, stores, then steps, goals and roles. Moving a shape is no change.
 func Scenarios(before, after *model.Scenario) []Change {
-	return slices.Concat(differences(tasksOf(before), tasksOf(after)), differences(storesOf(before), storesOf(after)))
+	return slices.Concat(differences(tasksOf(before), tasksOf(after)), differences(storesOf(before), storesOf(after)), differences(othersOf(before), othersOf(after)))
 }
 
 type part struct {
@@ -70,6 +71,19 @@ func tasksOf(s *model.Scenario) (parts []part) {
 func storesOf(s *model.Scenario) (parts []part) {
 	for _, store := range edit.Get(s, "stores").Entries() {
 		parts = append(parts, part{id: store.Key, kind: "store", settings: store.Value})
+	}
+	return parts
+}
+
+// othersOf lists what is beside the processes, under ids such as control/PATH and goals/ID.
+func othersOf(s *model.Scenario) (parts []part) {
+	kinds.EachStep(s.Root(), func(_ []string, path string, step model.Entry) {
+		parts = append(parts, part{id: kinds.ControlPrefix + path, kind: step.Value.Get("kind").Text() + " step", settings: step.Value.With("control", model.Value{})})
+	})
+	for _, kind := range []string{"goal", "concept", "stakeholder", "role"} {
+		for _, entry := range edit.Get(s, kind+"s").Entries() {
+			parts = append(parts, part{id: kind + "s/" + entry.Key, kind: kind, settings: entry.Value})
+		}
 	}
 	return parts
 }

@@ -12,6 +12,7 @@ import (
 	"millrace/internal/lineage"
 	"millrace/internal/plan"
 	"millrace/internal/run"
+	"millrace/internal/run/files"
 	"millrace/internal/words"
 	"millrace/model"
 )
@@ -45,11 +46,31 @@ func Find(ctx context.Context, scenario *model.Scenario, options compile.Options
 	compiled := compile.Scenario(ctx, scenario, options)
 	s := &search{ctx: ctx, scenario: scenario, options: options, plan: compiled.Plan, findings: []Finding{}}
 	for _, store := range compiled.Plan.Stores {
-		if store.Declared && !store.Inline && !compiled.IsFaulty(store.ID) && ctx.Err() == nil {
+		if store.Declared && !store.Inline && !compiled.IsFaulty(store.ID) && !s.isYetToCome(store) && ctx.Err() == nil {
 			s.compare(store)
 		}
 	}
 	return s.findings, ctx.Err()
+}
+
+// isYetToCome reports whether a store's data is not there, and need not be until the control flow finds or makes it.
+func (s *search) isYetToCome(store *plan.Store) bool {
+	expected := store.PerRound || slices.ContainsFunc(s.plan.Control.All(), func(step *plan.Step) bool {
+		awaited := step.Kind == plan.WaitStep && store.File != nil && (files.IsMatch(step.File, store.File.Path) || files.IsMatch(store.File.Path, step.File))
+		return awaited || step.Process == nil && slices.Contains(step.Writes, store)
+	})
+	if !expected {
+		return false
+	}
+	if store.File != nil {
+		if _, err := files.Expand(store.File); err != nil {
+			return true
+		}
+	}
+	bare := *store
+	bare.Schema, bare.Formats, bare.Declared = nil, nil, false
+	found, err := s.options.Sources.Describe(s.ctx, &bare)
+	return found == nil && err == nil
 }
 
 func (s *search) note(code string, store *plan.Store, column, message string, repairs ...Repair) {

@@ -14,11 +14,12 @@ import (
 // builder makes the graph of a plan.
 type builder struct {
 	*sketch
-	ops    map[plan.Op]relation // of the current task
-	exits  map[*plan.Exit]*port
-	broken map[string]int32 // the gap of each broken task
-	twins  map[*plan.Store][]*owner
-	orders map[*owner][]int32 // what orders the rows that were written to a file
+	setting setting
+	ops     map[plan.Op]relation // of the current task
+	exits   map[*plan.Exit]*port
+	broken  map[string]int32 // the gap of each broken task
+	twins   map[*plan.Store][]*owner
+	orders  map[*owner][]int32 // what orders the rows that were written to a file
 }
 
 // Of returns the graph of a compiled scenario, faulty or not. A changed copy is compiled with the same options.
@@ -39,9 +40,8 @@ func Of(scenario *model.Scenario, p *plan.Plan, options compile.Options) *Graph 
 			b.addQuery(b.byID[store.ID])
 		}
 	}
-	for _, process := range p.Processes {
-		b.addProcess(process)
-	}
+	b.addProcesses()
+	b.addMentions()
 	for _, o := range b.owners {
 		if o.IsStore && len(o.ports) > 1 { // the next run finds what this one leaves
 			b.pour(o.ports[0], o.state().relation)
@@ -183,6 +183,7 @@ func (b *builder) apply(write *plan.Write, writer *owner, rows *port, store *own
 	old := store.state()
 	b.at = writer
 	matched := b.add(Decides, rows.rows)
+	b.link(matched, Decides, b.setting.deciders...)
 	if len(write.Key) > 0 {
 		keys := rows.schema.Pick(write.Key).Names()
 		for _, key := range write.Key {
@@ -203,7 +204,7 @@ func (b *builder) apply(write *plan.Write, writer *owner, rows *port, store *own
 	b.at = store
 	next := b.addPort("", old.schema)
 	store.inputs = append(store.inputs, input{port: rows})
-	if write.Mode != plan.Replace {
+	if write.Mode != plan.Replace || b.setting.isOptional {
 		b.pour(next, old.relation)
 	}
 	if write.Mode != plan.Update {

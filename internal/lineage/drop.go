@@ -100,6 +100,7 @@ func (q *inquiry) spread(lost loss) {
 			}
 		}
 	}
+	q.spreadToMentions(lost)
 	for p, names := range lost {
 		if store := p.owner.store; store != nil {
 			for _, key := range store.Schema.Pick(store.Key).Names() {

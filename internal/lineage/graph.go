@@ -10,6 +10,7 @@ import (
 
 	"millrace/internal/archgraph"
 	"millrace/internal/compile"
+	"millrace/internal/mention"
 	"millrace/internal/plan"
 	"millrace/model"
 )
@@ -45,6 +46,7 @@ type Graph struct {
 	scenario *model.Scenario // nil for a program
 	plan     *plan.Plan
 	options  compile.Options
+	mentions []mention.Mention
 }
 
 // node is a column's values, or which rows there are.
@@ -77,6 +79,8 @@ type owner struct {
 	inputs []input
 	task   *plan.Task
 	store  *plan.Store
+	// isBeside is set for a step, a factor, a concept or a role, which has no rows to ask about.
+	isBeside bool
 }
 
 // port is rows that have names for their columns.

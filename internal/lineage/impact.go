@@ -46,6 +46,7 @@ type Effect struct {
 	// AlsoDecides is set when the change both feeds it and decides it.
 	AlsoDecides bool
 	Direct      bool // it must be edited
+	IsBeside    bool // it is a step, a factor, a concept or a role
 	Why         string
 }
 
@@ -79,8 +80,10 @@ func (g *Graph) Impact(ctx context.Context, change Change) (*Impact, error) {
 		q.dropColumn(at, nil)
 	case at.IsStore:
 		q.dropStore()
+		q.editMentions()
 	default:
 		q.dropTask()
+		q.editMentions()
 	}
 	if err != nil {
 		return nil, err
@@ -212,6 +215,9 @@ func (q *inquiry) report(changed string) *Impact {
 			byOwner[o.index] = q.leaving(o)
 		}
 		e := effectOf(o.Place, byOwner[o.index])
+		if e.IsBeside = o.isBeside; o.isBeside && e.How == Decides {
+			e.Why = "what it reads depends on it"
+		}
 		switch {
 		case isDirect:
 			e.Direct, e.Why = true, why
@@ -264,9 +270,12 @@ func (q *inquiry) columnEffects(store *owner) []Effect {
 
 // Summary says in a sentence how far the change reaches.
 func (i *Impact) Summary() string {
-	var tasks, stores, columns, unknown, passed int
+	var tasks, stores, columns, unknown, passed, others int
 	for _, e := range i.Affected {
 		switch {
+		case e.IsBeside && e.Direct:
+			others++
+		case e.IsBeside:
 		case e.Direct && e.IsStore:
 			stores++
 		case e.Direct:
@@ -285,6 +294,9 @@ func (i *Impact) Summary() string {
 	}
 	if stores > 0 {
 		edited = append(edited, words.Count(stores, "store"))
+	}
+	if others > 0 {
+		edited = append(edited, words.Count(others, "mention")+" in steps, goals or roles")
 	}
 	text := cmp.Or(words.List(edited, "and"), "Nothing") + " must be edited"
 	if edited == nil {

@@ -48,17 +48,19 @@ func (s spot) last() *port { return s.ports[len(s.ports)-1] }
 
 // split finds the owner in ID, ID.COLUMN or ID.EXIT.COLUMN. A column's name, and a table's, may hold dots.
 func (g *Graph) split(address string) (o *owner, rest string, err error) {
-	if o := g.byID[address]; o != nil {
+	if o := g.byID[address]; o != nil && !o.isBeside {
 		return o, "", nil
 	}
 	for i := len(address) - 1; i > 0; i-- {
-		if o := g.byID[address[:i]]; address[i] == '.' && o != nil {
+		if o := g.byID[address[:i]]; address[i] == '.' && o != nil && !o.isBeside {
 			return o, address[i+1:], nil
 		}
 	}
-	ids := make([]string, len(g.owners))
-	for i, o := range g.owners {
-		ids[i] = o.Owner
+	var ids []string
+	for _, o := range g.owners {
+		if !o.isBeside {
+			ids = append(ids, o.Owner)
+		}
 	}
 	id, _, _ := strings.Cut(address, ".")
 	return nil, "", fmt.Errorf("there is no store or task %s. %s", id, words.Suggest(id, ids))
@@ -120,7 +122,7 @@ func (p *port) nodeOf(column string) int32 {
 
 // Place returns the task or the store with this id.
 func (g *Graph) Place(id string) (place Place, found bool) {
-	if o := g.byID[id]; o != nil {
+	if o := g.byID[id]; o != nil && !o.isBeside {
 		return o.Place, true
 	}
 	return place, false

@@ -9,6 +9,7 @@ import (
 
 	"millrace/internal/compile"
 	"millrace/internal/edit"
+	"millrace/internal/kinds"
 	"millrace/internal/plan"
 	"millrace/internal/run/files"
 	"millrace/internal/run/files/cell"
@@ -22,7 +23,12 @@ import (
 
 // alone compiles one store's settings with the scenario's folder, parameters and connections. It reads no data.
 func alone(s *model.Scenario, id string, settings model.Value) *compile.Result {
-	root := s.Root().With("processes", model.Value{}).With("stores", model.Map(model.Entry{Key: id, Value: settings}))
+	stores := model.Map()
+	kinds.EachStep(s.Root(), func(_ []string, _ string, step model.Entry) { // a loop's first value may say where the data is
+		name := step.Value.Get("for").Get("store").Text()
+		stores = stores.With(name, edit.Get(s, "stores", name))
+	})
+	root := s.Root().With("processes", model.Value{}).With("goals", model.Value{}).With("stores", stores.With(id, settings))
 	return compile.Scenario(context.Background(), s.Set(root), compile.Options{})
 }
 

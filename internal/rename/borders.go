@@ -2,6 +2,7 @@ package rename
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -72,9 +73,8 @@ func (r *renaming) followScript(process *plan.Process, task *plan.Task, settings
 		}
 	}
 	env := expr.Env{Params: map[string]string{}, Now: r.options.Now}
-	for _, param := range r.Scenario.Root().Get("params").Entries() {
-		env.Params[param.Key] = param.Value.Text()
-	}
+	maps.Copy(env.Params, r.before.Plan.LoopParams)
+	maps.Copy(env.Params, r.before.Plan.Params)
 	sql, ok := sqlplan.RenameInScript(settings.Get("sql").Text(), tables, renamedIn, r.from, r.to, env)
 	takenElsewhere := slices.ContainsFunc(task.Inlets, func(in *plan.Inlet) bool { return !r.is(r.to) && in.Schema().Index(r.to) >= 0 })
 	if sql != settings.Get("sql").Text() {

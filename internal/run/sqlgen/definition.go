@@ -25,6 +25,7 @@ type definer struct {
 	held    []*holding
 	task    *plan.Task
 	lenient bool
+	remarks []string
 }
 
 // holding is the rows of one file or table, under all the ids that it has.
@@ -44,7 +45,8 @@ func Define(p *plan.Plan, store *plan.Store, withHeld bool) (Definition, error) 
 	}
 	d := &definer{taken: map[string]bool{}, blocks: map[plan.Op]*block{}}
 	d.prepare(p)
-	for _, process := range p.Processes {
+	d.remarks = controlRemarks(p, store)
+	for _, process := range processesRun(p) {
 		for _, task := range process.Tasks {
 			d.addTask(task)
 		}
@@ -253,6 +255,7 @@ func (d *definer) finish(store *plan.Store, result *block) Definition {
 	if d.lenient {
 		remarks = append(remarks, "Records that cannot be read are in no table, and so are left out.")
 	}
+	remarks = append(remarks, d.remarks...)
 	for i, remark := range remarks {
 		remarks[i] = "-- " + strings.Join(strings.Fields(remark), " ") + "\n"
 	}

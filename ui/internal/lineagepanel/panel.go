@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"millrace/internal/draw"
+	"millrace/internal/kinds"
 	"millrace/internal/lineage"
 	"millrace/internal/words"
 	"millrace/ui/internal/look"
@@ -138,7 +139,11 @@ func (p *panel) chooseChange() {
 // goTo selects a task or a store, and leaves the answer on show.
 func (p *panel) goTo(place lineage.Place) {
 	design := p.shell.Design()
-	if task, _ := design.Plan.Task(place.Owner); task == nil && design.Plan.Store(place.Owner) == nil && design.Rules == nil {
+	if section, _, _ := strings.Cut(place.Owner, "/"); slices.Contains([]string{"goals", "roles", "concepts"}, section) {
+		p.shell.Notify(place.Label + " is not in the drawing; it is under " + section + ".")
+		return
+	}
+	if task, _ := design.Plan.Task(place.Owner); task == nil && !strings.HasPrefix(place.Owner, kinds.ControlPrefix) && design.Plan.Store(place.Owner) == nil && design.Rules == nil {
 		p.shell.Notify("Only a query names the table " + place.Label + ".")
 		return
 	}
