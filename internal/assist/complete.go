@@ -119,6 +119,9 @@ var keywords = strings.Fields("and or not is null in like between case when then
 // Complete returns the options for the name that ends the SQL before a cursor, and how many runes they replace.
 // Unless asked, it offers nothing between names, nor for a keyword or a name that is already whole.
 func Complete(before string, options []Option, asked bool) (found []Option, replaced int) {
+	if found, replaced = completeCall(before, options); found != nil {
+		return found, replaced
+	}
 	text := []rune(before)
 	all, inText := wordsOf(text)
 	if inText {

@@ -225,8 +225,12 @@ func Code(hint string, rows int, names, functions Options) Editor {
 			Focus(entry)
 		}
 		button := look.Hint(newOpener("derive", func() {
-			look.MenuUnder(entry, slices.Concat(menuItems(names, put), []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, groupedItems(functions, put)))
-		}), "Put in a column or a function (Ctrl+Space)")
+			items := menuItems(names, put)
+			if groups := groupedItems(functions, put); groups != nil {
+				items = slices.Concat(items, []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, groups)
+			}
+			look.MenuUnder(entry, items)
+		}), "Put in a name or a function (Ctrl+Space)")
 		return look.Row(2, look.Grow(look.Field(entry)), look.Column(0, button))
 	}
 }

@@ -25,12 +25,20 @@ func (in *inspector) processPage(id string) page {
 		p.title, p.fields = "Process", []field{nameField(id), noteField()}
 		p.actions = []fyne.CanvasObject{shift("up", "Run it earlier", -1), shift("down", "Run it later", 1),
 			in.remover("Delete the process and its tasks", func(s *model.Scenario) *model.Scenario { return edit.DeleteProcess(s, id) })}
+		if edit.HasControl(in.shell.Scenario()) { // that says when it runs
+			p.actions = p.actions[2:]
+		}
 	}
-	p.fields = append(p.fields,
-		field{key: "name", label: "Name of the scenario", path: []string{"name"}, edit: form.Text("Untitled")},
-		field{key: "params", label: "Parameters", path: []string{"params"}, help: "Write ${name} in a path, or param('name') in an expression.",
-			edit: form.Pairs{Add: "Add a parameter", Key: form.Text("name"), Between: "=", Value: form.Text("value"), Note: in.note("params")}.Edit})
+	p.fields = append(p.fields, in.scenarioFields()...)
 	return p
+}
+
+func (in *inspector) scenarioFields() []field {
+	return []field{
+		{key: "name", label: "Name of the scenario", path: []string{"name"}, edit: form.Text("Untitled")},
+		{key: "params", label: "Parameters", path: []string{"params"}, help: "Write ${name} in a path, or param('name') in an expression.",
+			edit: form.Pairs{Add: "Add a parameter", Key: form.Text("name"), Between: "=", Value: form.Text("value"), Note: in.note("params")}.Edit},
+	}
 }
 
 func (in *inspector) arrowPage(selection shell.Selection) page {

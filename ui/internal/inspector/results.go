@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"millrace/internal/edit"
 	"millrace/internal/expr"
 	"millrace/model"
 	"millrace/ui/internal/form"
@@ -33,6 +34,9 @@ func (in *inspector) note(key string) form.Note {
 // slotOf returns the slot of an entry, else that of its field, else nil.
 func (in *inspector) slotOf(key, entry string) *slot {
 	at := slices.IndexFunc(in.slots, func(s slot) bool { return s.key == key && s.entry != nil && entry != "" && s.entry() == entry })
+	if at < 0 && entry != "" {
+		at = slices.IndexFunc(in.slots, func(s slot) bool { return s.key == key+"."+entry })
+	}
 	if at < 0 {
 		at = slices.IndexFunc(in.slots, func(s slot) bool { return s.key == key && s.entry == nil })
 	}
@@ -46,7 +50,10 @@ func (p *page) owns(d model.Diagnostic) bool {
 	if d.Connection != "" || p.connection != "" {
 		return d.Connection == p.connection
 	}
-	return d.Task != "" && d.Task == p.id || d.Task == "" && d.Field == "params" && p.icon == "process"
+	if d.Task == "" {
+		return d.Field == "params" && (p.icon == "process" || p.icon == "control") || d.Field == "control" && p.icon == "control"
+	}
+	return d.Task == p.id && (p.only == nil || p.only(d)) || d.Task == edit.TopLevel && p.icon == "control"
 }
 
 // showResults shows what the compiler found, without touching the fields, in which the user may be typing.

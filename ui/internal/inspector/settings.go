@@ -32,11 +32,8 @@ func (t task) code(setting kinds.Setting, hint string) form.Editor {
 	}, func() []form.Option { return functions })
 }
 
-func (in *inspector) parameters() (options []form.Option) {
-	for _, name := range edit.Keys(edit.Get(in.shell.Scenario(), "params")) {
-		options = append(options, form.Option{Value: "param(" + expr.TextValue(name).Literal() + ")", Detail: "parameter"})
-	}
-	return options
+func (t task) parameters() []form.Option {
+	return assist.Parameters(t.shell.Scenario(), edit.Runners(t.shell.Scenario(), t.process)...)
 }
 
 // tables offers a script's tables and the columns of them all.
