@@ -16,7 +16,7 @@ const (
 
 // same reports whether a node covers the same ground with the same words as an earlier one.
 func (n *Node) same(old *Node) bool {
-	return old != nil && old.Center == n.Center && old.forks == n.forks && old.task.Equal(n.task) && old.related.Equal(n.related)
+	return old != nil && old.Center == n.Center && old.forks == n.forks && old.gathers == n.gathers && old.task.Equal(n.task) && old.related.Equal(n.related)
 }
 
 // Ends returns the ports that an arrow joins, with its tasks where the two nodes are.

@@ -31,7 +31,7 @@ func (controlNotation) body(n *Node, shape draw.Item) []draw.Item {
 			shape.Stroke = draw.Ink
 		}
 		if n.task.Get("error").Text() != "" {
-			marks = []draw.Item{bolt(n.Center, 7.5, 2.6)}
+			marks = []draw.Item{bolt(n.Center, 7, 3.1)}
 		}
 	}
 	return append(append([]draw.Item{shape}, marks...), typeset.Block(n.name, n.below(), nameFont, draw.Ink, draw.Center)...)

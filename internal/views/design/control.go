@@ -59,7 +59,8 @@ func (controlNotation) join(d *Drawing) {
 		}
 	}
 	for _, n := range d.Nodes {
-		n.forks = n.forks || n.form != taskForm && (len(out[n.ID]) > 1 || in[n.ID] > 1)
+		n.forks = n.forks || n.form != taskForm && len(out[n.ID]) > 1
+		n.gathers = n.form != taskForm && in[n.ID] > 1
 		if n.Kind == string(plan.XorStep) {
 			nameBranches(n, out[n.ID])
 		}

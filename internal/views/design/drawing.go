@@ -69,6 +69,7 @@ type Node struct {
 	fault, storeFault model.Severity // the worst of the diagnostics; set by Scene
 	figures           figures        // likewise
 	forks             bool           // an arrow leaves downwards, so what is drawn below steps aside
+	gathers           bool           // arrows come in from below, so it steps to the right
 	name, storeName   []string
 	nameWidth         float64 // of what is written outside a task's shape, or in a note
 	note              []noteLine

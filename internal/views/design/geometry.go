@@ -63,6 +63,8 @@ func (n *Node) below() draw.Rect {
 	left := n.Center.X - width/2
 	if n.forks {
 		left = min(left, n.fork().At.X-12-width)
+	} else if n.gathers {
+		left = n.Center.X + 12
 	}
 	return draw.XYWH(left, top, width, height+font.LineHeight()*float64(len(lines)))
 }

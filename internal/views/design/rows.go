@@ -17,9 +17,18 @@ func (d *Drawing) inRows(boxes []draw.Rect) map[string]draw.Point {
 	}
 	centres, floor := make(map[string]draw.Point, len(d.Nodes)), map[int]float64{}
 	blocks := d.blocks(column)
+	runsOn := map[string]int{} // the column up to which a branch's arrow stays in its row
+	for _, a := range d.Arrows {
+		if a.joins && a.merges {
+			runsOn[a.From.Task] = column[a.To]
+		}
+	}
 	for _, line := range d.lines(column, height, blocks) {
 		y := origin.Y
 		first, last := column[line[0].ID], column[line[len(line)-1].ID]
+		if end, ok := runsOn[line[len(line)-1].ID]; ok {
+			last = max(last, end)
+		}
 		for _, n := range line {
 			if bottom, ok := floor[column[n.ID]]; ok {
 				y = max(y, bottom+2*Grid+n.Center.Y-n.Bounds().Y)
