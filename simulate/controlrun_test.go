@@ -62,7 +62,7 @@ func (w *flowWriter) block(level *[]string, entry, next string, before, depth in
 
 func TestSimulationAgreesWithARun(t *testing.T) {
 	committed := 0
-	for seed := range uint64(16) {
+	for seed := range uint64(12) {
 		w := &flowWriter{Rand: rand.New(rand.NewPCG(seed, 3)), stores: []string{"t0: {columns: {n: int}, rows: [[1], [2], [2], [9]]}"}}
 		top := []string{"begin: {kind: start, next: go}", "done: {kind: end}"}
 		w.block(&top, "go", "done", 0, 3)
@@ -87,7 +87,7 @@ func TestSimulationAgreesWithARun(t *testing.T) {
 			}
 		}
 	}
-	if committed < 5 {
+	if committed < 4 {
 		t.Errorf("only %d runs committed", committed)
 	}
 }

@@ -3,6 +3,7 @@ package simulate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"millrace/internal/plan"
 	"millrace/simulate/internal/control"
@@ -119,7 +120,7 @@ func (s *Session) Notes() (notes []string) {
 			continue
 		}
 		if m.failure != "" && m.ended.Abort != nil {
-			add(fmt.Sprintf("%s aborts, and its abort arrow leads to %s: %s.", m.ended.Name(), m.ended.Abort.To.Name(), m.failure))
+			add(fmt.Sprintf("%s aborts, and its abort arrow leads to %s (%s).", m.ended.Name(), m.ended.Abort.To.Name(), strings.TrimSuffix(m.failure, ".")))
 		}
 		for _, firing := range v.Trace() {
 			switch a := m.acts[firing.Binding]; {

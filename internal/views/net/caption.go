@@ -24,6 +24,8 @@ func Narrate(pages []simulate.Page, state simulate.State, steps []simulate.Step)
 	switch {
 	case state.Hit != nil:
 		return Caption{"pause", draw.Warning, "Stopped at a breakpoint, after step " + words.Number(int64(state.Step)), state.Hit.Message}
+	case state.Control != nil && (page.IsControl() || state.GoesOn):
+		return narrateControl(pages, state, steps)
 	case IsPlain(page) && isDead:
 		return Caption{"stop", draw.Warning, "A dead marking, after " + words.Count(state.Firings, "firing"), "No transition is enabled. Click one to see what it lacks."}
 	case len(page.Places)+len(page.Transitions) == 0 && len(pages) == 1:
@@ -33,7 +35,7 @@ func Narrate(pages []simulate.Page, state simulate.State, steps []simulate.Step)
 	case state.Finished:
 		return Caption{"ok", draw.Success, "Finished after " + words.Count(state.Firings, "firing"), "No row is stuck. Nothing was written: click a place to see the rows that would be."}
 	case state.Committed:
-		return Caption{"ok", draw.Success, page.Name + " has ended with no row stuck", "Step on to " + pages[state.Page+1].Name + ", which starts from these rows."}
+		return Caption{"ok", draw.Success, page.Name + " has ended with no row stuck", "Step on to " + pages[state.Next].Name + ", which starts from these rows."}
 	case state.Last != nil && state.Last.Transition >= 0:
 		headline := Title(page.Transitions[state.Last.Transition]) + " fired"
 		if state.Last.Change != "" {
@@ -45,7 +47,7 @@ func Narrate(pages []simulate.Page, state simulate.State, steps []simulate.Step)
 	case len(steps) > 0 && steps[0].Kind == simulate.Edited:
 		return Caption{"pencil", draw.Accent, steps[0].Title, steps[0].Text}
 	}
-	return Caption{"info", draw.Muted, page.Name + " is at its first marking", "Click a lit transition to fire it, or press Step to fire one at random."}
+	return Caption{"info", draw.Muted, page.Name + rounds(state) + " is at its first marking", "Click a lit transition to fire it, or press Step to fire one at random."}
 }
 
 // Undone says which firing has been taken back.
@@ -102,6 +104,8 @@ func Title(t simulate.Transition) string {
 // describe says what a binding takes and gives.
 func describe(page simulate.Page, b simulate.Binding) string {
 	switch t := page.Transitions[b.Transition]; {
+	case page.IsControl():
+		return describeStep(b)
 	case b.Variables != "":
 		return "With " + b.Variables
 	case t.Task == "":

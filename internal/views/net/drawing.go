@@ -66,6 +66,7 @@ type arc struct {
 	place, transition int
 	line              []draw.Point
 	label             inscription
+	onAbort           bool
 }
 
 // Lay lays a page out, with only those inscriptions that take no room. The only error is the context's.
@@ -85,6 +86,9 @@ func lay(ctx context.Context, page simulate.Page, inscribed bool) (*Drawing, err
 		return d, d.layPlain(ctx)
 	}
 	graph := layout.Graph{NodeGap: 18, RankGap: 30, Nodes: d.measure()}
+	if page.IsControl() {
+		graph.NodeGap, graph.RankGap = 2*tagHeight, 18
+	}
 	edgeOf := d.connect(&graph)
 	result, err := runInOrder(ctx, graph)
 	if err != nil {
@@ -140,11 +144,17 @@ func runInOrder(ctx context.Context, graph layout.Graph) (layout.Result, error) 
 func (d *Drawing) measure() (nodes []layout.Node) {
 	for _, place := range d.Page.Places {
 		shape, node := measurePlace(place)
+		if d.Page.IsControl() {
+			shape, node = measureControlPlace()
+		}
 		d.places, nodes = append(d.places, shape), append(nodes, node)
 	}
 	widths := map[string]float64{}
 	for _, t := range d.Page.Transitions {
 		shape, node := measureTransition(t)
+		if d.Page.IsControl() {
+			node = fitStep(t, shape, node)
+		}
 		d.transitions, nodes = append(d.transitions, shape), append(nodes, node)
 		widths[t.Task] = max(widths[t.Task], node.W)
 	}
@@ -164,6 +174,7 @@ func (d *Drawing) connect(graph *layout.Graph) map[int]int {
 				a := arc{kind: [...]simulate.ArcKind{takes, reads, gives}[n], place: place, transition: i}
 				if at := slices.IndexFunc(t.Arcs, func(b simulate.Arc) bool { return b.Place == place && b.Kind == a.kind }); at >= 0 {
 					a.label = d.measureInscription(t.Arcs[at].Inscription)
+					a.onAbort = d.Page.IsControl() && t.Arcs[at].Inscription == simulate.AbortInscription
 				}
 				if a.kind != reads || d.Page.Places[place].Store == "" || len(t.Takes) == 0 {
 					edgeOf[len(d.arcs)], graph.Edges = len(graph.Edges), append(graph.Edges, a.label.keepRoom(d.edge(a)))
@@ -186,6 +197,8 @@ func (d *Drawing) connect(graph *layout.Graph) map[int]int {
 func (d *Drawing) edge(a arc) layout.Edge {
 	transition := len(d.Page.Places) + a.transition
 	switch {
+	case a.onAbort:
+		return layout.Edge{From: transition, To: a.place}
 	case a.kind == gives:
 		return layout.Edge{From: transition, To: a.place, Weight: 4}
 	case a.kind == reads:
@@ -229,6 +242,7 @@ func measureTransition(t simulate.Transition) (transitionShape, layout.Node) {
 	}
 	add(t.Name, nameFont, draw.Ink, 2)
 	add(t.Case, caseFont, draw.Muted, 1)
+	add(t.Note, smallFont, draw.Muted, 1)
 	if t.Once {
 		add("all rows at once", smallFont, draw.Muted, 1)
 	}

@@ -9,7 +9,7 @@ import (
 func OnDrawing(page simulate.Page, state simulate.State) *design.Tokens {
 	tokens := &design.Tokens{Process: page.Process, Step: state.Step}
 	for i, place := range page.Places {
-		if place.FromTask != "" && state.Tokens[i] > 0 {
+		if place.FromTask != "" && !page.IsControl() && state.Tokens[i] > 0 {
 			tokens.Piles = append(tokens.Piles, design.Pile{From: place.FromTask, Port: place.FromPort, To: place.Task, Rows: state.Tokens[i], Stuck: state.StuckTokens[i] > 0})
 		}
 	}
@@ -17,6 +17,9 @@ func OnDrawing(page simulate.Page, state simulate.State) *design.Tokens {
 		if state.Transitions[i].Bindings > 0 {
 			tokens.Enabled = append(tokens.Enabled, t.Task)
 		}
+	}
+	if state.Control != nil {
+		addControl(tokens, state)
 	}
 	return tokens
 }

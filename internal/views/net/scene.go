@@ -60,6 +60,10 @@ func (d *Drawing) Scene(state simulate.State, chosen Chosen) *draw.Scene {
 	for _, a := range d.arcs {
 		item := draw.Item{Shape: draw.Line, Points: a.line, Stroke: draw.Wire, Width: 1.25, Head: draw.Arrow}
 		switch a.kind {
+		case gives:
+			if a.onAbort {
+				item.Stroke, item.Dash = draw.Danger, draw.Dashed
+			}
 		case reads:
 			item.Dash, item.Tail = draw.Dashed, draw.Arrow
 		case inhibits:
@@ -105,6 +109,9 @@ func (d *Drawing) addPlace(scene *draw.Scene, i int, state simulate.State, isCho
 		scene.Add(draw.Item{Shape: draw.Ellipse, Rect: shape.circle.Grow(-3.5), Stroke: circle.Stroke})
 	}
 	count := shortCount(tokens)
+	if tokens == 0 && d.Page.IsControl() {
+		count = ""
+	}
 	if len(count) > 3 {
 		font.Size = draw.SmallText
 	}
@@ -152,6 +159,7 @@ func (d *Drawing) addTransition(scene *draw.Scene, i int, state simulate.State, 
 		scene.Add(draw.Item{Rect: shape.box.Grow(4), Radius: 6, Stroke: draw.Accent, Width: 1.5})
 	}
 	scene.Add(box)
+	addSubpage(scene, t, box)
 	y := shape.box.Center().Y
 	for _, line := range shape.lines {
 		y -= line.font.LineHeight() / 2
@@ -160,12 +168,14 @@ func (d *Drawing) addTransition(scene *draw.Scene, i int, state simulate.State, 
 		scene.Add(draw.Label(line.text, draw.XYWH(shape.box.X, y, shape.box.W, line.font.LineHeight()), line.font, line.color, draw.Center))
 		y += line.font.LineHeight()
 	}
-	if len(t.Gives) == 0 && t.Task != "" {
+	if len(t.Gives) == 0 && t.Task != "" && !d.Page.IsControl() {
 		addBadge(scene, box.ID, draw.Pt(shape.box.Right(), shape.box.Bottom()), "trash", draw.Sunken, draw.Muted)
 	}
 	switch corner := draw.Pt(shape.box.Right(), shape.box.Y); {
 	case activity.Bindings > 0:
 		addBadge(scene, box.ID, corner, "play", draw.Accent, draw.OnAccent)
+	case state.Control != nil && state.Control.Outcomes[t.Task] != 0:
+		addOutcome(scene, box.ID, corner, state.Control.Outcomes[t.Task])
 	case t.Once && activity.Fired > 0:
 		addBadge(scene, box.ID, corner, "check", draw.Success, draw.OnAccent)
 	case isStuck && t.Once:
@@ -215,7 +225,7 @@ func (d *Drawing) Flight(firing simulate.Binding, at float64) *draw.Scene {
 	for _, a := range d.arcs {
 		along := at / enters
 		switch isOut := at >= leaves; {
-		case a.transition != firing.Transition, a.kind == inhibits, a.kind == takes && isOut, a.kind == gives && (!isOut || firing.Gives == 0):
+		case a.transition != firing.Transition, a.kind == inhibits, a.kind == takes && isOut, a.kind == gives && (!isOut || firing.Gives == 0 || a.onAbort != firing.Aborts):
 			continue
 		case a.kind == gives:
 			along = (at - leaves) / (1 - leaves)

@@ -149,7 +149,7 @@ func (l *level) deadlocks(doubled condition) (faults []Fault) {
 	excused, behind := l.or(l.halts, doubled), map[*plan.Step]condition{} // behind: a join upstream is stuck
 	for _, step := range l.order {
 		some := never
-		for _, arrow := range step.In {
+		for _, arrow := range slices.Backward(step.In) {
 			some, behind[step] = l.or(some, l.taken[arrow]), l.or(behind[step], behind[arrow.From])
 		}
 		stuck := l.without(l.without(some, l.starts[step]), excused)

@@ -70,8 +70,11 @@ func (l *level) holding(held *plan.Step) flow {
 	}
 	f := flow{map[*plan.Step]condition{l.Level.Start: always}, map[*plan.Arrow]condition{}}
 	for _, step := range l.order {
-		for i, arrow := range step.In {
-			if step.Kind == plan.AndStep && i > 0 {
+		if held != nil && step.Kind == plan.EndStep { // it races with nothing, and may have hundreds of arrows in
+			continue
+		}
+		for i, arrow := range slices.Backward(step.In) { // an earlier choice is cheaper to add than a later one
+			if step.Kind == plan.AndStep && i < len(step.In)-1 {
 				f.starts[step] = l.and(f.starts[step], f.taken[arrow])
 			} else {
 				f.starts[step] = l.or(f.starts[step], f.taken[arrow])

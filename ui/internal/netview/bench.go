@@ -149,7 +149,7 @@ func (b *bench) open(ctx context.Context, r request) (replay *simulate.Replay, e
 	if b.held != nil && b.held.Len() > 0 {
 		replay = new(simulate.Replay)
 		*replay, err = session.Replay(ctx, b.held)
-	} else if page := pageOf(pages, r.process); page > 0 {
+	} else if page := pageOf(pages, r.process); page >= 0 && page != session.State().Page {
 		err = session.Seek(ctx, page)
 	}
 	if err != nil {

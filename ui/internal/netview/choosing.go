@@ -64,7 +64,7 @@ func (v *view) share(selection shell.Selection) {
 
 // shareProcess has the other views follow the net into another process.
 func (v *view) shareProcess() {
-	if (v.shown || v.underWay) && v.isElsewhere() {
+	if (v.shown || v.underWay && !v.shell.OnControl()) && v.isElsewhere() {
 		v.share(shell.Selection{Process: v.shot.drawing.Page.Process})
 	}
 }
@@ -112,7 +112,7 @@ func (v *view) choosePlace(i int) {
 
 func (v *view) chooseTransition(i int) {
 	v.transition = v.page().Transitions[i].ID
-	v.share(shell.Selection{ID: v.page().Transitions[i].Task})
+	v.share(shell.Selection{Process: v.page().Process, ID: v.page().Transitions[i].Task})
 	v.diagram.Reveal(v.shot.drawing.Box(i))
 	v.paint(v.shot.state)
 }
@@ -175,7 +175,10 @@ func (v *view) showMenu(p gesture.Pointer) {
 			fire.Label = "Why is it not enabled?"
 		}
 		items = []*fyne.MenuItem{fire, toggle, items[1]}
-	} else if v.place.isSet() {
+		if v.page().IsControl() {
+			items = slices.Concat(items[:1], v.stepItems(), items[1:2])
+		}
+	} else if v.place.isSet() && !v.page().IsControl() {
 		items = []*fyne.MenuItem{item("Add a token…", v.addToken), items[2]}
 	}
 	v.popUp(p.At, items)

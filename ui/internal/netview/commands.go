@@ -37,6 +37,11 @@ func (v *view) commands() []*shell.Command {
 	add("Why is it not enabled?", "", v.onNet(func() { v.shell.ShowView(title); v.withTransition(v.explain) }))
 	gap = true
 	add("Arc inscriptions", "I", v.toggleInscriptions)
+	submenu = "Step the control flow"
+	add("Step into", "D", v.onNet(v.stepInto))
+	add("Step over", "O", v.onNet(v.stepOver))
+	add("Step out", "U", v.onNet(v.stepOut))
+	add("Make it abort", "A", v.onNet(v.makeAbort))
 	submenu = "Tokens and traces" // one menu would be taller than a small screen
 	add("Rows to start from…", "", v.onNet(v.askRows))
 	add("Declarations…", "", v.onNet(v.showDeclarations))
@@ -66,6 +71,7 @@ func (v *view) key(name fyne.KeyName) {
 		fyne.KeyDown: func() { v.nextTransition(1) }, fyne.KeyUp: func() { v.nextTransition(-1) },
 		fyne.KeyPageDown: func() { v.nextPlace(1) }, fyne.KeyPageUp: func() { v.nextPlace(-1) },
 		fyne.KeyReturn: v.fireChosen, fyne.KeyEnter: v.fireChosen, fyne.KeyB: v.toggleBreakpoint, fyne.KeyF9: v.toggleBreakpoint,
+		fyne.KeyD: v.stepInto, fyne.KeyO: v.stepOver, fyne.KeyU: v.stepOut, fyne.KeyA: v.makeAbort,
 		fyne.KeyInsert: v.addToken, fyne.KeyF2: v.editToken, fyne.KeyDelete: v.removeToken, fyne.KeyF: v.followToken,
 	}
 	if do := always[name]; do != nil {

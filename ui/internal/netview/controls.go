@@ -57,6 +57,7 @@ func (v *view) build() fyne.CanvasObject {
 		timeline: newTimeline(v.jump), position: look.NewText("", look.Small, draw.Muted, look.Elided), tint: look.NewFill(draw.None, draw.None, 0),
 		symbol: widget.NewIcon(nil), headline: look.NewText("", look.Bold, draw.Ink, look.Elided), detail: look.NewText("", look.Body, draw.Muted, look.Elided),
 	}
+	v.buildLevelBar(button)
 	v.position.Align, v.moreButton.Hidden = draw.Right, true
 	v.bar = look.Bar(
 		look.Row(2, button("reset", "", "Reset: read the rows again and start over (Home)", v.Reset), v.backButton, v.stepButton, v.playButton, v.endButton, v.speedButton),
@@ -67,7 +68,8 @@ func (v *view) build() fyne.CanvasObject {
 	v.connectBox.Hide()
 	v.caption = look.Row(10, container.NewCenter(look.Sized(20, 20, v.symbol)), look.Grow(look.Column(0, v.headline, v.detail)), container.NewCenter(v.moreButton), v.connectBox)
 	foot := look.Pad(12, 3, look.Column(0, look.Row(8, look.Grow(v.timeline), look.Sized(132, 0, v.position)), v.caption))
-	return look.Column(0, v.bar, look.Grow(look.Stage(v.diagram)), look.Rule(), container.NewStack(v.tint, foot))
+	v.levels.frame = look.Column(0, v.bar, v.levels.content, look.Grow(look.Stage(v.diagram)), look.Rule(), container.NewStack(v.tint, foot))
+	return v.levels.frame
 }
 
 func (v *view) say(caption net.Caption) {
@@ -97,6 +99,7 @@ func (v *view) updateControls() {
 			b.SetEnabled(enabled)
 		}
 	}
+	v.updateLevelBar(enable)
 	isMoving := v.playing || v.draining
 	enable(v.backButton, v.isCurrent() && v.shot.state.Step > 0)
 	enable(v.stepButton, v.canStep())

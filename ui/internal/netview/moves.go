@@ -14,7 +14,7 @@ func (v *view) canStep() bool {
 		return false
 	}
 	state := v.shot.state
-	return state.Step < state.Steps || state.Committed && !state.Finished || v.hasEnabled()
+	return state.Step < state.Steps || state.GoesOn || v.hasEnabled()
 }
 
 func (v *view) hasEnabled() bool {
@@ -85,7 +85,7 @@ func (v *view) jump(step int) {
 	v.advance(move{act: func(ctx context.Context, s *simulate.Session) error { return s.Jump(ctx, min(step, s.State().Steps)) }})
 }
 
-// toEnd runs the process on show to its end; or, when it is there, the next one. A net that may never end gets a round of firings.
+// toEnd runs the process on show, or the whole control flow, to its end; or, when it is there, the next one. A net that may never end gets a round of firings.
 func (v *view) toEnd() {
 	const round = 100_000
 	v.interrupt()
@@ -95,10 +95,13 @@ func (v *view) toEnd() {
 		if isPlain {
 			return s.RunFor(ctx, round)
 		}
-		if s.State().Committed {
+		if s.State().GoesOn {
 			if err := s.Step(ctx); err != nil {
 				return err
 			}
+		}
+		if s.Pages()[s.State().Page].IsControl() {
+			return s.Run(ctx)
 		}
 		return s.Drain(ctx)
 	}, then: func(*snapshot) {
@@ -124,5 +127,9 @@ func (v *view) Reset() {
 
 func (v *view) seek(page int) {
 	v.interrupt()
-	v.do(move{act: func(ctx context.Context, s *simulate.Session) error { return s.Seek(ctx, page) }})
+	v.do(move{act: func(ctx context.Context, s *simulate.Session) error { return s.Seek(ctx, page) }, then: func(*snapshot) {
+		if state := v.shot.state; state.Control != nil && state.Page != page && v.shown {
+			v.shell.Notify("With these rows and parameters, the control flow does not reach " + v.shot.pages[page].Name + ".")
+		}
+	}})
 }

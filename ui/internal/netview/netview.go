@@ -26,6 +26,7 @@ type view struct {
 	panel   *markingpanel.Panel
 	trace   *tracepanel.Panel
 	controls
+	levels levelBar
 
 	worker shell.Worker
 	bench  bench
@@ -149,6 +150,9 @@ func (v *view) follow() {
 		v.interrupt()
 		v.say(net.Caption{Icon: "net", Color: draw.Muted, Headline: "Reading the rows…"})
 		v.do(move{})
+	case v.underWay && !v.shown && v.shell.OnControl(): // a look at the tokens on the drawing moves nothing
+		v.followed = process
+		v.refresh()
 	case isWatched && process != v.followed && v.isElsewhere():
 		v.followed = process
 		v.seek(pageOf(v.shot.pages, process))

@@ -122,7 +122,7 @@ func (v *view) followFiring() {
 }
 
 func (v *view) followRow(place int, subject simulate.Subject) {
-	if subject.Place = &v.page().Places[place]; subject.Place.Task == "" {
+	if subject.Place = &v.page().Places[place]; subject.Place.Task == "" || v.page().IsControl() {
 		v.shell.Notify("Only the rows of a scenario can be followed.")
 		return
 	}

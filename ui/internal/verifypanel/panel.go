@@ -108,6 +108,9 @@ func (p *panel) list(r *result) {
 		p.rows = append(p.rows, look.NewButton("", "", func() { p.replay(i) }))
 		p.lines.Objects = append(p.lines.Objects, container.NewStack(p.rows[i], r.findingLine(finding, p.listedStale)))
 	}
+	for _, note := range r.Notes {
+		p.lines.Objects = append(p.lines.Objects, look.Pad(8, 4, look.Row(8, look.Symbol("info", draw.Muted), look.Grow(look.NewText(note, look.Body, draw.Muted, look.Wrapped)))))
+	}
 	if r.MoreFindings > 0 {
 		p.lines.Objects = append(p.lines.Objects, look.Pad(8, 4, look.NewText("And "+words.Count(r.MoreFindings, "more finding")+".", look.Body, draw.Muted, look.Elided)))
 	}
