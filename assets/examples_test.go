@@ -38,7 +38,7 @@ func TestEveryExampleIsListedLabelledAndWhole(t *testing.T) {
 				t.Errorf("%s: %s has no label", example.Name, shape.Key)
 			}
 			if file := shape.Value.Get("file").Text(); strings.HasPrefix(file, "data/") {
-				if _, err := os.Stat(filepath.Join(dir, strings.ReplaceAll(file, "${month}", "01"))); err != nil {
+				if _, err := os.Stat(filepath.Join(dir, strings.NewReplacer("${month}", "01", "*", "1").Replace(file))); err != nil {
 					t.Errorf("%s: %v", example.Name, err)
 				}
 			}
