@@ -11,7 +11,7 @@ var input = &Kind{
 	Settings: []Setting{
 		{Key: "store", Label: "Store", Type: StoreName, Required: true, Help: "The store to read."},
 		{Key: "line", Label: "Position", Type: NewColumn, Help: "A column to hold the row's position among the store's rows, from 1."},
-		{Key: "watermark", Label: "Only new rows, by", Type: Column, Of: StoreSide, Help: "A column that never falls, such as an id or a time of change. Each run then reads only the rows that no committed run has read."},
+		{Key: "watermark", Label: "Watermark", Type: Column, Of: StoreSide, Help: "A column that never falls, such as an id or a time of change. Each run then reads only the rows that no committed run has read."},
 	},
 	Exits:   []Exit{mainExit, {"error", "Error", "Rows that cannot be read, as `line` (from the top of the file), `raw` and `error`. When it is unused, such a row aborts the process."}},
 	Example: "{kind: input, store: orders}",

@@ -123,6 +123,9 @@ func (d *Design) closure(party plan.Party) lineage.Needs {
 		}
 		met[at] = true
 		for _, r := range d.given(at) {
+			if _, isDerived := d.flowsInto(at)[r.To.Party()]; isDerived && r.Wrt == nil {
+				continue // it only gives the reason
+			}
 			all[r.To.Party()] = merged(all[r.To.Party()], r.Wrt)
 			follow(r.To.Party())
 		}

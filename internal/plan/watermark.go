@@ -52,16 +52,15 @@ func (w *Watermark) KeepWith(home *Write) {
 	w.Home, w.Keeper = home, keeper
 }
 
-// MarkSuffix ends the name of every table of marks.
-const MarkSuffix = "_millrace_marks"
+const markSuffix = "_millrace_marks"
 
 func markTable(table string) string {
 	const longest, sum = 63, 9 // PostgreSQL's limit, and the length of what keeps cut names apart
 	start := strings.Index(table, ".") + 1
-	if room := longest - len(MarkSuffix); len(table)-start > room {
+	if room := longest - len(markSuffix); len(table)-start > room {
 		table = fmt.Sprintf("%s_%08x", strings.ToValidUTF8(table[:start+room-sum], ""), crc32.ChecksumIEEE([]byte(strings.ToLower(table))))
 	}
-	return table + MarkSuffix
+	return table + markSuffix
 }
 
 // MarkedScan returns the task's scan that has a watermark, or nil.

@@ -21,7 +21,7 @@ import (
 // playerKey stands in a role's form for whichever key names its player.
 const playerKey = "player"
 
-var heights = map[plan.PartySort]float32{plan.AStakeholder: 140, plan.AConcept: 300, plan.ARole: 380}
+var heights = map[plan.PartySort]float32{plan.AStakeholder: 140, plan.AConcept: 260, plan.ARole: 350}
 
 // edit opens the form of a concept, a stakeholder or a role. One without an id is new, and starts from what is on show.
 func (p *panel) edit(party plan.Party) {

@@ -15,7 +15,10 @@ import (
 	"millrace/ui/internal/shell"
 )
 
-const title = "Perspectives"
+const (
+	title        = "Perspectives"
+	captionWidth = 230
+)
 
 // declared are the sorts that are made and changed here, since no drawing shows them.
 var declared = []plan.PartySort{plan.AConcept, plan.AStakeholder, plan.ARole}
@@ -30,18 +33,16 @@ type panel struct {
 	design  *shell.Design
 	answers *perspective.Design // for design; only the worker uses it
 	content *fyne.Container
-	depth   *look.Choice
+	caption *fyne.Container
+	chooser *fyne.Container // in the caption
 }
 
 // Install adds the panel and its commands.
 func Install(s *shell.Shell) {
 	p := &panel{shell: s, content: container.NewStack()}
-	p.depth = look.NewChoice([]string{"Direct", "All the way"}, func(i int) { p.follow(i == 1) })
-	p.depth.Buttons[0].Tip, p.depth.Buttons[1].Tip = "Show direct dependencies", "Follow dependencies to their ends"
-	s.Panels = append(s.Panels, shell.Panel{
-		Title: title, Content: p.content, Shown: func(shown bool) { p.shown = shown; p.update() },
-		Caption: look.Row(0, look.Grow(), container.NewCenter(look.Row(0, p.depth.Buttons[0], p.depth.Buttons[1]))),
-	})
+	p.chooser = look.Row(2)
+	p.caption = look.Sized(captionWidth, 0, look.Row(0, look.Grow(), container.NewCenter(p.chooser)))
+	s.Panels = append(s.Panels, shell.Panel{Title: title, Content: p.content, Caption: p.caption, Shown: func(shown bool) { p.shown = shown; p.update() }})
 	command := func(name string, run func()) *shell.Command {
 		c := &shell.Command{Menu: "Edit", Submenu: title, Title: name, Run: func() { s.ShowPanel(title); run() }}
 		s.Commands = append(s.Commands, c)
@@ -64,11 +65,7 @@ func Install(s *shell.Shell) {
 }
 
 func (p *panel) follow(transitive bool) {
-	if p.transitive = transitive; transitive {
-		p.depth.Choose(1)
-	} else {
-		p.depth.Choose(0)
-	}
+	p.transitive = transitive
 	p.update()
 }
 
@@ -87,7 +84,7 @@ func (p *panel) update() {
 	subject, design, transitive := p.subject(), p.shell.Design(), p.transitive
 	if !p.shown || subject.ID == "" || design.Scenario == nil {
 		p.worker.Cancel()
-		p.show(look.Empty("graph", "Choose a store or a process to see why it exists, what it is and how it runs."))
+		p.show(nil, look.Empty("graph", "Choose a store or a process to see why it exists, what it is and how it runs."))
 		return
 	}
 	answers := p.answers
@@ -101,13 +98,14 @@ func (p *panel) update() {
 		view := answers.View(ctx, subject, transitive)
 		return func() {
 			p.design, p.answers = design, answers
-			p.show(p.render(view))
+			p.show(p.tools(view), p.render(view))
 		}
 	})
 }
 
-func (p *panel) show(content fyne.CanvasObject) {
-	p.content.Objects = []fyne.CanvasObject{content}
+func (p *panel) show(tools []fyne.CanvasObject, content fyne.CanvasObject) {
+	p.chooser.Objects, p.content.Objects = tools, []fyne.CanvasObject{content}
+	p.caption.Refresh()
 	p.content.Refresh()
 }
 

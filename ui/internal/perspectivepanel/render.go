@@ -19,25 +19,33 @@ import (
 // linesAtOnce is how many lines a list shows before the user asks for more.
 const linesAtOnce = 40
 
+// fitting is how many letters a line holds in the smallest window.
+const fitting = 22
+
 // nothing is what each perspective says when it has no line.
 var nothing = []string{"Nothing relates to it yet. Add a role to say what it is for.", "No store or process stands for it.", "It is neither stored nor run."}
 
 func (p *panel) render(view *perspective.View) fyne.CanvasObject {
-	columns := container.NewGridWithColumns(len(nothing))
+	columns := container.New(shares{0.36, 0.31, 0.33})
 	for i, section := range view.Sections() {
 		list := p.list(section.Lines, linesAtOnce)
 		if len(section.Lines) == 0 {
 			list.Add(look.Pad(0, 4, look.NewText(nothing[i], look.Body, draw.Muted, look.Wrapped)))
 		}
-		heading := look.Pad(0, 2, look.NewText(section.Title, look.SmallBold, draw.Accent, look.Elided))
-		columns.Add(look.Pad(6, 0, look.Column(0, heading, look.Rule(), look.Grow(container.NewVScroll(list)))))
+		heading := look.Row(0, look.Grow(look.NewText(section.Title, look.SmallBold, draw.Accent, look.Elided)))
+		if i == 0 {
+			depth := look.NewButton("graph", "All the way", func() { p.follow(!p.transitive) })
+			depth.Tip, depth.Active = "Follow dependencies to their ends", p.transitive
+			heading.Add(depth)
+		}
+		columns.Add(look.Pad(6, 0, look.Column(1, container.New(low{}, heading), look.Rule(), look.Grow(container.NewVScroll(look.Pad(0, 2, list))))))
 	}
-	return look.Pad(6, 0, look.Column(2, look.Pad(6, 0, p.bar(view)), look.Grow(columns)))
+	return look.Pad(6, 0, columns)
 }
 
-func (p *panel) bar(view *perspective.View) fyne.CanvasObject {
-	subject, add := look.NewButton("down", words.Clip(view.Name, 40), nil).As(look.Outlined), look.NewButton("plus", "Add", nil)
-	subject.Tip, subject.OnTap = "Look at something else", func() { look.MenuUnder(subject, p.everything(view.Party())) }
+func (p *panel) tools(view *perspective.View) []fyne.CanvasObject {
+	subject, add := look.NewButton("down", words.Clip(view.Name, 18), nil).As(look.Outlined), look.Tool("plus", "", nil)
+	subject.Tip, subject.OnTap = "The "+string(view.Sort)+" "+view.Name+". Click to look at something else", func() { look.MenuUnder(subject, p.everything(view.Party())) }
 	add.Tip, add.OnTap = "Add a concept, a stakeholder or a role", func() {
 		var items []*fyne.MenuItem
 		for _, sort := range declared {
@@ -45,12 +53,10 @@ func (p *panel) bar(view *perspective.View) fyne.CanvasObject {
 		}
 		look.MenuUnder(add, items)
 	}
-	bar := look.Row(8, subject, look.Grow(look.NewText(capital(string(view.Sort)), look.Body, draw.Muted, look.Elided)))
 	if slices.Contains(declared, view.Sort) {
-		bar.Add(look.NewButton("pencil", "Change", func() { p.edit(view.Party()) }))
+		return []fyne.CanvasObject{subject, look.Tool("pencil", "Change or delete this "+string(view.Sort), func() { p.edit(view.Party()) }), add}
 	}
-	bar.Add(add)
-	return bar
+	return []fyne.CanvasObject{subject, add}
 }
 
 // everything lists the parties, a submenu for each sort.
@@ -95,19 +101,22 @@ func (p *panel) line(line perspective.Line, continues bool) fyne.CanvasObject {
 	if continues {
 		line.Word = ""
 	}
-	text := look.NewText(line.Text, look.Body, draw.Ink, look.Elided)
-	remark := look.Hint(text, words.Clip(line.Text, 400))
-	row := look.Row(0, look.Sized(68, 0, look.NewText(line.Word, look.Small, draw.Muted, look.Natural)))
+	word := look.Column(0, container.New(low{}, look.Sized(62, 0, look.NewText(line.Word, look.Small, draw.Muted, look.Natural))))
 	if line.Link.ID == "" {
-		remark = look.Pad(8, 3, remark)
+		text := look.NewText(line.Text, look.Body, draw.Ink, look.Wrapped)
+		if line.Bad {
+			text.Color = draw.Danger
+		}
+		return look.Row(0, word, look.Grow(look.Pad(8, 2, text)))
+	}
+	link := look.NewButton("", words.Clip(line.Link.Name, fitting), func() { p.goTo(line.Link.Party()) })
+	link.Tip = "Go to the " + string(line.Link.Sort) + " " + line.Link.Name
+	head := look.Row(0, link)
+	body := look.Column(0, container.New(low{}, head))
+	if line.Text != "" && len(link.Label)+len(line.Text) > fitting {
+		body.Add(look.Pad(8, 1, look.NewText(words.Clip(line.Text, 400), look.Small, draw.Muted, look.Wrapped)))
 	} else {
-		link := look.NewButton("", words.Clip(line.Link.Name, 22), func() { p.goTo(line.Link.Party()) })
-		link.Tip, text.Color = "Go to the "+string(line.Link.Sort)+" "+line.Link.Name, draw.Muted
-		row.Add(link)
+		head.Add(look.Grow(look.NewText(line.Text, look.Small, draw.Muted, look.Elided)))
 	}
-	if line.Bad {
-		text.Color = draw.Danger
-	}
-	row.Add(look.Grow(remark))
-	return row
+	return look.Row(0, word, look.Grow(body))
 }
