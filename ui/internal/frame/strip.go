@@ -109,7 +109,7 @@ func (s *strip) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	for at, i := range ranked {
 		widths[at] = s.tabs.buttons[i].MinSize().Width + tabGap
 	}
-	room := size.Width - max(min(captionRoom, size.Width/3), s.caption.MinSize().Width)
+	room := size.Width - max(min(captionRoom, size.Width/2), s.caption.MinSize().Width)
 	placed, x := ranked[:fitting(widths, room, s.more.MinSize().Width+tabGap)], float32(0)
 	place := func(button *look.Button, shown bool) {
 		if shown != button.Visible() {
