@@ -166,6 +166,7 @@ func (p *Panel) render() {
 	}
 	if moved {
 		look.Arrange(p.content, p.content.Size())
+		p.shell.Window.Canvas().Refresh(p.content) // showing a container asks for no new frame
 	}
 	if p.shown != nil {
 		p.list.Refresh()
