@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"millrace/internal/kinds"
 	"millrace/internal/plan"
 	"millrace/model"
 )
@@ -121,11 +122,15 @@ func levelsFrom(level string, steps model.Value) []string {
 	return levels
 }
 
-// StepName returns what people call a step: its label, else the name of the process that it runs, else its id.
+// StepName returns what people call a step: its label, else the name of the process that it runs, else its id,
+// or the title of its kind if the id only repeats that.
 func StepName(s *model.Scenario, key string) string { return stepName(s, key, Step(s, key)) }
 
 func stepName(s *model.Scenario, key string, step model.Value) string {
 	_, id := SplitStep(key)
+	if kind := kinds.StepNamed(step.Get("kind").Text()); kind != nil && strings.TrimRight(id, "_0123456789") == kind.Name {
+		id = strings.TrimSpace(kind.Title + strings.ReplaceAll(strings.TrimPrefix(id, kind.Name), "_", " "))
+	}
 	if process := step.Get("process").Text(); process != "" && stepKind(step) == plan.RunStep {
 		id = Label(process, Get(s, "processes", process))
 	}
