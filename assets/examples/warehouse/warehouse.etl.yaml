@@ -122,14 +122,14 @@ control:
     next: facts
     abort: failed
     control:
-      begin: {kind: start, next: fork}
-      fork: {kind: and, next: [dates, customers, products, shops]}
+      begin: {kind: start, label: Start, next: fork}
+      fork: {kind: and, label: All at once, next: [dates, customers, products, shops]}
       dates: {kind: run, process: load_dates, next: meet}
       customers: {kind: run, process: load_customers, next: meet}
       products: {kind: run, process: load_products, next: meet}
       shops: {kind: run, process: load_shops, next: meet}
-      meet: {kind: and, next: done}
-      done: {kind: end}
+      meet: {kind: and, label: All done, next: done}
+      done: {kind: end, label: Loaded}
   facts: {kind: run, process: load_sales, timeout: 10m, next: any_strays}
   any_strays:
     kind: xor
