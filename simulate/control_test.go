@@ -3,6 +3,7 @@ package simulate
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -173,6 +174,9 @@ func TestRowsFollowTheWayOfARun(t *testing.T) {
 	s := openControl(t, Options{}, `go: {kind: run, process: py, for: {param: d, in: [2, 3]}, next: done}`)
 	if _, err := NewInquiry(s.plan, s.world, Options{}).Follow(t.Context(), Subject{}); err == nil || !strings.Contains(err.Error(), "py, which runs in a loop") {
 		t.Errorf("a loop gives %v", err)
+	}
+	if err := s.ExportPNML(t.Context(), io.Discard, "py"); err == nil || !strings.Contains(err.Error(), "each round") {
+		t.Errorf("exporting a loop gives %v", err)
 	}
 	s = openControl(t, Options{}, `go: {kind: xor, next: [{to: a, when: "param('d') = '1'"}, {to: b}]}
 		a: {kind: run, process: px, next: done}

@@ -23,7 +23,12 @@ func (s *Session) ExportPNML(ctx context.Context, w io.Writer, process string) e
 		return err
 	}
 	sheets, reached := s.Pages(), s.State().Page
-	if reached != number {
+	switch e := s.current().entry(); {
+	case e != nil && reached != number:
+		return fmt.Errorf("with these rows and parameters the control flow does not start %s: simulate it to see why", sheets[number].Name)
+	case e != nil && e.call.rounds() != "":
+		return fmt.Errorf("a PNML file holds one net, and %s has one for each round of its loop", sheets[number].Name)
+	case reached != number:
 		return fmt.Errorf("the process %s never starts, because %s does not finish: simulate it to see why", sheets[number].Name, sheets[reached].Name)
 	}
 	net, err := unfold(ctx, s.current(), sheets[number])
@@ -48,6 +53,8 @@ func (s *Session) exportedPage(process string) (int, error) {
 		return 0, fmt.Errorf("a PNML file holds the net of one process: choose %s", words.List(ids, "or"))
 	case process == "":
 		number = 0
+	case number < 0 && Page{Process: process}.IsControl():
+		return 0, fmt.Errorf("the control flow cannot be exported to PNML: choose %s", words.List(ids, "or"))
 	case number < 0:
 		return 0, fmt.Errorf("there is no process %s. %s", process, words.Suggest(process, ids))
 	}

@@ -95,7 +95,7 @@ func narrateControl(pages []simulate.Page, state simulate.State, steps []simulat
 	name := page.Name + rounds(state)
 	switch {
 	case len(state.Stuck) > 0 && state.GoesOn:
-		return Caption{"warning", draw.Warning, name + " aborts at " + state.Stuck[0].Name + ": step on to follow the abort arrow of " + state.Control.Catcher, state.Stuck[0].Cause}
+		return Caption{"warning", draw.Warning, name + " aborts at " + state.Stuck[0].Name + ": step on to follow the abort arrow of " + state.Control.Catcher, sentence(state.Stuck[0].Cause)}
 	case len(state.Stuck) > 0:
 		return Caption{"error", draw.Danger, "A run would abort at " + state.Stuck[0].Name, sentence(state.Stuck[0].Cause)}
 	case state.Finished:

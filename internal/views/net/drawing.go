@@ -199,6 +199,8 @@ func (d *Drawing) edge(a arc) layout.Edge {
 	switch {
 	case a.onAbort:
 		return layout.Edge{From: transition, To: a.place}
+	case a.kind == gives && d.Page.Transitions[a.transition].MayAbort: // the places before a join stay level with their steps
+		return layout.Edge{From: transition, To: a.place, Weight: 48}
 	case a.kind == gives:
 		return layout.Edge{From: transition, To: a.place, Weight: 4}
 	case a.kind == reads:
