@@ -167,7 +167,7 @@ func selectOf(schema plan.Schema, rows []plan.Row) string {
 	return "SELECT * FROM (VALUES " + strings.Join(tuples, ", ") + ") AS t(" + strings.Join(names, ", ") + ")"
 }
 
-// Marks returns the marks that a scan has left, one for each round. It writes nothing.
+// Marks returns the marks that a scan has left, one for each round, or why a run could not use them. It writes nothing.
 func Marks(ctx context.Context, scan *plan.Scan) (watermark.Marks, error) {
 	if scan.Mark.Keeper == nil {
 		return nil, nil
@@ -175,6 +175,9 @@ func Marks(ctx context.Context, scan *plan.Scan) (watermark.Marks, error) {
 	s := newSession(ctx, 0)
 	defer s.close()
 	marks, err := s.readMarks(scan.Mark.Keeper)
+	if err == nil {
+		_, err = watermark.NewSieve(scan, marks)
+	}
 	return slices.DeleteFunc(marks, func(m watermark.Mark) bool { return !m.IsOf(scan.Mark) }), s.explain(err)
 }
 

@@ -114,10 +114,14 @@ func TestAWatermarkThatCannotBeTrustedAborts(t *testing.T) {
 	p := f.compile(stores, incremental)
 	f.loads(p, "2024-01-01,1", "1")
 	f.aborts(f.compile(stores, strings.Replace(incremental, "watermark: day", "watermark: n", 1)), "kept for day", "reset")
+	renamed := f.compile(strings.Replace(stores, "src", "source", 1), strings.Replace(incremental, "src", "source", 1))
+	f.aborts(renamed, `2024-01-01 for the store "src"`)
+	f.must(SetMark(f.Context(), scanOfRead(renamed), "2024-01-01"))
+	f.loads(renamed, "2024-01-01,1", "1")
 	kept := f.get("out/.dst.csv.marks")
 	f.put("out/.dst.csv.marks", strings.Replace(kept, "1", "2", 1))
 	f.aborts(p, "later version")
-	for _, damaged := range []string{kept[:len(kept)/2], "", "\x00\x00\x00\x00", "{}\n"} {
+	for _, damaged := range []string{kept[:len(kept)/3], "", "\x00\x00\x00\x00", "{}\n"} {
 		f.put("out/.dst.csv.marks", damaged)
 		f.aborts(p, "watermarks of dst")
 		f.equal(f.get("out/dst.csv"), "day,n\n2024-01-01,1\n")

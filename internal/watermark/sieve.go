@@ -55,6 +55,12 @@ func NewSieve(scan *plan.Scan, marks Marks) (*Sieve, error) {
 	stale := func(why string) (*Sieve, error) {
 		return nil, fmt.Errorf("the watermark no longer fits %s: %s; set it to a value, or reset it", scan.Store.ID, why)
 	}
+	if !slices.ContainsFunc(marks, func(m Mark) bool { return m.IsOf(scan.Mark) }) {
+		// The store may only have a new id, and then all its rows would come again.
+		if at := slices.IndexFunc(marks, func(m Mark) bool { return m.Task == scan.Mark.Task && m.Value != "" }); at >= 0 {
+			return stale(fmt.Sprintf("it stands at %s for the store %q", marks[at].Value, marks[at].Source))
+		}
+	}
 	if s.old.Value == "" && len(s.old.loose) == 0 {
 		s.old.Column = column.Name
 	}
