@@ -72,6 +72,7 @@ func (p *Panel) reload() {
 			case p.shown != before || before != nil && before == p.own:
 				p.render()
 			case detail != nil && before != nil && detail.ID == before.ID && detail.State == before.State && before.State != history.Running:
+				before.Resumed = detail.Resumed // which only the history knows
 				p.render()
 			default:
 				if p.onDrawing && (detail == nil || detail.ID != id) {
