@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -56,8 +57,8 @@ func EachStep(root model.Value, visit func(keys []string, path string, step mode
 	var walk func(owner model.Value, keys []string, prefix string)
 	walk = func(owner model.Value, keys []string, prefix string) {
 		for _, step := range owner.Get("control").Entries() {
-			own := append(keys[:len(keys):len(keys)], "control", step.Key)
-			visit(own[:len(own):len(own)], prefix+step.Key, step)
+			own := slices.Concat(keys, []string{"control", step.Key})
+			visit(slices.Clip(own), prefix+step.Key, step)
 			walk(step.Value, own, prefix+step.Key+"/")
 		}
 	}

@@ -105,11 +105,12 @@ func (s Setting) show(value model.Value) string {
 		link = ": "
 	}
 	for _, entry := range value.Entries() {
-		if entry.Key == entry.Value.Text() && s.Type != Nested {
+		switch {
+		case entry.Key == entry.Value.Text() && s.Type != Nested:
 			parts = append(parts, entry.Key)
-		} else if entry.Value.Shape() == model.Sequence {
+		case entry.Value.Shape() == model.Sequence:
 			parts = append(parts, entry.Key+link+"["+s.show(entry.Value)+"]")
-		} else {
+		default:
 			parts = append(parts, entry.Key+link+entry.Value.Text())
 		}
 	}

@@ -57,7 +57,7 @@ func ofSteps(root model.Value) (all []Mention) {
 		part := Mention{ID: kinds.ControlPrefix + path, Label: "Step " + nameOf(step), path: keys, settings: step.Value}
 		message, loop := part.ofStore("store", "columns"), part
 		message.formulas, message.ReadsAll = []string{"where"}, !kinds.IsSet(step.Value.Get("columns"))
-		loop.path, loop.settings = append(keys, "for"), step.Value.Get("for")
+		loop.path, loop.settings = slices.Concat(keys, []string{"for"}), step.Value.Get("for")
 		all = append(all, message, loop.ofStore("store", "column"))
 		for _, link := range kinds.Links(step.Value) {
 			for _, exit := range sqlplan.Arguments(link.When, "rows") {
