@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"millrace/internal/plan"
 	"millrace/simulate/internal/control"
 	"millrace/simulate/internal/cpn"
 )
@@ -87,7 +88,8 @@ func (s *Session) abort(ctx context.Context, transition int) error {
 	if e == nil {
 		return errNoControl
 	}
-	step, back := e.ended, s.at
+	var step *plan.Step
+	back := s.at
 	switch a := v.underWay(); {
 	case a != nil && (transition < 0 || v.level().shape.Transitions[min(transition, len(v.sheet.Transitions)-1)].Step == a.Step):
 		step, back = a.Step, s.at-1
