@@ -96,7 +96,7 @@ func TestAFileOfTheFirstFormatStillOpens(t *testing.T) {
 func TestAnOlderFileIsMigrated(t *testing.T) {
 	scenario, today := scenarioIn(t), migrations
 	must(record(scenario, sample()))
-	migrations = append(today[:len(today):len(today)], "ALTER TABLE runs ADD COLUMN host TEXT")
+	migrations = append(migrations, "ALTER TABLE runs ADD COLUMN host TEXT")
 	expectSample(t, scenario)
 	expectSample(t, scenario) // adding the column twice would fail
 	migrations = today

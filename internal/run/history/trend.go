@@ -39,10 +39,11 @@ func (l *Log) Trend(of Subject, limit int) ([]Point, error) {
 		return each(tx, func(rows *sql.Rows) error {
 			var p Point
 			var processes, process string
-			if err := rows.Scan(&p.Run, moment{&p.Started}, &p.State, &p.Duration, &p.Design, &processes, &process, &p.Read, &p.Written, &p.Rejected); err != nil {
+			var took int64
+			if err := rows.Scan(&p.Run, moment{&p.Started}, &p.State, &took, &p.Design, &processes, &process, &p.Read, &p.Written, &p.Rejected); err != nil {
 				return err
 			}
-			if p.Duration = max(0, p.Duration*time.Microsecond); process != "" {
+			if p.Duration = max(0, time.Duration(took)*time.Microsecond); process != "" {
 				hashes, known := designs[p.Design]
 				if !known {
 					if err := decode(&hashes).Scan(processes); err != nil {
