@@ -29,7 +29,7 @@ stores:
     connection: warehouse
     table: dim_date
     key: [date_key]
-    columns: {date_key: int, sold_on: date, weekday: text, period: text}
+    columns: {date_key: int, sold_on: date, year_no: int, month_no: int}
   dim_customer:
     label: Customers
     connection: warehouse
@@ -70,9 +70,9 @@ processes:
         label: Describe the day
         from: days
         set:
-          date_key: CAST(to_char(sold_on, '%Y%m%d') AS int)
-          weekday: to_char(sold_on, '%A')
-          period: to_char(sold_on, '%Y-%m')
+          year_no: extract(year FROM sold_on)
+          month_no: extract(month FROM sold_on)
+          date_key: year_no * 10000 + month_no * 100 + extract(day FROM sold_on)
       write_dates: {kind: output, label: Write dates, from: describe_days, store: dim_date, mode: upsert}
   load_customers:
     label: Load customers
