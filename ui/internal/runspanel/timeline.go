@@ -82,15 +82,15 @@ func (t *timeline) ticks(width float32, mark func(x float32, at time.Duration)) 
 func roundStep(least time.Duration) time.Duration {
 	for _, scale := range []struct {
 		unit   time.Duration
-		counts []time.Duration
+		counts []int
 	}{
-		{time.Millisecond, []time.Duration{1, 2, 5, 10, 20, 50, 100, 200, 500}},
-		{time.Second, []time.Duration{1, 2, 5, 10, 15, 30}},
-		{time.Minute, []time.Duration{1, 2, 5, 10, 15, 30}},
+		{time.Millisecond, []int{1, 2, 5, 10, 20, 50, 100, 200, 500}},
+		{time.Second, []int{1, 2, 5, 10, 15, 30}},
+		{time.Minute, []int{1, 2, 5, 10, 15, 30}},
 	} {
 		for _, count := range scale.counts {
-			if count*scale.unit >= least {
-				return count * scale.unit
+			if step := time.Duration(count) * scale.unit; step >= least {
+				return step
 			}
 		}
 	}
