@@ -90,6 +90,7 @@ func (c *compiler) recompile(first *processEntry) {
 		c.readTask(process, task)
 	}
 	c.compileProcesses([]*processEntry{process})
+	c.recallGated(first.Process)
 	for id, entry := range c.stores {
 		if whole := c.origin.stores[id]; whole != nil && entry.Store != whole.Store {
 			if entry.SameData(whole.Store) { // a table is made with the columns that later processes give it too
@@ -98,6 +99,7 @@ func (c *compiler) recompile(first *processEntry) {
 			c.resolveKey(entry.Store)
 		}
 	}
+	c.regate(first.Process)
 }
 
 // recall takes a store from the first compilation, as the process that is being compiled again found it there.

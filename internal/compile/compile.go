@@ -60,7 +60,8 @@ type compiler struct {
 	connections map[string]*plan.Connection // nil for one with a fault
 	stores      map[string]*storeEntry
 	tasks       map[string]*taskEntry
-	lineOf      map[string]int // of every store and task
+	lineOf      map[string]int               // of every store and task
+	factors     map[*plan.Factor]model.Value // the settings of each
 	used        map[string]bool
 
 	root       model.Value
@@ -97,6 +98,7 @@ func Scenario(ctx context.Context, scenario *model.Scenario, options Options) *R
 	c.compileProcesses(c.orderProcesses(c.readProcesses(top)))
 	c.compileSteps()
 	c.resolveKeys()
+	c.readGoals(top)
 	c.checkTargets(scenario.Path())
 	c.readPurpose(top)
 	slices.SortStableFunc(c.Diagnostics, func(a, b model.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })

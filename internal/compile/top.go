@@ -18,7 +18,7 @@ var topSettings = []kinds.Setting{
 
 func (c *compiler) readTop(root model.Value) *kinds.Place {
 	top := c.place("", 1, root)
-	top.Validate("a scenario", topSettings, "millrace", "params", "connections", "stores", "processes", "control", "events", "layout", "stakeholders", "concepts", "roles")
+	top.Validate("a scenario", topSettings, "millrace", "params", "connections", "stores", "processes", "control", "events", "goals", "layout", "stakeholders", "concepts", "roles")
 	for _, entry := range root.Entries() {
 		if entry.Key == "events" {
 			c.place("", entry.Line, root).Fail(entry.Key, model.Value{}, "unsupported", "this version of Millrace cannot run "+entry.Key, "Remove them.")

@@ -67,7 +67,7 @@ func Run(ctx context.Context, p *plan.Plan, world World) (*Result, error) {
 func runProcess(ctx context.Context, process *plan.Process, stores *Stores, counts map[string]map[string]int64) (*Stores, error) {
 	exits := map[*plan.Exit][]plan.Row{}
 	pending := map[*plan.Write][]plan.Row{}
-	for _, task := range process.Tasks {
+	for _, task := range process.WithGates() {
 		circuit, err := runTask(ctx, task, stores, exits)
 		if err != nil {
 			return nil, err

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"regexp"
+	"strings"
 
 	"millrace/internal/words"
 )
@@ -15,6 +16,9 @@ type Abort struct {
 }
 
 func (a *Abort) Error() string {
+	if factor := a.Factor(); factor != "" {
+		return strings.TrimSuffix(fmt.Sprintf("quality factor %s: %s (%s)", factor, a.Cause, a.Row), " ()")
+	}
 	if a.Row == "" {
 		return fmt.Sprintf("task %s: %s", a.Task, a.Cause)
 	}

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"slices"
 
+	"millrace/internal/factor"
 	"millrace/internal/kinds"
+	"millrace/internal/measure"
 )
 
 // schema is the part of JSON Schema (draft 7) that the scenario file needs.
@@ -97,6 +99,14 @@ func Schema() ([]byte, error) {
 	group.Properties["tasks"] = &schema{AnyOf: []*schema{listOf(scalar()), scalar()}}
 	process.Properties["notes"], process.Properties["groups"] = mapOf(scalar()), mapOf(group)
 
+	goal := object(factor.GoalSettings, kinds.Common)
+	goal.Properties["factors"] = mapOf(object(factor.Settings, kinds.Common))
+	for _, m := range measure.All { // the reports spell the counts in capitals
+		if named := goal.Properties["factors"].Others.Properties["measure"]; !slices.Contains(named.Enum, m.Key) {
+			named.Enum = append(slices.Clip(named.Enum), m.Key)
+		}
+	}
+
 	root := object()
 	root.Dialect, root.Title, root.Required = "http://json-schema.org/draft-07/schema#", "Millrace scenario", []string{"millrace"}
 	root.Properties = map[string]*schema{
@@ -107,6 +117,7 @@ func Schema() ([]byte, error) {
 		"connections": mapOf(object(kinds.ConnectionSettings, kinds.Common)),
 		"stores":      mapOf(object(kinds.StoreSettings, kinds.Common)),
 		"processes":   mapOf(process),
+		"goals":       mapOf(goal),
 		"layout":      mapOf(&schema{}),
 	}
 	root.Properties["stakeholders"] = mapOf(object(kinds.StakeholderSettings, kinds.Common))

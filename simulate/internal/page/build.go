@@ -50,8 +50,9 @@ func (t *Transition) awaitUpstream(places []*Place, seen map[*Transition]bool) {
 
 // readersOf gives each reader of an exit a place of its own, so that fan-out copies.
 func (b *builder) readersOf(exit *plan.Exit) []*Place {
-	places := make([]*Place, len(exit.Readers))
-	for i, inlet := range exit.Readers {
+	readers := slices.Concat(exit.Readers, exit.Gauges)
+	places := make([]*Place, len(readers))
+	for i, inlet := range readers {
 		places[i] = b.addPlace(Idle, inlet.Task, exit.Op)
 		places[i].From, places[i].Copy, b.inlets[inlet] = exit, i > 0, places[i]
 	}

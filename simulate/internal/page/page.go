@@ -96,7 +96,7 @@ type outlet struct {
 // New returns the net of a process. Rows that reach a broken task rest before it.
 func New(process *plan.Process) *Page {
 	b := builder{Page: &Page{Process: process}, inlets: map[*plan.Inlet]*Place{}}
-	for _, task := range process.Tasks {
+	for _, task := range process.WithGates() {
 		b.addTask(task)
 	}
 	ready := cpn.Place(len(b.Places))
