@@ -133,7 +133,7 @@ func (v *verification) explore(ctx context.Context, path string) (*simulate.Repo
 	if v.graph != "" {
 		v.search.GraphUpTo = markingsDrawn
 	}
-	bar := newProgressBar(os.Stderr, nil)
+	bar := newProgressBar(os.Stderr)
 	defer bar.clear()
 	v.search.Progress = searchProgress(bar)
 	report, err := session.Verify(ctx, v.search)

@@ -1,11 +1,13 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 
 	"millrace/internal/plan"
 	"millrace/internal/run/db"
@@ -14,22 +16,47 @@ import (
 
 // commit makes the writes last. The first database decides: once it has committed, so will the files.
 func (t *transaction) commit() error {
-	var decider *database
-	var place *journal.Database
-	if t.files.HasFiles() && len(t.databases) > 0 {
-		decider, place = t.databases[0], &t.databases[0].place
-		if err := decider.mark(t.files.ID()); err != nil {
-			return fmt.Errorf("cannot put a commit marker in the connection %s: %w", decider.connection.ID, err)
+	var decider *journal.Database
+	var marked []*database
+	for i, d := range t.databases {
+		if i == 0 && t.files.HasFiles() {
+			decider = &d.place
+		}
+		if i == 0 && decider != nil || t.witness.wants(d) {
+			marked = append(marked, d)
 		}
 	}
-	if err := t.files.Prepare(place); err != nil {
+	if t.witness != nil && slices.ContainsFunc(marked, func(d *database) bool { return d.place.Path == "" }) {
+		t.witness.serverCommit.Lock()
+		defer t.witness.serverCommit.Unlock()
+	}
+	for _, d := range marked {
+		if err := d.mark(t.files.ID()); err != nil {
+			return fmt.Errorf("cannot put a commit marker in the connection %s: %w", d.connection.ID, err)
+		}
+	}
+	atPoint("written")
+	if err := t.witness.intend(t, marked); err != nil {
 		return err
 	}
-	if err := t.ctx.Err(); err != nil {
+	if err := cmp.Or(t.files.Prepare(decider), t.ctx.Err()); err != nil {
+		t.witness.refused(t, err)
 		return err
 	}
-	t.committing = true
-	var partly error
+	atPoint("prepared")
+	if err := t.commitTargets(); err != nil {
+		t.witness.refused(t, err)
+		return lateError{err}
+	}
+	t.unsound = false
+	if t.witness.committed(t); t.witness == nil && decider != nil {
+		_ = marked[0].unmark(t.files.ID()) // a marker that stays does no harm
+	}
+	return nil
+}
+
+// commitTargets can no longer be cancelled.
+func (t *transaction) commitTargets() (partly error) {
 	for i, d := range t.databases {
 		err := t.explain(d.commit())
 		if err != nil && i == 0 {
@@ -41,14 +68,9 @@ func (t *transaction) commit() error {
 			break
 		}
 		d.changed = true
+		atPoint("committed")
 	}
-	if err := t.files.Commit(); err != nil {
-		return err
-	}
-	if decider != nil {
-		_ = decider.unmark(t.files.ID()) // a marker that stays does no harm
-	}
-	return partly
+	return cmp.Or(t.files.Commit(), partly)
 }
 
 func placeOf(connection *plan.Connection) journal.Database {
@@ -71,7 +93,8 @@ func (t *transaction) marked(place journal.Database, id string) (bool, error) {
 	case place.Path != "" && isAbsent(place.Path):
 		return false, nil
 	case place.Driver == string(plan.DuckDB):
-		return s.duckMarked(place.Path, id)
+		ids, err := s.duckMarkers(place.Path)
+		return slices.Contains(ids, id), err
 	case place.Driver == string(plan.SQLite):
 		return db.Marked(s.ctx, &plan.Connection{ID: place.Connection, Driver: plan.SQLite, Path: place.Path}, id)
 	}

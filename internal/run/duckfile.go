@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"millrace/internal/plan"
+	"millrace/internal/run/db"
 	"millrace/internal/run/duck"
 	"millrace/internal/run/sqlgen"
 	"millrace/internal/words"
@@ -38,6 +39,15 @@ func (d *duckFile) listTables() error {
 		}
 	}
 	return err
+}
+
+// isLinked reports whether foreign keys tie any tables together.
+func (d *duckFile) isLinked() (bool, error) {
+	if len(d.tables) < 2 {
+		return false, nil
+	}
+	links, err := d.conn.Rows(d.ctx, "SELECT table_name FROM duckdb_constraints() WHERE constraint_type = 'FOREIGN KEY'")
+	return len(links) > 0, err
 }
 
 // table finds a table by the name that a store gives it. It is not found when it is missing or is a view.
@@ -122,6 +132,11 @@ func (s *session) openDuck(store *plan.Store, columns []int) (input, error) {
 		return input{source: rowSource(nil)}, nil
 	case found == nil:
 		return input{}, file.missing(store)
+	}
+	for _, f := range found {
+		if store.Floor != nil && strings.EqualFold(f.Name, store.Floor.Column.Name) && !f.IsZoned() {
+			from = "(SELECT * FROM " + from + db.Above(store.Floor, sqlgen.Name(f.Name), f.Natural()) + ")"
+		}
 	}
 	table := &sqlgen.Table{Schema: store.Schema.Pick(columns)}
 	if err := table.Add(from, found, 0, "", file.place(store)); err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"millrace/internal/plan"
 	"millrace/internal/run/db"
+	"millrace/internal/run/statements"
 )
 
 // foreignTarget is a transaction on SQLite, PostgreSQL or MySQL.
@@ -43,6 +44,10 @@ func (f *foreignTarget) write(w *plan.Write, rows string) error {
 		return err
 	}
 	return sink.Close()
+}
+
+func (f *foreignTarget) exec(statement statements.Statement) error {
+	return f.tx.Exec(f.ctx, statement.SQL, statement.Values)
 }
 
 func (f *foreignTarget) mark(id string) error {

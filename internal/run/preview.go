@@ -23,7 +23,9 @@ func PreviewExit(ctx context.Context, p *plan.Plan, exit *plan.Exit, limit int) 
 	// The first rows of a flow that goes row by row come from the start of its source, so try with that alone.
 	const firstBlocks, growth = 2, 16
 	for blocks := firstBlocks; ; blocks *= growth {
-		table, cut, err := previewStart(ctx, exit, limit, blocks)
+		s := newSession(ctx, 0)
+		table, cut, err := s.previewStart(exit, limit, blocks)
+		s.close()
 		if err != nil || !cut || len(table.Rows) == limit {
 			return table, shorten(err, p.Dir)
 		}
@@ -31,9 +33,7 @@ func PreviewExit(ctx context.Context, p *plan.Plan, exit *plan.Exit, limit int) 
 }
 
 // previewStart reports as cut that it did not read to the end of the leading source.
-func previewStart(ctx context.Context, exit *plan.Exit, limit, blocks int) (table *plan.Table, cut bool, err error) {
-	s := newSession(ctx, 0)
-	defer s.close()
+func (s *session) previewStart(exit *plan.Exit, limit, blocks int) (table *plan.Table, cut bool, err error) {
 	schema := exit.Op.Schema()
 	result := &sqlgen.Result{Root: sqlgen.Root{Task: exit.Task, Op: exit.Op}, Columns: schema.Visible(), Stable: true}
 	if len(exit.Order) > 0 {
@@ -50,7 +50,7 @@ func previewStart(ctx context.Context, exit *plan.Exit, limit, blocks int) (tabl
 	}
 	table = &plan.Table{Schema: schema.Pick(result.Columns)}
 	err = e.run(func(statement *sqlgen.Statement) error {
-		return s.engine.Each(ctx, limited(statement.Select, limit), func(row plan.Row) error {
+		return s.engine.Each(s.ctx, limited(statement.Select, limit), func(row plan.Row) error {
 			table.Rows = append(table.Rows, slices.Clone(row[:len(table.Schema)]))
 			return nil
 		})

@@ -35,6 +35,8 @@ type Options struct {
 	Scenario string
 	// Design is a digest of the scenario, by which a resumed run notices a change.
 	Design string
+	// IsSecret, if not nil, tells the parameters whose values the ledger must not hold.
+	IsSecret func(name, value string) bool
 	// Resume goes on with the run that Unfinished finds. The plan should be compiled with that run's parameters.
 	Resume bool
 }

@@ -2,67 +2,114 @@
 package run
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"time"
 
 	"millrace/internal/plan"
-	"millrace/internal/run/db"
+	"millrace/internal/run/claims"
 	"millrace/internal/run/duck"
-	"millrace/internal/run/journal"
+	"millrace/internal/run/tokens"
 )
 
-// Run runs the processes in order until one does not commit.
+// Run follows a plan's control flow until no step works and none can start.
 func Run(ctx context.Context, p *plan.Plan, options Options) *Report {
-	report := &Report{Status: Committed, Rows: map[string]map[string]int64{}, RowsIn: map[string]int64{}}
-	for _, process := range p.Processes {
-		for _, task := range process.Tasks {
-			if task.Broken {
-				report.Status, report.Err = Aborted, broken(task)
-				return report
-			}
-		}
+	report := &Report{ID: cmp.Or(options.ID, rand.Text()), Start: time.Now(), Rows: map[string]map[string]int64{}, RowsIn: map[string]int64{}}
+	if report.Err = fault(p); report.Err == nil {
+		report.Err = play(ctx, p, options, report)
 	}
-	duck.SweepSpills()
-	for _, process := range p.Processes {
-		start := time.Now()
-		t := &transaction{process: process, all: p.Processes, options: options, session: newSession(ctx, options.MemoryLimit)}
-		counts, err := t.run()
-		switch {
-		case err == nil:
-			report.count(process, counts)
-		case ctx.Err() != nil && !t.committing:
-			report.Status, report.Err = Cancelled, cancelled{process, ctx.Err()}
-		default:
-			report.Status, report.Err = Aborted, shorten(err, p.Dir)
-		}
-		partly := errors.Is(err, journal.ErrPartly) || errors.Is(err, db.ErrUnconfirmed)
-		report.Processes = append(report.Processes, ProcessReport{ID: process.ID, Status: report.Status, Err: report.Err, Duration: time.Since(start), Partly: partly})
-		if err != nil {
-			break
-		}
+	report.Status, report.End = statusOf(report.Err), time.Now()
+	for _, o := range report.Steps {
+		report.add(o)
 	}
 	return report
 }
 
-func broken(task *plan.Task) error {
-	return &plan.Abort{Task: task.ID, Cause: "it has a fault, or a task before it has"}
+func play(ctx context.Context, p *plan.Plan, options Options, report *Report) error {
+	duck.SweepSpills()
+	flow := p.Flow()
+	r := &runner{
+		plan: p, options: options, report: report, game: tokens.NewGame(), memo: newMemo(), pool: sharedPool(flow.All(), options),
+		queue:    claims.NewQueue(cmp.Or(max(options.Parallel, 0), DefaultParallel)),
+		ordinary: tokens.Ordinary(flow), starts: map[string]int{}, rows: map[string]map[string]int64{},
+	}
+	for _, step := range flow.All() {
+		if step.Body != nil {
+			maps.Copy(r.ordinary, tokens.Ordinary(step.Body))
+		}
+	}
+	defer r.pool.close()
+	release, err := r.openLedger(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err = r.game.Play(ctx, flow, level{runner: r}); err == nil || r.memo.ledger == nil {
+		r.closeLedger(ctx, r.memo.ledger, r.memo.intents)
+	} else {
+		r.memo.ledger.Close()
+	}
+	return err
+}
+
+// fault refuses a plan that did not compile whole.
+func fault(p *plan.Plan) error {
+	for _, process := range p.Processes {
+		for _, task := range process.Tasks {
+			if task.Broken {
+				return &plan.Abort{Task: task.ID, Cause: "it has a fault, or a task before it has"}
+			}
+		}
+	}
+	for _, step := range p.Control.All() {
+		if step.Broken {
+			return fmt.Errorf("step %s: it has a fault", step.Path)
+		}
+	}
+	return nil
 }
 
 // cancelled is the context's error in plain words.
 type cancelled struct {
-	process *plan.Process
-	cause   error
+	step  *plan.Step
+	cause error
 }
 
 func (c cancelled) Error() string {
-	return fmt.Sprintf("the run was stopped, and process %s changed nothing", c.process.ID)
+	switch {
+	case c.step == nil:
+		return "the run was stopped before it began"
+	case c.step.Process != nil:
+		return fmt.Sprintf("the run was stopped, and process %s changed nothing", c.step.Process.ID)
+	}
+	return "the run was stopped at step " + c.step.Path
 }
 
 func (c cancelled) Unwrap() error { return c.cause }
 
-func (r *Report) count(process *plan.Process, rows map[plan.Op]int64) {
+// add counts an occurrence, if it is of a process. A loop with no values is not.
+func (r *Report) add(o Occurrence) {
+	if o.Step.Process == nil || o.Status == Committed && o.Message != "" {
+		return
+	}
+	r.Processes = append(r.Processes, ProcessReport{o.Step.Process.ID, o.Status, o.Err, o.End.Sub(o.Start), o.Partly})
+	for task, ports := range o.Rows {
+		if r.RowsIn[task] += o.RowsIn[task]; r.Rows[task] == nil {
+			r.Rows[task] = map[string]int64{}
+		}
+		for port, rows := range ports {
+			r.Rows[task][port] += rows
+		}
+	}
+}
+
+// countsOf returns the rows that left by each exit of each task, and those that came to it.
+func countsOf(process *plan.Process, rows map[plan.Op]int64) (out map[string]map[string]int64, into map[string]int64) {
+	out, into = map[string]map[string]int64{}, map[string]int64{}
 	for _, task := range process.Tasks {
 		ports, in := map[string]int64{}, int64(0)
 		for _, op := range task.Ops() {
@@ -77,8 +124,9 @@ func (r *Report) count(process *plan.Process, rows map[plan.Op]int64) {
 		for _, exit := range task.Exits {
 			ports[exit.Port] = rows[exit.Op]
 		}
-		r.Rows[task.ID], r.RowsIn[task.ID] = ports, in
+		out[task.ID], into[task.ID] = ports, in
 	}
+	return out, into
 }
 
 // blame makes an error the abort of the task that met it.

@@ -18,6 +18,11 @@ import (
 type session struct {
 	ctx   context.Context
 	limit int64
+	// With a pool, the session uses its instances. Judge is for the locks that it takes.
+	pool  *pool
+	judge journal.Judge
+	// unsound is set while a transaction has not committed.
+	unsound bool
 
 	// The engine is where statements run: a connection to home, or to memory when that is nil.
 	engine   *duck.Conn
@@ -26,6 +31,7 @@ type session struct {
 
 	duckFiles map[string]*duckFile
 	closers   []func()
+	sifting   []markedRead
 	written   atomic.Int64 // rows handed to sinks
 }
 
@@ -80,7 +86,12 @@ func (s *session) startEngine(stores ...*plan.Store) (err error) {
 	}
 	if s.home != nil {
 		s.instance = s.home.Instance
-	} else if s.instance, err = s.inMemory(); err != nil {
+	} else if s.pool != nil {
+		s.instance, err = s.pool.inMemory()
+	} else {
+		s.instance, err = s.inMemory()
+	}
+	if err != nil {
 		return err
 	}
 	s.engine, err = s.connect(s.instance)
@@ -92,6 +103,13 @@ func (s *session) duckFile(path string, writable bool) (*duckFile, error) {
 	key := journal.Resolve(path)
 	if known := s.duckFiles[key]; known != nil {
 		return known, nil
+	}
+	if s.pool != nil {
+		release, err := s.pool.hold(s.ctx, key, writable, s.judge)
+		if err != nil {
+			return nil, err
+		}
+		s.onClose(func() { release(s.unsound) })
 	}
 	file, err := duck.OpenFile(s.ctx, path, writable, s.limit)
 	if err != nil {

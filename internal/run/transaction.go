@@ -2,7 +2,6 @@ package run
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"millrace/internal/run/files"
 	"millrace/internal/run/journal"
 	"millrace/internal/run/sqlgen"
+	"millrace/internal/run/statements"
 )
 
 // transaction is one run of a process.
@@ -23,8 +23,7 @@ type transaction struct {
 
 	files     *journal.Tx
 	databases []*database // in the order of their first writes
-	// committing is set once a cancellation can no longer stop the process.
-	committing bool
+	witness   *witness    // nil outside a run
 }
 
 // database is a connection that the process writes to.
@@ -41,33 +40,41 @@ type target interface {
 	lane(w *plan.Write) string
 	// write applies the rows of one of the engine's SELECTs.
 	write(w *plan.Write, rows string) error
+	exec(statement statements.Statement) error
 	// mark adds a commit marker to the transaction, and unmark removes it after the commit.
 	mark(id string) error
 	unmark(id string) error
 	commit() error
 }
 
-// run returns the rows of each exit, inlet and scan.
-func (t *transaction) run() (map[plan.Op]int64, error) {
+// run carries out the process. Approve gets the rows of each exit, inlet and scan, and can prevent the commit.
+func (t *transaction) run(approve func(map[plan.Op]int64) error) error {
 	defer t.close()
 	if err := t.begin(); err != nil {
-		return nil, err
+		return err
 	}
 	request, writes := t.request()
 	e, err := t.prepare(request, t.changes)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	stop := t.reportProgress(e)
+	stop := sync.OnceFunc(t.reportProgress(e))
+	defer stop()
 	err = e.run(func(statement *sqlgen.Statement) error { return t.write(writes[statement.Result], statement.Select) })
-	if stop(); err == nil {
-		err = t.explain(t.commit())
+	if stop(); err != nil {
+		return err
 	}
 	rows := map[plan.Op]int64{}
 	for op, count := range e.program.Counts {
 		rows[op] = e.rows(count)
 	}
-	return rows, err
+	if err := approve(rows); err != nil {
+		return err
+	}
+	if err := t.keepMarks(); err != nil {
+		return t.explain(err)
+	}
+	return t.explain(t.commit())
 }
 
 // pathOf returns the file that holds a store, if one does.
@@ -81,21 +88,33 @@ func pathOf(store *plan.Store) string {
 	return ""
 }
 
-// begin locks the targets, settles what a killed run left, and opens a transaction on each database.
-func (t *transaction) begin() (err error) {
+// lock keeps other runs from the files of some stores. The pool does so for DuckDB's, which branches share.
+func (t *transaction) lock(targets []*plan.Store) (err error) {
 	if err := t.ctx.Err(); err != nil {
 		return err
 	}
-	var paths []string
-	for _, w := range t.process.Writes {
-		if path := pathOf(w.Store); path != "" {
+	if t.unsound, t.judge = true, t.marked; t.pool == nil {
+		t.pool = newPool(t.limit)
+		t.onClose(t.pool.close)
+	}
+	paths := markPaths(t.process)
+	for _, store := range targets {
+		if path := pathOf(store); path != "" && !isDuckDB(store) {
 			paths = append(paths, path)
 		}
 	}
-	if t.files, err = journal.Begin(t.ctx, paths, t.marked); err != nil {
+	if t.files, err = journal.Begin(t.ctx, paths, t.marked); err == nil {
+		t.onClose(t.files.Close)
+	}
+	return err
+}
+
+// begin locks the targets, settles what a killed run left, and opens a transaction on each database.
+func (t *transaction) begin() error {
+	_, targets := t.process.Stores()
+	if err := t.lock(targets); err != nil {
 		return err
 	}
-	t.onClose(t.files.Close)
 	for _, scan := range scansOf(t.process) {
 		if err := t.recoverSource(scan.Store.File); err != nil {
 			return err
@@ -125,19 +144,12 @@ func (t *transaction) recoverSource(file *plan.File) error {
 
 func (t *transaction) beginDatabase(connection *plan.Connection) (err error) {
 	d := &database{connection: connection, place: placeOf(connection)}
-	if path := d.place.Path; path != "" && isAbsent(path) {
+	if connection.Driver == plan.SQLite && isAbsent(d.place.Path) {
 		t.onClose(func() {
-			for _, suffix := range []string{"", ".wal", "-journal", "-wal", "-shm"} {
-				if !d.changed {
-					_ = os.Remove(path + suffix)
-				}
+			if !d.changed {
+				removeDatabase(d.place.Path)
 			}
 		})
-		if connection.Driver == plan.DuckDB {
-			if err := createDuckFile(path, t.files); err != nil {
-				return err
-			}
-		}
 	}
 	if connection.Driver == plan.DuckDB {
 		d.target, err = t.beginDuck(connection.Path)
@@ -164,7 +176,7 @@ func (t *transaction) database(store *plan.Store) *database {
 
 func scansOf(process *plan.Process) []*plan.Scan {
 	var scans []*plan.Scan
-	for _, task := range process.Tasks {
+	for _, task := range process.WithGates() {
 		for _, op := range task.Ops() {
 			if scan, ok := op.(*plan.Scan); ok {
 				scans = append(scans, scan)
@@ -175,7 +187,7 @@ func scansOf(process *plan.Process) []*plan.Scan {
 }
 
 func (t *transaction) request() (request sqlgen.Request, writes map[*sqlgen.Result]*plan.Write) {
-	for _, task := range t.process.Tasks {
+	for _, task := range t.process.WithGates() {
 		for _, op := range task.Ops() {
 			_, isScan := op.(*plan.Scan)
 			_, isInlet := op.(*plan.Inlet)

@@ -36,7 +36,11 @@ func runAsChild(path string) error {
 		journal.Patience = 0
 	}
 	beforeChildRun()
-	return Run(context.Background(), compile.Scenario(context.Background(), s, compile.Options{Sources: World{}}).Plan, Options{}).Err
+	var options Options
+	if moment := os.Getenv(killVariable); moment != "" {
+		options = dyingAt(moment, path)
+	}
+	return Run(context.Background(), compile.Scenario(context.Background(), s, compile.Options{Sources: World{}}).Plan, options).Err
 }
 
 func TestMain(m *testing.M) {

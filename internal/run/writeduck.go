@@ -10,15 +10,14 @@ import (
 	"millrace/internal/run/duck"
 	"millrace/internal/run/journal"
 	"millrace/internal/run/sqlgen"
+	"millrace/internal/run/statements"
 )
-
-// markerTable holds the commit marker of a process that also writes files, until those are in place.
-const markerTable = "millrace_commits"
 
 // duckTarget is a transaction on a DuckDB file.
 type duckTarget struct {
 	*session
 	file    *duckFile
+	pooled  *pooledFile
 	conn    *duck.Conn // the engine itself, when the file is its home
 	created map[string][]sqlgen.Found
 	// linked is set when foreign keys make the order of writes to different tables matter.
@@ -49,10 +48,11 @@ func (s *session) beginDuck(path string) (target *duckTarget, err error) {
 	} else {
 		target.conn, err = s.connect(target.file.Instance)
 	}
-	if err == nil && len(target.file.tables) > 1 {
-		var links []plan.Row
-		links, err = target.conn.Rows(s.ctx, "SELECT table_name FROM duckdb_constraints() WHERE constraint_type = 'FOREIGN KEY'")
-		target.linked = len(links) > 0
+	if err == nil {
+		target.linked, err = target.file.isLinked()
+	}
+	if target.pooled = s.pool.file(journal.Resolve(path)); err == nil && s.pool.written != nil {
+		err = target.pooled.readyMarkers(target.file)
 	}
 	if err != nil {
 		return nil, err
@@ -111,40 +111,16 @@ func (d *duckTarget) ensureTable(store *plan.Store, table string) ([]sqlgen.Foun
 	return d.created[key], d.conn.Exec(d.ctx, "CREATE SCHEMA IF NOT EXISTS "+d.file.schemaSQL(named), sqlgen.CreateTable(table, store.Schema))
 }
 
-func (d *duckTarget) mark(id string) error {
-	table := d.file.tableSQL(markerTable)
-	return d.conn.Exec(d.ctx, "CREATE TABLE IF NOT EXISTS "+table+" (id VARCHAR)", "INSERT INTO "+table+" VALUES ("+sqlgen.Text(id)+")")
+func (d *duckTarget) exec(statement statements.Statement) error {
+	return d.conn.ExecBound(d.ctx, statement.SQL, statement.Values)
 }
 
 func (d *duckTarget) commit() error {
 	err := d.conn.Exec(context.WithoutCancel(d.ctx), "COMMIT")
-	if err != nil && strings.Contains(err.Error(), "COMMIT succeeded and is durable") {
-		return nil // only the tidying of the log failed, as on a disk that is nearly full; the next writer does it
+	// In the second case only the tidying of the log failed, as on a disk that is nearly full; the next writer does it.
+	if err == nil || strings.Contains(err.Error(), "COMMIT succeeded and is durable") {
+		d.pooled.committed()
+		return nil
 	}
 	return err
-}
-
-func (d *duckTarget) unmark(id string) error {
-	ctx, table := context.WithoutCancel(d.ctx), d.file.tableSQL(markerTable)
-	others, err := d.conn.Rows(ctx, "SELECT id FROM "+table+" WHERE id <> "+sqlgen.Text(id))
-	switch {
-	case err != nil:
-		return err
-	case len(others) == 0:
-		return d.conn.Exec(ctx, "DROP TABLE "+table)
-	}
-	return d.conn.Exec(ctx, "DELETE FROM "+table+" WHERE id = "+sqlgen.Text(id))
-}
-
-// duckMarked reports whether a file holds a commit marker.
-func (s *session) duckMarked(path, id string) (bool, error) {
-	file, err := s.duckFile(path, false)
-	if err != nil {
-		return false, err
-	}
-	if _, found := file.table(markerTable); !found {
-		return false, nil
-	}
-	rows, err := file.conn.Rows(s.ctx, "SELECT id FROM "+file.tableSQL(markerTable)+" WHERE id = "+sqlgen.Text(id))
-	return len(rows) > 0, err
 }

@@ -20,6 +20,7 @@ var patience = 10 * time.Second
 // link is a driver's connection. Its errors are the driver's own.
 type link interface {
 	exec(ctx context.Context, sql string) error
+	execBound(ctx context.Context, sql string, values []string) error
 	// query gives a cursor that must be read to its end, or else be the last use of the link.
 	query(ctx context.Context, sql string) (cursor, error)
 	// describe gives the columns of a SELECT for as little work as it can.

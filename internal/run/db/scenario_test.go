@@ -11,6 +11,7 @@ import (
 	"millrace/internal/compile"
 	"millrace/internal/plan"
 	"millrace/internal/run"
+	"millrace/internal/run/db"
 	"millrace/internal/run/db/dbtest"
 	"millrace/model"
 )
@@ -101,7 +102,9 @@ func TestAProcessCommitsWholeOrNotAtAll(t *testing.T) {
 		p.aborts("id,code,amount\n7,a,3\n", "task write: cannot write the table sales")
 		d.Expect("SELECT * FROM sales", "1|a|12345678901234567.895|10", "2|b|2.500|20", "NULL|b|3.000|20")
 		d.Expect("SELECT id FROM staged", "2", "NULL")
-		d.Expect("SELECT * FROM millrace_commits")
+		if ids, err := db.Markers(t.Context(), d.Connection); err != nil || len(ids) > 0 {
+			t.Fatalf("the markers %v are left: %v", ids, err)
+		}
 		p.expectFile("copy.csv", "id\n2\n\n")
 	})
 }

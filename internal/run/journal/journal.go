@@ -30,6 +30,7 @@ type Tx struct {
 	scratch []string // staged files, which a rollback removes
 	staged  map[string]string
 	entry   entry
+	witness func() error
 	written bool // the journal is on the disk, and decides from now on
 }
 
@@ -139,7 +140,7 @@ func (t *Tx) Prepare(database *Database) error {
 		}
 		t.scratch = append(t.scratch, t.entry.staged(target))
 	}
-	if len(t.entry.Targets) <= 1 && database == nil {
+	if len(t.entry.Targets) <= 1 && database == nil && t.witness == nil {
 		return nil // one rename is whole by itself
 	}
 	t.written = true
@@ -155,6 +156,9 @@ func (t *Tx) Commit() error {
 			}
 			return fmt.Errorf("%w; %w, and the next run will finish this one", err, ErrPartly)
 		}
+	}
+	if t.witness != nil && t.witness() != nil {
+		return nil // Close settles the journal, which leaves a receipt
 	}
 	t.entry.remove()
 	t.written, t.folders = false, nil

@@ -29,6 +29,7 @@ type entry struct {
 	ID       string
 	Targets  []string
 	Database *Database
+	Receipt  bool `json:",omitempty"` // see Witness
 }
 
 const stagedPrefix = "new-"
@@ -116,6 +117,9 @@ func (e *entry) settle(judge Judge) (err error) {
 			if err := rename(e.staged(target), target); err != nil && exists(e.staged(target)) {
 				return err
 			}
+		}
+		if err := e.leaveReceipt(); err != nil {
+			return err
 		}
 	} else {
 		for _, target := range slices.Backward(e.Targets) { // the first goes last: its absence means committed

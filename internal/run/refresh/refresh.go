@@ -32,6 +32,7 @@ type Watcher func(n int, step history.Step)
 func Run(ctx context.Context, scenario *model.Scenario, p *plan.Plan, options run.Options, watchers ...Watcher) *Outcome {
 	r := newRecording(scenario, p, watchers)
 	options.Scenario, options.Design = scenario.Path(), r.design.Hash
+	options.IsSecret = func(name, value string) bool { return r.secrets.Param(name, value) != value }
 	if options.Resume {
 		if before, err := run.Unfinished(scenario.Path()); err == nil {
 			r.resumes = before.ID
@@ -43,7 +44,7 @@ func Run(ctx context.Context, scenario *model.Scenario, p *plan.Plan, options ru
 			observe(event)
 		}
 	}
-	measure := watchGoals(scenario, p, &options)
+	goals := watchGoals(ctx, p, &options)
 
 	defer r.abandon()
 	report := run.Run(ctx, p, options)
@@ -54,7 +55,7 @@ func Run(ctx context.Context, scenario *model.Scenario, p *plan.Plan, options ru
 	}
 	var err error
 	outcome.ID, err = r.end(report.ID)
-	outcome.Factors = measure(ctx, report, outcome.ID)
+	outcome.Factors = goals.Finish(ctx, report)
 	for _, factor := range outcome.Factors {
 		factor.Run, factor.Note = outcome.ID, r.secrets.Text(factor.Note)
 		r.detail.Factors = append(r.detail.Factors, factor)

@@ -1,0 +1,116 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"millrace/internal/plan"
+	"millrace/internal/run/files"
+	"millrace/internal/run/ledger"
+)
+
+// loop does a step once for each value, until a round aborts.
+func (l level) loop(ctx context.Context, step *plan.Step, key string) error {
+	values, err := l.values(ctx, step, l.remembered(key))
+	o := l.occurrence(step, key)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return l.end(o, cancelled{step, ctx.Err()})
+	case err != nil:
+		return l.end(o, shorten(fmt.Errorf("step %s: %w", step.Path, err), l.plan.Dir))
+	case len(values) == 0:
+		o.Message = "nothing to loop over"
+		return l.end(o, nil)
+	}
+	for i, value := range values {
+		if halt := context.Cause(l.game.Halted()); halt != nil {
+			return halt
+		}
+		round := l
+		round.loops = append(slices.Clone(l.loops), LoopValue{step.Loop.Param, value})
+		if err := round.occur(ctx, step, key+"["+strconv.Itoa(i+1)+"]"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// values are taken once and remembered, since the rounds may move the files or change the store.
+func (l level) values(ctx context.Context, step *plan.Step, key string) ([]string, error) {
+	if known, found := l.memo.recall(ledger.Looped, key); found {
+		return known.Values, nil
+	}
+	if l.settled != nil {
+		return nil, l.settled
+	}
+	bound, err := l.bind(ctx, step)
+	if err != nil {
+		return nil, err
+	}
+	if store := bound.Loop.Store; store != nil {
+		leave, err := l.turn(ctx, []*plan.Store{store}, nil)
+		if err != nil {
+			return nil, err
+		}
+		defer leave()
+	}
+	s := l.session(ctx)
+	defer s.close()
+	values, err := LoopValues(bound.Loop, l.plan.Dir, func() (records []plan.Record, err error) {
+		err = s.each(bound.Loop.Store, []int{bound.Loop.Column}, func(record *plan.Record) bool {
+			kept := *record
+			kept.Values = slices.Clone(record.Values)
+			records = append(records, kept)
+			return true
+		})
+		return records, s.explain(err)
+	})
+	if err == nil {
+		l.memo.note(ledger.Entry{Kind: ledger.Looped, Key: key, Values: values})
+	}
+	return values, err
+}
+
+// LoopValues returns the values of a bound loop: its list; or its files in name order, named from dir where they
+// lie under it; or one for each record of its store, whose column read must give.
+func LoopValues(loop *plan.Loop, dir string, read func() ([]plan.Record, error)) (values []string, err error) {
+	switch {
+	case loop.Files != "":
+		for _, path := range plainFiles(loop.Files) {
+			values = append(values, shownFrom(dir, path))
+		}
+		return values, nil
+	case loop.Store == nil:
+		return loop.Values, nil
+	}
+	records, err := read()
+	for i, record := range records {
+		if record.Error != "" {
+			return nil, fmt.Errorf("row %d of %s cannot be read: %s", i+1, loop.Store.ID, record.Error)
+		}
+		if record.Values[0].IsNull() {
+			return nil, fmt.Errorf("row %d of %s has no value to give the parameter %s", i+1, loop.Store.ID, loop.Param)
+		}
+		values = append(values, record.Values[0].String())
+	}
+	return values, err
+}
+
+// plainFiles lists the files that a pattern names, without folders.
+func plainFiles(pattern string) []string {
+	return slices.DeleteFunc(files.Matches(filepath.Clean(pattern)), func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || info.IsDir()
+	})
+}
+
+func shownFrom(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
