@@ -34,7 +34,7 @@ func (s *session) prepare(request sqlgen.Request, changes func(*plan.Store) bool
 	request.FirstHook, request.Sources = duck.NewHookID(), map[*plan.Scan]sqlgen.Source{}
 	for _, root := range scans {
 		scan := root.Op.(*plan.Scan)
-		in, err := s.open(scan.Store, scan.Columns)
+		in, err := s.openScan(scan)
 		if err != nil {
 			return nil, blame(root.Task, err)
 		}

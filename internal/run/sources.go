@@ -30,8 +30,11 @@ func (in input) estimate() int64 {
 // open prepares to read some columns of a store, and refuses one that has lost any of them.
 func (s *session) open(store *plan.Store, columns []int) (input, error) {
 	var source stream.Source
-	var err error
+	orphan, err := s.isOrphan(store)
 	switch {
+	case err != nil:
+	case orphan:
+		source = rowSource(nil)
 	case store.Inline:
 		rows := make([]plan.Row, len(store.Rows))
 		for i, row := range store.Rows {
