@@ -78,7 +78,7 @@ func (s *Step) Loops() []*Loop {
 
 // Stores lists the stores that the process reads and those that it writes, each once.
 func (p *Process) Stores() (reads, writes []*Store) {
-	for _, task := range p.Tasks {
+	for _, task := range p.WithGates() {
 		for _, op := range task.Ops() {
 			if scan, ok := op.(*Scan); ok && !slices.Contains(reads, scan.Store) {
 				reads = append(reads, scan.Store)
