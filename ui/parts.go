@@ -5,6 +5,7 @@ import (
 	"millrace/ui/internal/archview"
 	"millrace/ui/internal/datapanel"
 	"millrace/ui/internal/designview"
+	"millrace/ui/internal/goalspanel"
 	"millrace/ui/internal/inspector"
 	"millrace/ui/internal/ldlview"
 	"millrace/ui/internal/lineagepanel"
@@ -39,5 +40,6 @@ var parts = []func(*shell.Shell){
 	advicepanel.Install,
 	runner.Install,
 	perspectivepanel.Install,
+	goalspanel.Install,
 	refactor.Install,
 }

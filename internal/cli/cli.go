@@ -61,6 +61,7 @@ func commands() []*cobra.Command {
 		previewCommand(),
 		runCommand(),
 		historyCommand(),
+		goalsCommand(),
 		watermarksCommand(),
 		exportCommand(),
 		examplesCommand(),

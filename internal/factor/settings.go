@@ -64,11 +64,11 @@ var Settings = []kinds.Setting{
 	{Key: "parent_columns", Label: "Parent columns", Type: kinds.Columns, When: only(Orphans), Help: "The parent's columns, in the order of columns. Without them: those of the same names, or else its key."},
 	{Key: "expr", Label: "Expression", Type: kinds.Formula, Required: true, When: only(Expression), Help: "A number made of aggregates, such as sum(amount). True counts as 1."},
 	{Key: "where", Label: "Only rows where", Type: kinds.Predicate, When: only(Nulls, Duplicates, Orphans, Freshness, Expression, Rows), Help: "Measures only the store's rows that meet this condition."},
-	{Key: "share", Label: "As a share of all rows", Type: kinds.Flag, When: only(Nulls, Duplicates, Orphans), Help: "Gives a share of the rows instead of their number."},
+	{Key: "share", Label: "As a share", Type: kinds.Flag, When: only(Nulls, Duplicates, Orphans), Help: "Gives a share of the rows instead of their number."},
 	{Key: "task", Label: "Task", Type: kinds.Words, When: only(Rows, RejectRate), Help: "TASK or TASK.EXIT."},
 	{Key: "process", Label: "Process", Type: kinds.Words, When: only(Nulls, Duplicates, Orphans, Freshness, Expression, Rows, Duration, RejectRate), Help: "The process that is measured; without it, the whole run. With a store: the only process that the factor aborts."},
 	{Key: "of", Label: "Of", Type: kinds.Words, When: only(keysOf(measure.All)...), Help: "A task, a store or a process, or * for the worst of them. Without it, the whole design."},
 	{Key: "min", Label: "At least", Type: kinds.Words, Help: "The least figure expected: a number, a share such as 2%, or a time such as 90s, 5m, 36h or 2d."},
 	{Key: "max", Label: "At most", Type: kinds.Words, Help: "The greatest figure expected."},
-	{Key: "abort", Label: "Abort the process when not met", Type: kinds.Flag, When: only(Nulls, Duplicates, Orphans, Freshness, Expression, Rows, Duration, RejectRate), Help: "Aborts a process before it commits, if the factor would not be met after it."},
+	{Key: "abort", Label: "Abort if not met", Type: kinds.Flag, When: only(Nulls, Duplicates, Orphans, Freshness, Expression, Rows, Duration, RejectRate), Help: "Aborts a process before it commits, if the factor would not be met after it."},
 }

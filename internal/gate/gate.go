@@ -108,3 +108,13 @@ func (g Gate) isMetBy(value float64) bool {
 	}
 	return strings.ContainsAny(g.operator, "<!")
 }
+
+// Values lists a measure's figures for one id, for each of them with "*", or for the whole design with "".
+func Values(r *metrics.Report, m measure.Measure, subject string) (values []float64) {
+	for _, f := range (Gate{measure: m}).figures(r) {
+		if !math.IsNaN(f.value) && (f.id == subject || subject == every && f.id != "") {
+			values = append(values, f.value)
+		}
+	}
+	return values
+}

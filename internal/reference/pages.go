@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"millrace/internal/expr"
+	"millrace/internal/factor"
 	"millrace/internal/kinds"
 	"millrace/internal/plan"
 	"millrace/internal/words"
@@ -35,6 +36,7 @@ func Kinds() string {
 		"\nA column in its long form:\n\n" + settingsTable(kinds.ColumnSettings) + "\n## Connections\n\n" + settingsTable(kinds.ConnectionSettings))
 	page.WriteString("\n## Stakeholders\n\nThese three sections say why a design is as it is; see [perspectives](perspectives.md).\n\n" + settingsTable(kinds.StakeholderSettings) +
 		"\n## Concepts\n\n" + settingsTable(kinds.ConceptSettings) + "\n## Roles\n\nA role has exactly one of the first four settings.\n\n" + settingsTable(kinds.RoleSettings))
+	page.WriteString("\n## Goals\n\nSee [quality goals](goals.md).\n\n" + settingsTable(factor.GoalSettings) + "\nEach of a goal's `factors`:\n\n" + settingsTable(factor.Settings))
 	return page.String()
 }
 

@@ -4,12 +4,16 @@ import (
 	"context"
 
 	"millrace/internal/plan"
+	"millrace/internal/quality"
 	"millrace/internal/run"
-	"millrace/internal/run/history"
-	"millrace/model"
 )
 
-// watchGoals is called before a run, and what it returns once the run is recorded.
-func watchGoals(*model.Scenario, *plan.Plan, *run.Options) func(context.Context, *run.Report, int64) []history.Factor {
-	return func(context.Context, *run.Report, int64) []history.Factor { return nil }
+// watchGoals has the run's events reach the watch that measures its goals.
+func watchGoals(ctx context.Context, p *plan.Plan, options *run.Options) *quality.Watch {
+	watch, observe := quality.NewWatch(ctx, p), options.Observe
+	options.Observe = func(event run.Event) {
+		observe(event)
+		watch.Observe(event)
+	}
+	return watch
 }
