@@ -111,10 +111,9 @@ func TestAKilledRefreshResumesToTheSameRows(t *testing.T) {
 			if output, err := child.CombinedOutput(); err == nil || len(output) > 0 {
 				t.Fatalf("the child was not killed: %v %s", err, output)
 			}
-			switch report := f.resume(p); {
-			case moment == "closed 1":
+			if report := f.resume(p); moment == "closed 1" {
 				f.says(report.Err, "nothing to resume")
-			default:
+			} else {
 				f.must(report.Err)
 				f.equal(fmt.Sprint(report.Rows["ra"], report.Rows["wf"]), "map[main:2] map[main:3]")
 			}
@@ -148,8 +147,8 @@ func TestResumingBelievesTheMarkers(t *testing.T) {
 
 func TestAnAbortThatWasMadeUpForIsNotTriedAgain(t *testing.T) {
 	f := newFolder(t)
-	text := forked("file: best.csv", "file: second.csv", "file: last.csv")
-	p := f.design(text[:strings.Index(text, "control:")] + `control:
+	text, _, _ := strings.Cut(forked("file: best.csv", "file: second.csv", "file: last.csv"), "control:")
+	p := f.design(text + `control:
   begin: {kind: start, next: best}
   best: {kind: run, process: p0, next: last, abort: second}
   second: {kind: run, process: p1, next: last}

@@ -84,11 +84,12 @@ func (s *session) startEngine(stores ...*plan.Store) (err error) {
 			}
 		}
 	}
-	if s.home != nil {
+	switch {
+	case s.home != nil:
 		s.instance = s.home.Instance
-	} else if s.pool != nil {
+	case s.pool != nil:
 		s.instance, err = s.pool.inMemory()
-	} else {
+	default:
 		s.instance, err = s.inMemory()
 	}
 	if err != nil {
