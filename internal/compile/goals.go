@@ -18,7 +18,7 @@ func (c *compiler) readGoals(top *kinds.Place) {
 	for _, entry := range section(top, "goals") {
 		text := func(key string) string { return entry.Value.Get(key).Text() }
 		goal := &plan.Goal{ID: entry.Key, Label: text("label"), Purpose: text("purpose"), Line: entry.Line,
-			Stakeholder: text("stakeholder"), Role: text("role"), Dimension: strings.ToLower(text("dimension"))}
+			Stakeholder: text("stakeholder"), Role: text("role"), Dimension: kinds.Chosen(factor.GoalSettings, entry.Value, "dimension")}
 		c.Plan.Goals = append(c.Plan.Goals, goal)
 		place, ok := c.goalPlace("goal", goal.ID, entry)
 		if !ok || c.ctx.Err() != nil {
