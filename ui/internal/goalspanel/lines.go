@@ -67,7 +67,8 @@ func (p *panel) goalLine(g *quality.Goal) fyne.CanvasObject {
 }
 
 func (p *panel) factorLine(s *quality.Standing) fyne.CanvasObject {
-	expected, name := "", cmp.Or(s.Label, strings.TrimSuffix(look.Sentence(cmp.Or(s.About, s.ID)), "."))
+	brief := strings.TrimPrefix(strings.TrimPrefix(s.About, "the number of "), "the ")
+	expected, name := "", cmp.Or(s.Label, strings.TrimSuffix(look.Sentence(cmp.Or(brief, s.ID)), "."))
 	if !s.Broken {
 		expected = s.Expected()
 	}
