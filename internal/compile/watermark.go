@@ -19,16 +19,33 @@ func (c *compiler) placeMarks(process *processEntry) {
 		if scan == nil {
 			continue
 		}
-		scan.Mark.Round = c.roundOf(process, task)
+		scan.Mark.Round, scan.Mark.Peers = c.roundOf(process, task), c.markedTasks()
 		home := homeOf(task.Plan, process.Writes)
 		if home == nil {
 			continue
+		}
+		for _, write := range process.Writes {
+			if spare := *scan.Mark; !write.Store.SameData(home.Store) {
+				spare.KeepWith(write)
+				spare.Spares, scan.Mark.Spares = nil, append(scan.Mark.Spares, &spare)
+			}
 		}
 		if scan.Mark.KeepWith(home); home.Mode == plan.Replace {
 			task.Warn("watermark", "replaced-increment", "this reads only new rows, and "+home.Task.ID+" replaces "+home.Store.ID+" with them, so earlier rows are lost",
 				"Let it append or upsert, unless "+home.Store.ID+" is meant to hold one batch.")
 		}
 	}
+}
+
+func (c *compiler) markedTasks() (ids []string) {
+	for _, process := range c.root.Get("processes").Entries() {
+		for _, task := range process.Value.Get("tasks").Entries() {
+			if task.Value.Get("watermark").Text() != "" {
+				ids = append(ids, task.Key)
+			}
+		}
+	}
+	return ids
 }
 
 // homeOf chooses the write that a task's mark commits with: by preference one that its rows reach by main exits,

@@ -51,9 +51,12 @@ func (s *Stores) marks(ctx context.Context, w *plan.Watermark) (watermark.Marks,
 			return watermark.Marks{next}, nil
 		}
 	}
-	records, err := s.world.Read(ctx, w.Keeper, watermark.Columns)
-	if err != nil {
-		return nil, err
-	}
-	return watermark.Decode(w.Keeper, records)
+	_, marks, err := watermark.Locate(w, func(keeper *plan.Store) (watermark.Marks, error) {
+		records, err := s.world.Read(ctx, keeper, watermark.Columns)
+		if err != nil {
+			return nil, err
+		}
+		return watermark.Decode(keeper, records)
+	})
+	return marks, err
 }

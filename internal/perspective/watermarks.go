@@ -25,12 +25,12 @@ type Watermark struct {
 
 // Watermarks reads the marks of one of a process's KeptScans: one for each round, and a blank one if there is none.
 func Watermarks(ctx context.Context, scan *plan.Scan) (all []Watermark) {
-	marks, err := run.Marks(ctx, scan)
+	keeper, marks, err := run.Marks(ctx, scan)
 	if len(marks) == 0 {
 		marks = append(marks, marks.Find(scan))
 	}
 	for _, mark := range marks {
-		w := Watermark{Task: mark.Task, Store: mark.Source, Column: mark.Column, Round: mark.Round, Value: mark.Value, KeptIn: watermark.Place(scan.Mark.Keeper)}
+		w := Watermark{Task: mark.Task, Store: mark.Source, Column: mark.Column, Round: mark.Round, Value: mark.Value, KeptIn: watermark.Place(keeper)}
 		if w.Rows, w.Without = mark.Counts(); err != nil {
 			w.Trouble = err.Error()
 		}

@@ -19,6 +19,10 @@ type Watermark struct {
 	// They are nil in a process that has no sound write, where every record is new.
 	Home   *Write
 	Keeper *Store
+	// Spares are this watermark with each other write of the process as its Home, which one may have been earlier.
+	Spares []*Watermark
+	// Peers are the ids of the scenario's tasks that have a watermark.
+	Peers []string
 }
 
 // Floor lets a database leave out the rows whose value in a column is less than Value. It may give them all the same.
@@ -53,6 +57,9 @@ func (w *Watermark) KeepWith(home *Write) {
 }
 
 const markSuffix = "_millrace_marks"
+
+// IsMarkTable reports whether a table's name is that of a Keeper.
+func IsMarkTable(name string) bool { return strings.HasSuffix(strings.ToLower(name), markSuffix) }
 
 func markTable(table string) string {
 	const longest, sum = 63, 9 // PostgreSQL's limit, and the length of what keeps cut names apart

@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"io/fs"
+	"slices"
 
 	"millrace/internal/atomicfile"
 	"millrace/internal/plan"
@@ -24,8 +25,13 @@ func Check(ctx context.Context, connection *plan.Connection) (string, error) {
 	return versions[0], nil
 }
 
-// Tables lists a connection's tables and views as a store would name them. A missing file has none.
+// Tables lists a connection's tables and views as a store would name them, but for Millrace's own. A missing file has none.
 func Tables(ctx context.Context, connection *plan.Connection) ([]string, error) {
+	names, err := allTables(ctx, connection)
+	return slices.DeleteFunc(names, plan.IsMarkTable), err
+}
+
+func allTables(ctx context.Context, connection *plan.Connection) ([]string, error) {
 	if connection.Driver != plan.DuckDB {
 		return db.Tables(ctx, connection)
 	}

@@ -18,6 +18,8 @@ type markedRead struct {
 	mark  *plan.Watermark
 	sieve *watermark.Sieve
 	found watermark.Marks // all those of the keeper
+	// mayRepeat is set when every record is appended to a target that has rows and no marks.
+	mayRepeat bool
 }
 
 // openScan is open for a scan, which with a watermark gives only the new records.
@@ -25,10 +27,11 @@ func (s *session) openScan(scan *plan.Scan) (input, error) {
 	if scan.Mark == nil || scan.Mark.Keeper == nil {
 		return s.open(scan.Store, scan.Columns)
 	}
-	marks, err := s.readMarks(scan.Mark.Keeper)
+	mark, marks, err := watermark.Locate(scan.Mark, s.readMarks)
 	if err != nil {
 		return input{}, err
 	}
+	mayRepeat := s.unsound && len(marks) == 0 && mark.Home.Mode == plan.Append && s.hasRows(mark.Home.Store)
 	sieve, err := watermark.NewSieve(scan, marks)
 	if err != nil {
 		return input{}, err
@@ -44,8 +47,31 @@ func (s *session) openScan(scan *plan.Scan) (input, error) {
 		}
 		in.source = s.records(conn, in.table, in.rows)
 	}
-	s.sifting = append(s.sifting, markedRead{scan.Mark, sieve, marks})
+	s.sifting = append(s.sifting, markedRead{mark, sieve, marks, mayRepeat})
 	return input{source: sifted{in.source, sieve}}, nil
+}
+
+// hasRows looks in a session of its own, so that no reader is left to hold up the commit.
+func (s *session) hasRows(store *plan.Store) (found bool) {
+	look := newSession(s.ctx, s.limit)
+	defer look.close()
+	look.pool, look.judge = s.pool, s.judge
+	_ = look.each(store, upTo(min(1, len(store.Schema))), func(*plan.Record) bool { // the write says what is wrong with it
+		found = true
+		return false
+	})
+	return found
+}
+
+// repeats words the loads that may have written rows again, since their target was renamed or filled in another way.
+func (s *session) repeats() (warnings []string) {
+	for _, read := range s.sifting {
+		if _, moved := read.sieve.Next(); read.mayRepeat && moved {
+			warnings = append(warnings, fmt.Sprintf("%s had rows and no watermark, so %s read every row, and some may now be there twice",
+				read.mark.Home.Store.ID, read.mark.Task))
+		}
+	}
+	return warnings
 }
 
 type sifted struct {
@@ -115,8 +141,10 @@ func (s *session) readMarks(keeper *plan.Store) (watermark.Marks, error) {
 // markPaths lists the files of marks that a process may write.
 func markPaths(process *plan.Process) (paths []string) {
 	for _, scan := range process.KeptScans() {
-		if keeper := scan.Mark.Keeper; keeper.File != nil && !slices.Contains(paths, pathOf(keeper)) {
-			paths = append(paths, pathOf(keeper))
+		for _, mark := range append([]*plan.Watermark{scan.Mark}, scan.Mark.Spares...) {
+			if mark.Keeper.File != nil && !slices.Contains(paths, pathOf(mark.Keeper)) {
+				paths = append(paths, pathOf(mark.Keeper))
+			}
 		}
 	}
 	return paths
@@ -167,18 +195,23 @@ func selectOf(schema plan.Schema, rows []plan.Row) string {
 	return "SELECT * FROM (VALUES " + strings.Join(tuples, ", ") + ") AS t(" + strings.Join(names, ", ") + ")"
 }
 
-// Marks returns the marks that a scan has left, one for each round, or why a run could not use them. It writes nothing.
-func Marks(ctx context.Context, scan *plan.Scan) (watermark.Marks, error) {
+// Marks returns where a scan's marks are kept, and one for each round, or why a run could not use them. It writes nothing.
+func Marks(ctx context.Context, scan *plan.Scan) (keeper *plan.Store, _ watermark.Marks, _ error) {
 	if scan.Mark.Keeper == nil {
-		return nil, nil
+		return nil, nil, nil
 	}
-	s := newSession(ctx, 0)
-	defer s.close()
-	marks, err := s.readMarks(scan.Mark.Keeper)
+	w, marks, err := locate(ctx, scan.Mark)
 	if err == nil {
 		_, err = watermark.NewSieve(scan, marks)
 	}
-	return slices.DeleteFunc(marks, func(m watermark.Mark) bool { return !m.IsOf(scan.Mark) }), s.explain(err)
+	return w.Keeper, slices.DeleteFunc(marks, func(m watermark.Mark) bool { return !m.IsOf(scan.Mark) }), err
+}
+
+func locate(ctx context.Context, w *plan.Watermark) (*plan.Watermark, watermark.Marks, error) {
+	s := newSession(ctx, 0)
+	defer s.close()
+	w, marks, err := watermark.Locate(w, s.readMarks)
+	return w, marks, s.explain(err)
 }
 
 // ResetMarks forgets a scan's marks in all rounds, so that it gives every record again.
@@ -205,6 +238,7 @@ func changeMarks(ctx context.Context, w *plan.Watermark, change func(watermark.M
 	if w.Keeper == nil {
 		return fmt.Errorf("the process of %s has no sound output to keep a watermark with", w.Task)
 	}
+	w, _, _ = locate(ctx, w) // read again under the locks, which reports any fault
 	process := &plan.Process{Writes: []*plan.Write{w.Home, {Task: w.Home.Task, Store: w.Keeper}}}
 	t := &transaction{process: process, all: []*plan.Process{process}, session: newSession(ctx, 0)}
 	defer t.close()

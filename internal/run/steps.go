@@ -17,13 +17,20 @@ func (r *runner) transaction(ctx context.Context, o *occurrence, process *plan.P
 // process runs a process as one transaction.
 func (r *runner) process(ctx context.Context, o *occurrence, process *plan.Process) error {
 	t, start := r.transaction(ctx, o, process), time.Now()
-	return t.run(func(rows map[plan.Op]int64) error {
+	err := t.run(func(rows map[plan.Op]int64) error {
 		o.Rows, o.RowsIn = countsOf(process, rows)
 		if err := process.Limit.Check(time.Since(start)); err != nil || r.options.Gate == nil {
 			return err
 		}
 		return r.options.Gate(ctx, &Pending{Process: process, Rows: o.Rows, RowsIn: o.RowsIn, Elapsed: time.Since(start), transaction: t})
 	})
+	if err != nil {
+		return err
+	}
+	for _, warning := range t.repeats() {
+		r.warn(warning)
+	}
+	return nil
 }
 
 // sql runs a step's statements as one transaction.

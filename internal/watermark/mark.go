@@ -94,6 +94,27 @@ func (ms Marks) Rows() []plan.Row {
 // IsOf reports whether the mark is a watermark's, in any round.
 func (m Mark) IsOf(w *plan.Watermark) bool { return m.Task == w.Task && m.Source == w.Source }
 
+// isForerunner reports whether the mark may be a watermark's from before its store or its task had another id.
+func (m Mark) isForerunner(w *plan.Watermark) bool {
+	return m.Value != "" && (m.Task == w.Task || m.Source == w.Source && !slices.Contains(w.Peers, m.Task))
+}
+
+// Locate returns a watermark with the keeper that it has been using, and all that keeper's marks.
+// So an output that is added to a process, and would be the better home, does not start it anew.
+func Locate(w *plan.Watermark, read func(keeper *plan.Store) (Marks, error)) (*plan.Watermark, Marks, error) {
+	isOurs := func(m Mark) bool { return m.IsOf(w) || m.isForerunner(w) }
+	marks, err := read(w.Keeper)
+	if err != nil || slices.ContainsFunc(marks, isOurs) {
+		return w, marks, err
+	}
+	for _, spare := range w.Spares {
+		if kept, err := read(spare.Keeper); err != nil || slices.ContainsFunc(kept, isOurs) {
+			return spare, kept, err
+		}
+	}
+	return w, marks, nil
+}
+
 // Find returns a scan's mark, which is blank if there is none yet.
 func (ms Marks) Find(scan *plan.Scan) Mark {
 	w := scan.Mark

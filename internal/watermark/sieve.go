@@ -56,8 +56,11 @@ func NewSieve(scan *plan.Scan, marks Marks) (*Sieve, error) {
 		return nil, fmt.Errorf("the watermark no longer fits %s: %s; set it to a value, or reset it", scan.Store.ID, why)
 	}
 	if !slices.ContainsFunc(marks, func(m Mark) bool { return m.IsOf(scan.Mark) }) {
-		// The store may only have a new id, and then all its rows would come again.
-		if at := slices.IndexFunc(marks, func(m Mark) bool { return m.Task == scan.Mark.Task && m.Value != "" }); at >= 0 {
+		// The store or the task may only have a new id, and then all the rows would come again.
+		if at := slices.IndexFunc(marks, func(m Mark) bool { return m.isForerunner(scan.Mark) }); at >= 0 {
+			if marks[at].Task != scan.Mark.Task {
+				return stale(fmt.Sprintf("it stands at %s for the task %q", marks[at].Value, marks[at].Task))
+			}
 			return stale(fmt.Sprintf("it stands at %s for the store %q", marks[at].Value, marks[at].Source))
 		}
 	}

@@ -1,0 +1,60 @@
+package run
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestARenamedTaskDoesNotReadEverythingAgain(t *testing.T) {
+	f := newFolder(t)
+	stores := incrementalStores("{file: out/dst.csv}")
+	f.loads(f.compile(stores, strings.ReplaceAll(incremental, "read", "fetch")), "2024-01-01,1", "1")
+	p := f.compile(stores, incremental)
+	f.aborts(p, `2024-01-01 for the task "fetch"`)
+	f.must(SetMark(f.Context(), scanOfRead(p), "2024-01-01"))
+	f.loads(p, "2024-01-01,1 2024-01-02,2", "1 2")
+}
+
+func TestASecondReaderOfAStoreStartsItsOwnMark(t *testing.T) {
+	f := newFolder(t)
+	stores := incrementalStores("{connection: dw, table: dst}")
+	f.loads(f.compile(stores, incremental), "2024-01-01,1", "1")
+	f.loads(f.compile(stores, incremental+`
+		again: {kind: input, store: src, watermark: day}
+		more: {kind: output, from: again, store: dst, mode: append}`), "2024-01-01,1", "1 1")
+}
+
+func TestAMarkStaysWithItsTargetWhenAnOutputIsAdded(t *testing.T) {
+	f := newFolder(t)
+	stores := incrementalStores("{file: out/dst.csv}")
+	f.loads(f.compile(stores, incremental), "2024-01-01,1", "1")
+	p := f.compile(stores+"\ncopy: {connection: dw, table: copy}", incremental+"\nalso: {kind: output, from: check, store: copy, mode: append}")
+	f.loads(p, "2024-01-01,1 2024-01-02,2", "1 2")
+	f.loads(p, "2024-01-01,1 2024-01-02,2 2024-01-03,3", "1 2 3")
+	f.must(SetMark(f.Context(), scanOfRead(p), "2024-01-04"))
+	f.loads(p, "2024-01-04,4 2024-01-05,5", "1 2 3 5")
+}
+
+func TestAppendingEverythingToAFilledTargetIsWarnedOf(t *testing.T) {
+	f := newFolder(t)
+	f.put("in.csv", "day,n\n2024-01-01,1\n")
+	f.equal(strings.Join(f.commits(f.compile(incrementalStores("{file: out/dst.csv}"), incremental)).Warnings, ""), "")
+	f.must(os.Rename(f.path("out/dst.csv"), f.path("out/new.csv")))
+	p := f.compile(incrementalStores("{file: out/new.csv}"), incremental)
+	if warnings := f.commits(p).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "no watermark") {
+		t.Errorf("got %q", warnings)
+	}
+	f.equal(strings.Join(f.commits(p).Warnings, ""), "")
+}
+
+func TestTablesOfMarksAreNotListed(t *testing.T) {
+	for _, connection := range []string{"dw", "lite"} {
+		f := newFolder(t)
+		p := f.compile(incrementalStores("{connection: "+connection+", table: dst}"), incremental)
+		f.loads(p, "2024-01-01,1", "1")
+		tables, err := Tables(f.Context(), p.Store("dst").Connection)
+		f.must(err)
+		f.equal(strings.Join(tables, " "), "dst")
+	}
+}
