@@ -93,7 +93,10 @@ func TestControlFindingsReplay(t *testing.T) {
 			FindingDeadlock, "in go, the join j can wait for ever for px", "step j: deadlock: it waits for ever for px"},
 		{`go: {kind: subprocess, next: a, control: {s: {kind: start, next: e}, e: {kind: end, error: No}}}
 			a: {kind: run, process: px, next: done}`,
-			FindingUnreachable, "no run reaches px, nor done after it", "Control flow: begin"},
+			FindingUnreachable, "no run reaches px (step a), nor done after it", "Control flow: begin"},
+		{`go: {kind: run, process: px, next: pick}
+			pick: {kind: xor, next: [{to: done, when: "rows('wx') > 1"}]}`,
+			FindingDeadlock, "the choice pick can take no branch", "step pick: no condition holds"},
 		{`go: {kind: run, process: py, for: {param: d, in: [2, 0]}, next: done}`,
 			FindingStuckRow, "(d = 0)", "py (d = 0): task dy"},
 	} {

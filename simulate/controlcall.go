@@ -19,15 +19,18 @@ type situation struct {
 	stores *eval.Stores
 	rows   map[string]map[string]int64
 	call   *call // nil at the top level
+	// failing is why this level has aborted, while the steps that a run would have under way by then finish.
+	failing string
 }
 
 // call is a round of a step whose page is being visited.
 type call struct {
-	outer  *call
-	step   *plan.Step
-	left   []cpn.Lot // the other tokens of its level
-	before int       // the position on the timeline just before it started
-	values []string  // of its loop, from this round on
+	outer   *call
+	step    *plan.Step
+	left    []cpn.Lot // the other tokens of its level
+	before  int       // the position on the timeline just before it started
+	values  []string  // of its loop, from this round on
+	failing string    // that of its level
 }
 
 // entry is how a visit begins.
@@ -95,6 +98,7 @@ func (s situation) bind(ctx context.Context, step *plan.Step) (*plan.Step, error
 // enter starts a step that has a page. With force, a loop that has no value gets one round all the same.
 func (s situation) enter(ctx context.Context, c *call, force bool) *entry {
 	var err error
+	c.failing, s.failing = s.failing, ""
 	if c.step.Loop != nil {
 		c.values, err = s.loopValues(ctx, c.step)
 	}
@@ -118,7 +122,7 @@ func (s situation) loopValues(ctx context.Context, step *plan.Step) ([]string, e
 	}
 	return run.LoopValues(bound.Loop, s.system.plan.Dir, func() ([]plan.Record, error) {
 		return s.stores.Read(ctx, bound.Loop.Store, []int{bound.Loop.Column})
-	})
+	}, s.stores.Files()...)
 }
 
 func (s situation) round(ctx context.Context) *entry {
@@ -158,11 +162,15 @@ func (s situation) aborted(failure string) *entry {
 func (s situation) leave(failure string) *entry {
 	c, step := s.call, s.call.step
 	net := s.system.netOf(step.Level)
-	s.call = c.outer
+	s.call, s.failing = c.outer, c.failing
 	e := &entry{situation: s, page: s.system.pageOf(step.Level), tokens: c.left, ended: step, failure: failure, title: step.Name() + " aborted"}
+	if failure == "" {
+		e.title = step.Name() + " committed"
+	}
 	switch {
+	case s.failing != "":
 	case failure == "":
-		e.title, e.tokens = step.Name()+" committed", slices.Concat(c.left, net.Gives(control.Transition{Step: step}))
+		e.tokens = slices.Concat(c.left, net.Gives(control.Transition{Step: step}))
 	case step.Abort != nil:
 		e.tokens = slices.Concat(c.left, net.Along(step.Abort))
 	}

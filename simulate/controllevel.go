@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -135,6 +136,8 @@ func (m *levelMeaning) act(move control.Move) *act {
 	}
 	if a.enters || a.failure != "" {
 		a.binding.Gives = m.halt(a)
+	} else if m.failing != "" && control.Works(step) {
+		a.binding.Gives = nil
 	}
 	m.known[move], m.acts[a.binding] = a, a
 	return a
@@ -168,7 +171,9 @@ func (m *levelMeaning) faults(_ context.Context, marking *cpn.Marking) (iter.Seq
 	switch {
 	case a != nil && a.failure != "":
 		stuck = append(stuck, page.Stuck{Abort: &plan.Abort{Task: stepKey(a.Step), Cause: a.failure}})
-	case a != nil || slices.ContainsFunc(left, func(lot cpn.Lot) bool { return m.shape.Ready(m.shape.Places[lot.Place].Step, marking) }):
+	case a != nil || m.anyReady(marking):
+	case m.failing != "":
+		stuck = append(stuck, page.Stuck{Abort: &plan.Abort{Task: stepKey(m.call.step), Cause: m.failing}})
 	default:
 		for _, lot := range left {
 			step, cause := m.shape.Places[lot.Place].Step, "this step has a fault to mend"
@@ -179,6 +184,10 @@ func (m *levelMeaning) faults(_ context.Context, marking *cpn.Marking) (iter.Seq
 		}
 	}
 	return slices.Values(stuck), nil
+}
+
+func (m *levelMeaning) anyReady(marking cpn.Contents) bool {
+	return slices.ContainsFunc(m.tokensIn(marking), func(lot cpn.Lot) bool { return m.shape.Ready(m.shape.Places[lot.Place].Step, marking) })
 }
 
 func (m *levelMeaning) lacking(join *plan.Step, marking cpn.Contents) (steps []*plan.Step) {
@@ -204,7 +213,13 @@ func (m *levelMeaning) afterLevel(ctx context.Context, v *visit, end ending) *en
 		c := &call{outer: m.call, step: a.Step, left: m.tokensIn(v.Marking()), before: v.began + len(v.Trace()) - 1}
 		return m.enter(ctx, c, a.Way == control.Entered)
 	case a != nil && a.Step.Error == "":
-		return m.aborted(a.Step.Name() + ": " + a.failure)
+		s := m.situation
+		if s.failing = cmp.Or(s.failing, a.Step.Name()+": "+a.failure); m.call.catcher() != nil && m.anyReady(v.Marking()) {
+			return &entry{situation: s, page: m.page, tokens: m.tokensIn(v.Marking()), title: "The steps under way finish"}
+		}
+		return m.aborted(s.failing)
+	case a == nil && m.failing != "":
+		return m.aborted(m.failing)
 	case end.after != nil && m.call != nil:
 		return m.committed(ctx)
 	}

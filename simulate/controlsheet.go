@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"millrace/internal/plan"
@@ -113,10 +114,18 @@ func stepNames(steps []*plan.Step) string {
 	const listed = 6
 	var names []string
 	for _, step := range steps[:min(len(steps), listed)] {
-		names = append(names, step.Name())
+		names = append(names, distinctName(step))
 	}
 	if len(steps) > listed {
 		names = append(names, grouped(len(steps)-listed)+" more")
 	}
 	return words.List(names, "and")
+}
+
+// distinctName adds the id where another step of the level has the same name, as when both run one process.
+func distinctName(step *plan.Step) string {
+	if slices.ContainsFunc(step.Level.Steps, func(other *plan.Step) bool { return other != step && other.Name() == step.Name() }) {
+		return step.Name() + " (step " + step.ID + ")"
+	}
+	return step.Name()
 }

@@ -119,7 +119,7 @@ func (s *Session) Notes() (notes []string) {
 		if m == nil {
 			continue
 		}
-		if m.failure != "" && m.ended.Abort != nil {
+		if m.failure != "" && m.ended.Abort != nil && m.failing == "" {
 			add(fmt.Sprintf("%s aborts, and its abort arrow leads to %s (%s).", m.ended.Name(), m.ended.Abort.To.Name(), strings.TrimSuffix(m.failure, ".")))
 		}
 		for _, firing := range v.Trace() {

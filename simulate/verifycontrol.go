@@ -18,6 +18,7 @@ const levelMarkings = 1000
 // verifyControl checks every way through the control flow, and then the processes on the way that a run takes.
 func (s *Session) verifyControl(ctx context.Context, c *controlSystem, options VerifyOptions, report *Report) error {
 	checker := control.NewChecker(c.plan.Control)
+	checker.Binder = c.plan.Binder
 	faults, err := checker.Faults(ctx)
 	for _, fault := range faults[:min(len(faults), findingsListed)] {
 		report.Findings = append(report.Findings, s.controlFinding(c, fault))
@@ -38,7 +39,7 @@ func (s *Session) verifyControl(ctx context.Context, c *controlSystem, options V
 }
 
 func (s *Session) controlFinding(c *controlSystem, fault control.Fault) Finding {
-	moves, step, name := fault.Moves(), fault.Step, fault.Step.Name()
+	moves, step, name := fault.Moves(), fault.Step, distinctName(fault.Step)
 	finding := Finding{
 		Page: c.pageOf(fault.Level), Place: -1, Process: levelKey(step.Level), Task: stepKey(step), Count: 1, Firings: len(moves), Path: []string{},
 		Trace: &Trace{options: recorded(s.options), visits: s.visitsOf(c, moves)},
@@ -57,6 +58,9 @@ func (s *Session) controlFinding(c *controlSystem, fault control.Fault) Finding 
 		finding.Code = FindingUnsynchronised
 		finding.Message = fmt.Sprintf("%s can get a token from both %s, so what follows it runs twice; join them with an AND", name, others)
 	case control.Unreachable:
+		if step.Label == "" && name == step.Name() && name != step.ID { // its process may well run elsewhere
+			name += " (step " + step.ID + ")"
+		}
 		finding.Code, finding.Message, finding.Count = FindingUnreachable, "no run reaches "+name, 1+len(fault.Others)
 		if others != "" {
 			finding.Message += ", nor " + others + " after it"
@@ -78,6 +82,9 @@ func raceMessage(fault control.Fault) string {
 		return name + " (" + id + ")"
 	}
 	doer := func(step *plan.Step) string {
+		if fault.Step.Name() == fault.Others[0].Name() {
+			return step.Name() + " (step " + step.Path + ")"
+		}
 		if step.Process != nil {
 			return named(step.Name(), step.Process.ID)
 		}
@@ -140,11 +147,29 @@ func (s *Session) verifyWay(ctx context.Context, options VerifyOptions, report *
 		report.Caught = caught
 		return err
 	}
-	if len(caught) == 0 && len(s.state.Stuck) > 0 && !slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Code == FindingDeadlock }) {
+	if finding, ok := s.stuckChoice(); ok && err == nil {
+		report.Findings = append(report.Findings, finding)
+	} else if len(caught) == 0 && len(s.state.Stuck) > 0 && !slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Code == FindingDeadlock }) {
 		report.Notes = append(report.Notes, "With these rows and parameters a run would abort at "+strings.TrimSuffix(s.state.Stuck[0].Message, ".")+".")
 	}
 	report.Findings = append(report.Findings, caught...)
 	return err
+}
+
+// stuckChoice is the finding of a run that has ended at an XOR, because its token can take no branch.
+func (s *Session) stuckChoice() (Finding, bool) {
+	v := s.current()
+	if v.level() == nil {
+		return Finding{}, false
+	}
+	a := v.level().stopped(v.Marking())
+	if a == nil || a.Branch == nil {
+		return Finding{}, false
+	}
+	v.lead = s.leadIn()
+	sv, message := &survey{session: s, visit: v}, "the choice "+a.Step.Name()+" can take no branch"+v.entry().call.rounds()+": "+a.failure
+	sv.add(Finding{Code: FindingDeadlock, Message: message, Place: -1, Task: stepKey(a.Step), Count: 1}, v.Trace())
+	return sv.findings[0], true
 }
 
 // verifyRound explores the current visit of a process, and returns its stuck rows.

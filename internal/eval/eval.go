@@ -23,6 +23,12 @@ type Sampler interface {
 	ReadFirst(ctx context.Context, store *plan.Store, columns []int, limit int) ([]plan.Record, error)
 }
 
+// Splitter is a World that knows the files of a pattern.
+type Splitter interface {
+	// Split returns a store for each file of a store's pattern, if any of the written paths is among them.
+	Split(store *plan.Store, written []string) []*plan.Store
+}
+
 // Result is what a plan would leave behind.
 type Result struct {
 	// Targets holds every target by id, as the processes that committed left it.

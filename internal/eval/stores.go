@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"millrace/internal/plan"
 )
@@ -26,6 +27,16 @@ func NewStores(world World) *Stores { return &Stores{world: world} }
 
 // World returns what the stores lie over.
 func (s *Stores) World() World { return s.world }
+
+// Files lists the files that the writes so far would have made or changed.
+func (s *Stores) Files() (paths []string) {
+	for _, c := range s.changes {
+		if c.Store.File != nil {
+			paths = append(paths, c.Store.File.Path)
+		}
+	}
+	return paths
+}
 
 // Commit returns the stores after the writes of a process. The error is a *plan.Abort or the context's.
 func (s *Stores) Commit(ctx context.Context, process *plan.Process, pending map[*plan.Write][]plan.Row) (*Stores, error) {
@@ -78,7 +89,30 @@ func (s *Stores) Table(ctx context.Context, store *plan.Store) (plan.Table, erro
 }
 
 // Read returns some columns of a store's records. What a later replace removes is not read at all.
-func (s *Stores) Read(ctx context.Context, store *plan.Store, columns []int) ([]plan.Record, error) {
+func (s *Stores) Read(ctx context.Context, store *plan.Store, columns []int) (records []plan.Record, err error) {
+	parts := s.split(store)
+	if parts == nil {
+		return s.readOne(ctx, store, columns)
+	}
+	for _, part := range parts {
+		read, err := s.readOne(ctx, part, columns)
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, read...)
+	}
+	return records, nil
+}
+
+// split returns nil unless the store is a pattern that names a written file.
+func (s *Stores) split(store *plan.Store) []*plan.Store {
+	if world, ok := s.world.(Splitter); ok && store.File != nil && strings.Contains(store.File.Path, "*") {
+		return world.Split(store, s.Files())
+	}
+	return nil
+}
+
+func (s *Stores) readOne(ctx context.Context, store *plan.Store, columns []int) ([]plan.Record, error) {
 	var changes []change
 	for _, c := range s.changes {
 		if !store.SameData(c.Store) {
@@ -95,7 +129,9 @@ func (s *Stores) Read(ctx context.Context, store *plan.Store, columns []int) ([]
 	widened, needed := withKeys(store, columns, changes)
 	o := overlay{store: store, schema: widened.Schema.Pick(needed)}
 	if changes[0].Mode != plan.Replace {
-		records, err := s.readUnchanged(ctx, widened, needed)
+		before := *widened
+		before.Target = true // it was written, if only under another id, so it need not exist
+		records, err := s.readUnchanged(ctx, &before, needed)
 		if err != nil {
 			return nil, err
 		}
@@ -110,7 +146,7 @@ func (s *Stores) Read(ctx context.Context, store *plan.Store, columns []int) ([]
 // ReadFirst is Read for no more than limit records, unless that is 0. A world that can stop early is asked to.
 func (s *Stores) ReadFirst(ctx context.Context, store *plan.Store, columns []int, limit int) ([]plan.Record, error) {
 	isChanged := slices.ContainsFunc(s.changes, func(c change) bool { return store.SameData(c.Store) })
-	if world, ok := s.world.(Sampler); ok && limit > 0 && !isChanged && !store.Inline {
+	if world, ok := s.world.(Sampler); ok && limit > 0 && !isChanged && !store.Inline && s.split(store) == nil {
 		return world.ReadFirst(ctx, store, columns, limit)
 	}
 	records, err := s.Read(ctx, store, columns)

@@ -38,6 +38,8 @@ func (t *Task) source(key, id string) *plan.Store {
 		suggestion := fmt.Sprintf("Correct its name, on line %d.", store.Line)
 		if store.Target {
 			suggestion = "Declare the store's columns, so that it can be read before it is first written."
+		} else if store.PerRound {
+			suggestion = "Declare the store's columns, so that the design can be checked when its loop finds nothing to read."
 		}
 		err = &expr.Error{Code: "unknown-schema", Message: "the columns of " + store.ID + " are not known, because " + whereIs(store) + " does not exist", Suggestion: suggestion}
 	}

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,10 +42,11 @@ func (l level) loop(ctx context.Context, step *plan.Step, key string) error {
 
 // values are taken once and remembered, since the rounds may move the files or change the store.
 func (l level) values(ctx context.Context, step *plan.Step, key string) ([]string, error) {
-	if known, found := l.memo.recall(ledger.Looped, key); found {
+	known, found := l.memo.recall(ledger.Looped, key)
+	if found && known.Digest == "" {
 		return known.Values, nil
 	}
-	if l.settled != nil {
+	if l.settled != nil && !found {
 		return nil, l.settled
 	}
 	bound, err := l.bind(ctx, step)
@@ -69,18 +71,26 @@ func (l level) values(ctx context.Context, step *plan.Step, key string) ([]strin
 		})
 		return records, s.explain(err)
 	})
-	if err == nil {
-		l.memo.note(ledger.Entry{Kind: ledger.Looped, Key: key, Values: values})
+	if err != nil {
+		return nil, err
 	}
-	return values, err
+	e := ledger.Entry{Kind: ledger.Looped, Key: key, Values: values}
+	if step.Loop.Files == "" && l.isSecret(step.Loop.Param, values...) { // files may be moved, and so cannot be listed again
+		e.Values, e.Digest = nil, digestOf(values)
+	}
+	if found && e.Digest != known.Digest {
+		return nil, errors.New("the values of its loop have changed, and the earlier ones were not kept, being secret; put them back, or run from the beginning")
+	}
+	l.memo.note(e)
+	return values, nil
 }
 
 // LoopValues returns the values of a bound loop: its list; or its files in name order, named from dir where they
-// lie under it; or one for each record of its store, whose column read must give.
-func LoopValues(loop *plan.Loop, dir string, read func() ([]plan.Record, error)) (values []string, err error) {
+// lie under it; or one for each record of its store, whose column read must give. Paths in simulated count as files.
+func LoopValues(loop *plan.Loop, dir string, read func() ([]plan.Record, error), simulated ...string) (values []string, err error) {
 	switch {
 	case loop.Files != "":
-		for _, path := range plainFiles(loop.Files) {
+		for _, path := range filesWith(loop.Files, simulated) {
 			values = append(values, shownFrom(dir, path))
 		}
 		return values, nil
@@ -106,6 +116,21 @@ func plainFiles(pattern string) []string {
 		info, err := os.Stat(path)
 		return err != nil || info.IsDir()
 	})
+}
+
+// filesWith is plainFiles as if some more files existed.
+func filesWith(pattern string, simulated []string) []string {
+	paths := plainFiles(pattern)
+	found := len(paths)
+	for _, path := range simulated {
+		if files.IsMatch(pattern, path) && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	if len(paths) > found {
+		slices.Sort(paths)
+	}
+	return paths
 }
 
 func shownFrom(dir, path string) string {

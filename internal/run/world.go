@@ -37,6 +37,19 @@ func (World) ReadFirst(ctx context.Context, store *plan.Store, columns []int, li
 	return records, s.explain(err)
 }
 
+// Split implements eval.Splitter.
+func (World) Split(store *plan.Store, written []string) (parts []*plan.Store) {
+	if !slices.ContainsFunc(written, func(path string) bool { return files.IsMatch(store.File.Path, path) }) {
+		return nil
+	}
+	for _, path := range filesWith(store.File.Path, written) {
+		part, file := *store, *store.File
+		file.Path, file.Shown, part.File = path, files.ShownPath(store.File, path), &file
+		parts = append(parts, &part)
+	}
+	return parts
+}
+
 // Query runs a script over the rows of its inputs.
 func (World) Query(ctx context.Context, script *plan.SQL, inputs [][]plan.Row) ([]plan.Row, error) {
 	b, err := newSession(ctx, 0).newSandbox()

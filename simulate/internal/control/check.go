@@ -42,11 +42,14 @@ var ErrTooEntangled = errors.New("the choices of the control flow are too entang
 type Checker struct {
 	top    *plan.Control
 	levels map[*plan.Control]*level
+	// Binder, if set, tells where each round of a loop over a list finds its stores.
+	Binder plan.Binder
+	rounds map[*plan.Step][]round
 }
 
 // NewChecker prepares every level of a flow.
 func NewChecker(top *plan.Control) *Checker {
-	c := &Checker{top, map[*plan.Control]*level{}}
+	c := &Checker{top: top, levels: map[*plan.Control]*level{}, rounds: map[*plan.Step][]round{}}
 	for _, control := range slices.Backward(Levels(top)) {
 		c.levels[control] = newLevel(control, c.canCommit)
 	}

@@ -3,8 +3,10 @@ package control
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"millrace/internal/plan"
+	"millrace/internal/run/files"
 )
 
 // races finds the steps of a level that can each start while the other has not ended, and clash in themselves or inside.
@@ -15,7 +17,7 @@ func (c *Checker) races(ctx context.Context, l *level) (faults []Fault, err erro
 	}
 	for i, a := range l.order {
 		for j, b := range l.order[:i] {
-			found := clashes(inside[j], inside[i])
+			found := c.clashes(ctx, l, inside[j], inside[i])
 			if len(found) == 0 {
 				continue
 			}
@@ -51,12 +53,14 @@ func (c *Checker) touching(step *plan.Step) (steps []*plan.Step) {
 	return steps
 }
 
-func clashes(these, those []*plan.Step) (faults []Fault) {
+func (c *Checker) clashes(ctx context.Context, l *level, these, those []*plan.Step) (faults []Fault) {
+	var shared []*plan.Loop
+	if parent := l.Level.Parent; parent != nil {
+		shared = parent.Loops()
+	}
 	for _, a := range these {
 		for _, b := range those {
-			if fault, ok := clash(a, b); ok {
-				faults = append(faults, fault)
-			} else if fault, ok := clash(b, a); ok {
+			if fault, ok := firstClash(c.roundsOf(ctx, a), c.roundsOf(ctx, b), shared); ok {
 				faults = append(faults, fault)
 			}
 		}
@@ -64,13 +68,37 @@ func clashes(these, those []*plan.Step) (faults []Fault) {
 	return faults
 }
 
-func clash(writer, other *plan.Step) (Fault, bool) {
-	for _, store := range writer.Writes {
-		for n, touched := range [...][]*plan.Store{other.Reads, other.Writes} {
-			if i := slices.IndexFunc(touched, store.SameData); i >= 0 {
-				return Fault{Kind: Race, Step: writer, Others: []*plan.Step{other}, Store: store, OtherStore: touched[i], OtherWrites: n == 1}, true
+// firstClash pairs only rounds that have the same values of the loops round both steps.
+func firstClash(these, those []round, shared []*plan.Loop) (Fault, bool) {
+	for _, a := range these {
+		for _, b := range those {
+			if a.isApartFrom(b, shared) {
+				continue
+			}
+			if fault, ok := clash(a, b); ok {
+				return fault, true
+			}
+			if fault, ok := clash(b, a); ok {
+				return fault, true
 			}
 		}
 	}
 	return Fault{}, false
+}
+
+func clash(writer, other round) (Fault, bool) {
+	for _, store := range writer.bound.Writes {
+		for n, touched := range [...][]*plan.Store{other.bound.Reads, other.bound.Writes} {
+			if i := slices.IndexFunc(touched, func(s *plan.Store) bool { return covers(s, store) }); i >= 0 {
+				return Fault{Kind: Race, Step: writer.step, Others: []*plan.Step{other.step}, Store: store, OtherStore: touched[i], OtherWrites: n == 1}, true
+			}
+		}
+	}
+	return Fault{}, false
+}
+
+// covers reports whether a store is one that is written, or reads it among the files of a pattern.
+func covers(store, written *plan.Store) bool {
+	return store.SameData(written) ||
+		store.File != nil && written.File != nil && strings.Contains(store.File.Path, "*") && files.IsMatch(store.File.Path, written.File.Path)
 }
