@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"millrace/internal/plan"
+	"millrace/internal/run/files"
 	"millrace/simulate/internal/control"
 	"millrace/simulate/internal/cpn"
 )
@@ -18,7 +19,7 @@ const levelMarkings = 1000
 // verifyControl checks every way through the control flow, and then the processes on the way that a run takes.
 func (s *Session) verifyControl(ctx context.Context, c *controlSystem, options VerifyOptions, report *Report) error {
 	checker := control.NewChecker(c.plan.Control)
-	checker.Binder = c.plan.Binder
+	checker.Binder, checker.IsMatch = c.plan.Binder, files.IsMatch
 	faults, err := checker.Faults(ctx)
 	for _, fault := range faults[:min(len(faults), findingsListed)] {
 		report.Findings = append(report.Findings, s.controlFinding(c, fault))

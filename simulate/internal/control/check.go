@@ -44,7 +44,9 @@ type Checker struct {
 	levels map[*plan.Control]*level
 	// Binder, if set, tells where each round of a loop over a list finds its stores.
 	Binder plan.Binder
-	rounds map[*plan.Step][]round
+	// IsMatch, if set, reports whether a file pattern names a path.
+	IsMatch func(pattern, path string) bool
+	rounds  map[*plan.Step][]round
 }
 
 // NewChecker prepares every level of a flow.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"millrace/internal/plan"
-	"millrace/internal/run/files"
 )
 
 // races finds the steps of a level that can each start while the other has not ended, and clash in themselves or inside.
@@ -60,7 +59,7 @@ func (c *Checker) clashes(ctx context.Context, l *level, these, those []*plan.St
 	}
 	for _, a := range these {
 		for _, b := range those {
-			if fault, ok := firstClash(c.roundsOf(ctx, a), c.roundsOf(ctx, b), shared); ok {
+			if fault, ok := c.firstClash(c.roundsOf(ctx, a), c.roundsOf(ctx, b), shared); ok {
 				faults = append(faults, fault)
 			}
 		}
@@ -69,16 +68,16 @@ func (c *Checker) clashes(ctx context.Context, l *level, these, those []*plan.St
 }
 
 // firstClash pairs only rounds that have the same values of the loops round both steps.
-func firstClash(these, those []round, shared []*plan.Loop) (Fault, bool) {
+func (c *Checker) firstClash(these, those []round, shared []*plan.Loop) (Fault, bool) {
 	for _, a := range these {
 		for _, b := range those {
 			if a.isApartFrom(b, shared) {
 				continue
 			}
-			if fault, ok := clash(a, b); ok {
+			if fault, ok := c.clash(a, b); ok {
 				return fault, true
 			}
-			if fault, ok := clash(b, a); ok {
+			if fault, ok := c.clash(b, a); ok {
 				return fault, true
 			}
 		}
@@ -86,10 +85,10 @@ func firstClash(these, those []round, shared []*plan.Loop) (Fault, bool) {
 	return Fault{}, false
 }
 
-func clash(writer, other round) (Fault, bool) {
+func (c *Checker) clash(writer, other round) (Fault, bool) {
 	for _, store := range writer.bound.Writes {
 		for n, touched := range [...][]*plan.Store{other.bound.Reads, other.bound.Writes} {
-			if i := slices.IndexFunc(touched, func(s *plan.Store) bool { return covers(s, store) }); i >= 0 {
+			if i := slices.IndexFunc(touched, func(s *plan.Store) bool { return c.covers(s, store) }); i >= 0 {
 				return Fault{Kind: Race, Step: writer.step, Others: []*plan.Step{other.step}, Store: store, OtherStore: touched[i], OtherWrites: n == 1}, true
 			}
 		}
@@ -98,7 +97,7 @@ func clash(writer, other round) (Fault, bool) {
 }
 
 // covers reports whether a store is one that is written, or reads it among the files of a pattern.
-func covers(store, written *plan.Store) bool {
+func (c *Checker) covers(store, written *plan.Store) bool {
 	return store.SameData(written) ||
-		store.File != nil && written.File != nil && strings.Contains(store.File.Path, "*") && files.IsMatch(store.File.Path, written.File.Path)
+		c.IsMatch != nil && store.File != nil && written.File != nil && strings.Contains(store.File.Path, "*") && c.IsMatch(store.File.Path, written.File.Path)
 }
