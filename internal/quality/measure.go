@@ -32,6 +32,8 @@ func (m *meter) read(ctx context.Context, f *plan.Factor, report *run.Report) hi
 		err = errors.New("the factor has a fault, or something that it names has")
 	case ctx.Err() != nil:
 		err = errors.New("the work was stopped")
+	case slices.ContainsFunc(f.Stores, func(store *plan.Store) bool { return store.PerRound }):
+		err = errors.New("its store is in another place in each round of a loop; to judge every round, let the factor abort")
 	case f.Aspect == plan.OfData:
 		value, err = m.ofData(ctx, f)
 	case f.Aspect == plan.OfDesign:
