@@ -51,6 +51,7 @@ func runCommand() *cobra.Command {
 		if outcome.Err == nil {
 			bar := newProgressBar(os.Stderr)
 			options := run.Options{MemoryLimit: limit, Parallel: *parallel, Resume: *resume, Progress: bar.show, Observe: bar.observe}
+			options.Given, _ = f.params(d.scenario) // load has refused any fault
 			outcome = refresh.Run(command.Context(), d.scenario, d.Plan, options)
 			bar.clear()
 		}

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strconv"
@@ -16,8 +17,8 @@ type level struct {
 	*runner
 	prefix string // of the keys in it
 	loops  []LoopValue
-	// forgets is set within a step that reports a failure.
-	forgets bool
+	// failure is set within a step that reports a failure, and keeps its work apart from that for any other failure.
+	failure string
 	// settled is the abort that the step met before the run was resumed, when other work has made up for it since.
 	settled error
 }
@@ -29,13 +30,8 @@ func (l level) key(step *plan.Step, count int) string {
 	return l.prefix + step.ID
 }
 
-// remembered returns the key under which the ledger knows something, or "".
-func (l level) remembered(key string) string {
-	if l.forgets {
-		return ""
-	}
-	return key
-}
+// remembered returns the key under which the memo knows something.
+func (l level) remembered(key string) string { return l.failure + key }
 
 func (l level) occurrence(step *plan.Step, key string) *occurrence {
 	return &occurrence{Occurrence: Occurrence{Key: key, Step: step, Loops: l.loops, Attempt: 1}, key: l.remembered(key)}
@@ -77,9 +73,11 @@ func (l level) choose(step *plan.Step) (fallback []*plan.Arrow, err error) {
 // Work implements tokens.Player.
 func (l level) Work(ctx context.Context, step *plan.Step, count int) (err error) {
 	key := l.key(step, count)
-	l.forgets = l.forgets || !l.ordinary[step]
+	if !l.ordinary[step] {
+		l.failure = fleeting + rand.Text()
+	}
 	if l.settled == nil && step.Abort != nil {
-		l.settled = l.memo.madeUpFor(l.remembered(key), l.prefix, step.Abort)
+		l.settled = l.memo.madeUpFor(l.remembered(key), l.remembered(l.prefix), step.Abort)
 	}
 	if step.Loop != nil {
 		err = l.loop(ctx, step, key)

@@ -43,7 +43,7 @@ func (l level) loop(ctx context.Context, step *plan.Step, key string) error {
 // values are taken once and remembered, since the rounds may move the files or change the store.
 func (l level) values(ctx context.Context, step *plan.Step, key string) ([]string, error) {
 	known, found := l.memo.recall(ledger.Looped, key)
-	if found && known.Digest == "" {
+	if found && (known.Digest == "" || known.Values != nil) {
 		return known.Values, nil
 	}
 	if l.settled != nil && !found {
@@ -76,7 +76,7 @@ func (l level) values(ctx context.Context, step *plan.Step, key string) ([]strin
 	}
 	e := ledger.Entry{Kind: ledger.Looped, Key: key, Values: values}
 	if step.Loop.Files == "" && l.isSecret(step.Loop.Param, values...) { // files may be moved, and so cannot be listed again
-		e.Values, e.Digest = nil, digestOf(values)
+		e.Digest = digestOf(values)
 	}
 	if found && e.Digest != known.Digest {
 		return nil, errors.New("the values of its loop have changed, and the earlier ones were not kept, being secret; put them back, or run from the beginning")

@@ -13,18 +13,26 @@ import (
 // memo is what a run has done, also before it was resumed. What is added to it goes to the ledger, if there is one.
 type memo struct {
 	ledger *ledger.Ledger
+	hide   func(ledger.Entry) ledger.Entry // takes the secrets out
 
 	mutex   sync.Mutex
 	latest  map[memoKey]ledger.Entry
 	intents []ledger.Entry // those whose markers may still be there
 }
 
+// fleeting begins a key that a retry remembers, and a resumed run does not.
+const fleeting = "!"
+
+func isFleeting(key string) bool { return strings.HasPrefix(key, fleeting) }
+
 type memoKey struct {
 	kind ledger.Kind
 	key  string
 }
 
-func newMemo() *memo { return &memo{latest: map[memoKey]ledger.Entry{}} }
+func newMemo(hide func(ledger.Entry) ledger.Entry) *memo {
+	return &memo{hide: hide, latest: map[memoKey]ledger.Entry{}}
+}
 
 // entry says that an occurrence has committed.
 func (o *occurrence) entry() ledger.Entry {
@@ -49,15 +57,23 @@ func (m *memo) keep(e ledger.Entry) {
 	}
 }
 
+// lasting returns an entry as the ledger is to have it.
+func (m *memo) lasting(e ledger.Entry) ledger.Entry {
+	if isFleeting(e.Key) {
+		e.Key = ""
+	}
+	return m.hide(e)
+}
+
 // note adds an entry that may be lost. A ledger that cannot be written stops the next commit, which must secure its own.
 func (m *memo) note(e ledger.Entry) {
 	m.keep(e)
-	_ = m.ledger.Add(e)
+	_ = m.ledger.Add(m.lasting(e))
 }
 
 func (m *memo) secure(e ledger.Entry) error {
 	m.keep(e)
-	return m.ledger.Secure(e)
+	return m.ledger.Secure(m.lasting(e))
 }
 
 func (m *memo) recall(kind ledger.Kind, key string) (ledger.Entry, bool) {
@@ -79,7 +95,7 @@ func (m *memo) madeUpFor(key, prefix string, abort *plan.Arrow) error {
 	for step := range tokens.After(abort.To) {
 		for _, e := range m.latest {
 			changed := e.Kind == ledger.Done && e.Does != string(plan.MessageStep) && e.Does != string(plan.WaitStep)
-			if changed && strings.HasPrefix(e.Key, prefix) && strings.HasPrefix(e.Step+"/", step.Path+"/") {
+			if changed && isFleeting(e.Key) == isFleeting(prefix) && strings.HasPrefix(e.Key, prefix) && strings.HasPrefix(e.Step+"/", step.Path+"/") {
 				return errors.New(aborted.Text)
 			}
 		}

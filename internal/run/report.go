@@ -37,6 +37,10 @@ type Options struct {
 	Design string
 	// IsSecret, if not nil, tells the parameters whose values the ledger must not hold.
 	IsSecret func(name, value string) bool
+	// Hide, if not nil, takes the secrets out of a text for the ledger. Calls of it, IsSecret and Observe never overlap.
+	Hide func(text string) string
+	// Given are the parameters that the user has set. A secret one must be given again to resume.
+	Given map[string]string
 	// Resume goes on with the run that Unfinished finds. The plan should be compiled with that run's parameters.
 	Resume bool
 }

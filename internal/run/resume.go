@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -89,13 +88,11 @@ func (r *runner) openLedger(ctx context.Context) (release func(), err error) {
 }
 
 func (r *runner) beginLedger(path string) error {
-	params := maps.Clone(r.plan.Params)
-	if r.options.IsSecret != nil {
-		maps.DeleteFunc(params, r.options.IsSecret)
-	}
+	began := ledger.Entry{Kind: ledger.Began, Run: r.report.ID, Start: r.report.Start, Design: r.options.Design}
+	began.Params, began.Withheld = r.publicParams()
 	book, err := ledger.Open(path)
 	if err == nil {
-		err = book.Add(ledger.Entry{Kind: ledger.Began, Run: r.report.ID, Start: r.report.Start, Design: r.options.Design, Params: params})
+		err = book.Add(began)
 	}
 	switch {
 	case err == nil:

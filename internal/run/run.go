@@ -33,10 +33,11 @@ func play(ctx context.Context, p *plan.Plan, options Options, report *Report) er
 	duck.SweepSpills()
 	flow := p.Flow()
 	r := &runner{
-		plan: p, options: options, report: report, game: tokens.NewGame(), memo: newMemo(), pool: sharedPool(flow.All(), options),
+		plan: p, options: options, report: report, game: tokens.NewGame(), pool: sharedPool(flow.All(), options),
 		queue:    claims.NewQueue(cmp.Or(max(options.Parallel, 0), DefaultParallel)),
 		ordinary: tokens.Ordinary(flow), starts: map[string]int{}, rows: map[string]map[string]int64{},
 	}
+	r.memo = newMemo(r.hide)
 	for _, step := range flow.All() {
 		if step.Body != nil {
 			maps.Copy(r.ordinary, tokens.Ordinary(step.Body))

@@ -37,7 +37,7 @@ type runner struct {
 // occurrence is an Occurrence under way.
 type occurrence struct {
 	Occurrence
-	key   string // in the ledger; "" when it is not to be remembered
+	key   string // in the memo
 	index int    // in Report.Steps
 	begun bool
 }

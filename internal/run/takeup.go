@@ -22,6 +22,9 @@ func (r *runner) takeUp(ctx context.Context, path string) error {
 		r.discard(ctx, path)
 		return ErrNothingToResume
 	}
+	if err := r.checkGiven(began.Withheld); err != nil {
+		return err
+	}
 	q := inquest{runner: r, ctx: ctx, said: map[string]ledger.Kind{}, unmarked: map[string]int{}, markers: map[journal.Database][]string{}}
 	for i, e := range entries {
 		if e.Kind == ledger.Unmarked && len(e.Databases) > 0 {

@@ -41,6 +41,9 @@ func trouble(path string, err error) error {
 		return err
 	}
 	if refused, ok := errors.AsType[*fs.PathError](err); ok {
+		if refused.Path != path && errors.Is(err, fs.ErrPermission) { // a run's lock file
+			return &Trouble{Path: path, Why: "cannot be written, since its folder is read-only"}
+		}
 		return &Trouble{Path: path, Why: "cannot be used: " + refused.Err.Error()}
 	}
 	if fault, ok := errors.AsType[*sqlite.Error](err); ok {

@@ -44,6 +44,8 @@ type Entry struct {
 	Start   time.Time         `json:",omitzero"`
 	Design  string            `json:",omitempty"`
 	Params  map[string]string `json:",omitempty"`
+	// Withheld names the parameters that were set, and are too secret for Params.
+	Withheld []string `json:",omitempty"`
 
 	Key   string `json:",omitempty"` // of the occurrence
 	Step  string `json:",omitempty"` // its path
@@ -56,6 +58,7 @@ type Entry struct {
 	Files     []string           `json:",omitempty"` // the targets; of a move, each file and then its new name
 
 	Values []string                    `json:",omitempty"`
+	Digest string                      `json:",omitempty"` // in place of Values that are secret
 	Rows   map[string]map[string]int64 `json:",omitempty"`
 	RowsIn map[string]int64            `json:",omitempty"`
 	Text   string                      `json:",omitempty"`

@@ -33,6 +33,7 @@ func Run(ctx context.Context, scenario *model.Scenario, p *plan.Plan, options ru
 	r := newRecording(scenario, p, watchers)
 	options.Scenario, options.Design = scenario.Path(), r.design.Hash
 	options.IsSecret = func(name, value string) bool { return r.secrets.Param(name, value) != value }
+	options.Hide = r.secrets.Text
 	if options.Resume {
 		if before, err := run.Unfinished(scenario.Path()); err == nil {
 			r.resumes = before.ID
