@@ -53,6 +53,9 @@ func stampOf(scenario string) time.Time {
 	return time.Time{}
 }
 
+// firstRuns are shown at once, while the rest of a long history is read.
+const firstRuns = 200
+
 // reload reads the list again, and the run on show. With the newest on show, it keeps to the newest.
 func (p *Panel) reload() {
 	if !p.visible || p.running {
@@ -62,9 +65,13 @@ func (p *Panel) reload() {
 	if before != nil && (p.onDrawing || p.rowOf(before) > 0) {
 		id = before.ID
 	}
+	limit := 0
+	if !p.loaded {
+		limit = firstRuns
+	}
 	p.reader.Start(func(context.Context) func() {
 		stamp := stampOf(path)
-		runs, detail, err := read(path, id)
+		runs, detail, err := read(path, id, limit)
 		_, unfinished := run.Unfinished(path)
 		return func() {
 			p.loaded, p.stamp, p.runs, p.trouble, p.resumable = true, stamp, runs, err, path != "" && unfinished == nil
@@ -80,12 +87,15 @@ func (p *Panel) reload() {
 				}
 				p.show(detail, p.onDrawing)
 			}
+			if limit > 0 && len(runs) == limit {
+				p.reload()
+			}
 		}
 	})
 }
 
 // read gives the list and one run of it: the newest, unless the one asked for is there.
-func read(scenario string, id int64) ([]history.Run, *history.Detail, error) {
+func read(scenario string, id int64, limit int) ([]history.Run, *history.Detail, error) {
 	if scenario == "" {
 		return nil, nil, nil
 	}
@@ -93,7 +103,7 @@ func read(scenario string, id int64) ([]history.Run, *history.Detail, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	runs, err := log.Runs(0)
+	runs, err := log.Runs(limit)
 	if err != nil || len(runs) == 0 {
 		return nil, nil, err
 	}
