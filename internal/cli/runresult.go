@@ -124,7 +124,7 @@ func writeChainRun(w io.Writer, p *plan.Plan, report *run.Report) {
 // writeControlRun gives the rows of each process, added up over its rounds; then the steps; then what they had to say.
 func writeControlRun(w io.Writer, p *plan.Plan, report *run.Report) {
 	for _, process := range p.Processes {
-		if len(process.Tasks) > 0 && report.Rows[process.Tasks[0].ID] != nil {
+		if len(process.Tasks) > 0 && !report.CommittedEarlier(process) && report.Rows[process.Tasks[0].ID] != nil {
 			say(w, "%s\n\n", printable(process.Name()))
 			writeTasks(w, process, report)
 		}

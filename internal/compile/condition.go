@@ -29,6 +29,7 @@ type counted struct {
 
 // readCondition reads an arrow's condition as an expression over one row, which holds the counts of some exits.
 func (c *compiler) readCondition(text string, env expr.Env) (condition expr.Expr, exits []counted, err error) {
+	var asWritten []string // pairs of a count's column and the call that it stands for
 	condition, err = parseCondition(text, expr.Scope{
 		Env: env,
 		Column: func(_, name string) (expr.Expr, error) {
@@ -38,9 +39,15 @@ func (c *compiler) readCondition(text string, env expr.Env) (condition expr.Expr
 		Rows: func(name string) (expr.Expr, error) {
 			exit, err := c.findCounted(name)
 			exits = append(exits, exit)
-			return &expr.Column{Index: len(exits) - 1, Name: "rows of " + name, Of: expr.IntType}, err
+			count := &expr.Column{Index: len(exits) - 1, Name: "rows of " + name, Of: expr.IntType}
+			asWritten = append(asWritten, count.String(), "rows("+expr.TextValue(name).Literal()+")")
+			return count, err
 		},
 	})
+	if fault, ok := errors.AsType[*expr.Error](err); ok {
+		respell := strings.NewReplacer(asWritten...)
+		fault.Message, fault.Suggestion = respell.Replace(fault.Message), respell.Replace(fault.Suggestion)
+	}
 	return condition, exits, err
 }
 

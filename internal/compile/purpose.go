@@ -17,7 +17,7 @@ func (c *compiler) readPurpose(top *kinds.Place) {
 	purpose := &c.Plan.Purpose
 	each := func(sort plan.PartySort, declared []kinds.Setting, read func(*kinds.Place, plan.Described)) {
 		for _, entry := range section(top, kinds.SectionOf(sort)) {
-			place, ok := c.settingsOf(string(sort), "", entry)
+			place, ok := c.settingsOf(string(sort), kinds.KeyOfParty(plan.Party{Sort: sort, ID: entry.Key}), entry)
 			if ok {
 				place.Validate(string(sort)+" "+entry.Key, slices.Concat(declared, kinds.Common))
 			}
@@ -34,7 +34,7 @@ func (c *compiler) readPurpose(top *kinds.Place) {
 	})
 	for i, role := range purpose.Roles {
 		for _, item := range kinds.Items(places[i].Settings.Get("relates")) {
-			c.readRelation(role, c.place("", cmp.Or(item.Line(), places[i].Line), item))
+			c.readRelation(role, c.place(places[i].ID, cmp.Or(item.Line(), places[i].Line), item))
 		}
 	}
 }
@@ -123,7 +123,7 @@ func (c *compiler) readRelation(role *plan.Role, place *kinds.Place) {
 		if at := slices.IndexFunc(known, func(field string) bool { return strings.EqualFold(field, item.Text()) }); at >= 0 {
 			relation.Wrt = append(relation.Wrt, known[at])
 		} else if relation.Wrt = append(relation.Wrt, item.Text()); len(known) > 0 { // a source's columns may change, and a remark is no reason not to load
-			c.place("", cmp.Or(item.Line(), place.Line), model.Value{}).Warn("wrt", "unknown-column", to.ID+" has no column "+item.Text(), words.Suggest(item.Text(), known))
+			c.place(place.ID, cmp.Or(item.Line(), place.Line), model.Value{}).Warn("wrt", "unknown-column", to.ID+" has no column "+item.Text(), words.Suggest(item.Text(), known))
 		}
 	}
 	role.Relations = append(role.Relations, relation)

@@ -18,6 +18,19 @@ func SectionOf(sort plan.PartySort) string {
 	return string(sort) + "s"
 }
 
+// KeyOfParty names a concept, a stakeholder or a role where a task's id could stand, as in a diagnostic.
+func KeyOfParty(party plan.Party) string { return SectionOf(party.Sort) + "/" + party.ID }
+
+// PartyOfKey undoes KeyOfParty.
+func PartyOfKey(key string) (party plan.Party, found bool) {
+	for _, sort := range []plan.PartySort{plan.AConcept, plan.AStakeholder, plan.ARole} {
+		if id, ok := strings.CutPrefix(key, SectionOf(sort)+"/"); ok {
+			return plan.Party{Sort: sort, ID: id}, true
+		}
+	}
+	return plan.Party{}, false
+}
+
 // PartyNamed finds what an ID or a SORT:ID stands for in a scenario.
 func PartyNamed(root model.Value, name string) (party plan.Party, found bool) {
 	prefix, rest, _ := strings.Cut(name, ":")

@@ -89,10 +89,9 @@ func TestParallelLoadsAreDrawnVerifiedBrokenAndRun(t *testing.T) {
 		s.Key("ctrl+shift+v")
 		s.Await("the verdict holds", draw.Light[draw.SuccessSoft], Panel)
 
-		command(s, "Reset")
-		s.Until("the simulation has left the drawing", func() bool { return s.Find(draw.Light[draw.DangerSoft], Stage).Empty() })
 		s.Press("ctrl+r")
 		d.awaitRuns(s, history.Committed)
+		s.Until("the run has ended the simulation", func() bool { return s.Find(draw.Light[draw.DangerSoft], Stage).Empty() })
 		writeFile(t, filepath.Join(d.home, "people.csv"), "id\n3\nfour\n")
 		s.Settle()
 		s.Press("ctrl+r")

@@ -68,7 +68,7 @@ func Enabled(t simulate.Transition, bindings int) Caption {
 // Replayed says how far a trace has held.
 func Replayed(replay simulate.Replay) Caption {
 	if replay.Stopped == "" {
-		return Caption{"ok", draw.Success, "The trace holds: " + words.Count(replay.Done, "step") + " replayed", "Carry on from here, or go back along the timeline."}
+		return Caption{"info", draw.Accent, "Replayed to the end: " + words.Count(replay.Done, "step"), "Carry on from here, or go back along the timeline."}
 	}
 	return Caption{"warning", draw.Warning, "The trace holds for " + words.Number(int64(replay.Done)) + " of " + words.Count(replay.Of, "step"), replay.Stopped}
 }

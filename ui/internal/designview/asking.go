@@ -28,6 +28,7 @@ type field struct {
 	view     *view
 	question editor.TextQuestion
 	frame    fyne.CanvasObject
+	opening  bool // the event that opened it is still being handled
 }
 
 // AskText opens a field over the drawing.
@@ -35,7 +36,7 @@ func (v *view) AskText(question editor.TextQuestion) {
 	v.closeField(true)
 	v.holdCamera()
 	v.Reveal(question.Over)
-	f := &field{view: v, question: question}
+	f := &field{view: v, question: question, opening: true}
 	f.ExtendBaseWidget(f)
 	f.PlaceHolder = question.Hint
 	if f.MultiLine, f.Wrapping = question.Multiline, fyne.TextWrap(fyne.TextTruncateClip); f.MultiLine {
@@ -49,6 +50,11 @@ func (v *view) AskText(question editor.TextQuestion) {
 	v.advise()
 	v.shell.Window.Canvas().Focus(f)
 	f.TypedShortcut(&fyne.ShortcutSelectAll{})
+	fyne.Do(func() { // Fyne clears the focus after a release of the mouse, which may be what asked
+		if f.opening = false; v.field == f {
+			v.shell.Window.Canvas().Focus(f)
+		}
+	})
 }
 
 func (v *view) placeField() {
@@ -99,7 +105,7 @@ func (*field) AcceptsTab() bool { return false }
 func (f *field) FocusLost() {
 	f.Entry.FocusLost()
 	// The field's own menu takes the focus for a moment.
-	if f.view.field == f && f.view.shell.Window.Canvas().Overlays().Top() == nil {
+	if f.view.field == f && !f.opening && f.view.shell.Window.Canvas().Overlays().Top() == nil {
 		f.view.closeField(true)
 	}
 }

@@ -30,13 +30,13 @@ func (v *view) commands() []*shell.Command {
 		{Title: "Duplicate", Shortcut: shell.Key(fyne.KeyD, 0), Run: e.Duplicate},
 		{Title: "Delete", Keys: "Delete", Run: e.Delete},
 		{Title: "Rename", Keys: "F2", Run: e.Rename},
-		{Title: "Add a task…", Gap: true, Keys: "N", Run: e.Append},
-		{Title: "Connect to a task", Keys: "C", Run: e.Connect},
+		{Title: "Add a task or a step…", Gap: true, Keys: "N", Run: e.Append},
+		{Title: "Draw an arrow", Keys: "C", Run: e.Connect},
 		{Title: "Add a note", Keys: "T", Run: v.addNote},
 		{Title: "Group", Shortcut: shell.Key(fyne.KeyG, 0), Run: e.MakeGroup},
 		{Title: "Ungroup", Shortcut: shell.Key(fyne.KeyG, fyne.KeyModifierShift), Run: e.Ungroup},
 		{Submenu: "Select", Title: "Select all", Gap: true, Shortcut: &fyne.ShortcutSelectAll{}, Run: e.SelectAll},
-		{Submenu: "Select", Title: "Select the task's next arrow", Keys: "A", Run: e.NextArrow},
+		{Submenu: "Select", Title: "Select its next arrow", Keys: "A", Run: e.NextArrow},
 		{Submenu: "Select", Title: "Select by dragging", Run: v.toggleLasso, Checked: func() bool { return e.Lasso }},
 	}, v.alignments(), []*shell.Command{
 		{Title: "Lay out", Shortcut: shell.Key(fyne.KeyL, 0), Run: func() { v.layOut(false) }},
@@ -51,7 +51,7 @@ func (v *view) commands() []*shell.Command {
 			if extend {
 				key.Modifier, verb = key.Modifier|fyne.KeyModifierShift, "Also select"
 			}
-			commands = append(commands, &shell.Command{Menu: "Edit", Submenu: "Select", Title: verb + " the task " + d.name, Shortcut: key,
+			commands = append(commands, &shell.Command{Menu: "Edit", Submenu: "Select", Title: verb + " the shape " + d.name, Shortcut: key,
 				Run: v.inView(func() { e.Step(d.to, extend) })})
 		}
 	}

@@ -42,7 +42,11 @@ func (d *Document) Show(file scenariofile.File) {
 	}
 	d.see(file.Version)
 	d.remember(file.Scenario.Path())
-	d.shell.Load(file.Scenario, edit.FirstProcess(file.Scenario))
+	first := edit.FirstProcess(file.Scenario)
+	if edit.HasControl(file.Scenario) {
+		first = edit.TopLevel
+	}
+	d.shell.Load(file.Scenario, first)
 	d.shell.ShowStart(false)
 }
 

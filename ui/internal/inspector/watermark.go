@@ -101,7 +101,7 @@ func (in *inspector) askAboutMark() {
 	body.Add(shell.Prose("After a reset the next run reads every row of " + scan.Store.Name() + " again. The rows of " + scan.Mark.Home.Store.Name() +
 		" stay, so an output that appends will repeat them. Undo does not bring the watermark back."))
 	body.Add(form.Labelled("Loaded up to", look.Field(value)))
-	s.Ask("Set or reset the watermark", body,
+	dialog := s.Ask("Set or reset the watermark", body,
 		shell.Answer{Label: "Cancel"},
 		shell.Answer{Label: "Reset", Do: func() {
 			change("The watermark is reset.", func(ctx context.Context) error { return run.ResetMarks(ctx, scan) })
@@ -110,5 +110,6 @@ func (in *inspector) askAboutMark() {
 			text := value.Text
 			change("The watermark is set.", func(ctx context.Context) error { return run.SetMark(ctx, scan, text) })
 		}})
+	value.OnSubmitted, value.OnEscape = func(string) { dialog.Accept() }, dialog.Close
 	s.Window.Canvas().Focus(value)
 }

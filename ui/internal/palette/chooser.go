@@ -59,6 +59,11 @@ func choose(question editor.KindQuestion, noun string, c fyne.Canvas, at fyne.Po
 	ch.popUp.Resize(size)
 	ch.popUp.ShowAtPosition(fyne.NewPos(max(0, min(at.X, c.Size().Width-size.Width-8)), max(0, min(at.Y, c.Size().Height-size.Height-8))))
 	c.Focus(ch)
+	fyne.Do(func() { // Fyne clears the focus after a release of the mouse, which may be what asked
+		if ch.popUp.Visible() && c.Focused() == nil {
+			c.Focus(ch)
+		}
+	})
 }
 
 func (ch *chooser) nextExit() {

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"millrace/internal/edit"
+	"millrace/internal/kinds"
 	"millrace/internal/perspective"
 	"millrace/internal/plan"
 	"millrace/model"
@@ -61,7 +62,18 @@ func Install(s *shell.Shell) {
 	})
 	s.OnDesign(p.update)
 	s.OnRun(p.update)
-	s.OnSelect(func() { p.visiting = plan.Party{}; p.update() })
+	s.OnSelect(p.followSelection)
+}
+
+// followSelection also opens the form of a concept, a stakeholder or a role whose problem has been chosen.
+func (p *panel) followSelection() {
+	if party, found := kinds.PartyOfKey(p.shell.Selection().ID); found {
+		p.shell.Select(shell.Selection{})
+		p.edit(party)
+		return
+	}
+	p.visiting = plan.Party{}
+	p.update()
 }
 
 func (p *panel) follow(transitive bool) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -14,6 +15,8 @@ import (
 
 	"millrace/internal/draw"
 	"millrace/internal/edit"
+	"millrace/internal/kinds"
+	"millrace/internal/plan"
 	"millrace/internal/probe"
 	"millrace/internal/words"
 	"millrace/model"
@@ -98,6 +101,7 @@ func (p *panel) line(d model.Diagnostic) fyne.CanvasObject {
 	} else if edit.IsControl(d.Task) || d.Task == "" && d.Field == "control" {
 		place = edit.LevelName(scenario, edit.TopLevel)
 	}
+	place = cmp.Or(undrawn(scenario, d.Task), place)
 	row := look.Row(8, look.Symbol(look.Severity(d.Severity)), look.Sized(120, 28, look.NewText(place, look.Bold, draw.Ink, look.Elided)),
 		look.Grow(look.NewText(look.Explain(d), look.Body, draw.Ink, look.Wrapped)))
 	if button := RepairButton(p.shell, d); button != nil {
@@ -108,6 +112,23 @@ func (p *panel) line(d model.Diagnostic) fyne.CanvasObject {
 	l := &line{back: look.NewFill(draw.None, draw.None, 6), row: row, onTap: func() { p.goTo(d) }}
 	l.ExtendBaseWidget(l)
 	return l
+}
+
+// undrawn returns the name of the concept, stakeholder, role, goal or factor that a key stands for, if it does.
+func undrawn(s *model.Scenario, key string) string {
+	var path []string
+	if party, found := kinds.PartyOfKey(key); found {
+		path = []string{kinds.SectionOf(party.Sort), party.ID}
+	} else if rest, found := strings.CutPrefix(key, plan.GoalPrefix); found {
+		rest, _, _ = strings.Cut(rest, "/")
+		goal, factor, isFactor := strings.Cut(rest, ".")
+		if path = []string{"goals", goal}; isFactor {
+			path = append(path, "factors", factor)
+		}
+	} else {
+		return ""
+	}
+	return edit.Label(path[len(path)-1], edit.Get(s, path...))
 }
 
 // placeOf returns the selection that shows a problem's field.
@@ -122,6 +143,8 @@ func (p *panel) placeOf(d model.Diagnostic) (selection shell.Selection, found bo
 		selection.ID = d.Task
 	case edit.IsControl(d.Task), d.Task == "" && d.Field == "control":
 		selection.Process = edit.TopLevel
+	case undrawn(s, d.Task) != "":
+		selection.ID = d.Task
 	case d.Connection != "":
 		selection.Connection = d.Connection
 	case edit.Exists(s, d.Task):
@@ -147,6 +170,10 @@ func (p *panel) goTo(d model.Diagnostic) {
 			advice += "\nThis is in the file's own text, on line " + strconv.Itoa(d.Line) + ". Mend it in a text editor."
 		}
 		p.shell.Ask("Problem", shell.Prose(advice), shell.Answer{Label: "Close"})
+		return
+	}
+	if undrawn(p.shell.Scenario(), d.Task) != "" { // its panel opens its form
+		p.shell.Select(selection)
 		return
 	}
 	p.shell.Select(shell.Selection{Process: selection.Process, ID: selection.ID, Connection: selection.Connection}) // so that a second click goes there again

@@ -33,7 +33,11 @@ func (r *runner) finish(design *shell.Design, outcome *refresh.Outcome) {
 	mayMove := s.IsCurrent(design) && s.Selection() == r.chosen && !s.OnControl()
 	switch report.Status {
 	case run.Committed:
-		r.status.Set(written(design.Plan, report), draw.Success)
+		if slices.ContainsFunc(report.Steps, func(o run.Occurrence) bool { return o.Status == run.Aborted }) {
+			r.status.Set("Done, but a step aborted", draw.Warning)
+		} else {
+			r.status.Set(written(design.Plan, report), draw.Success)
+		}
 		if mayMove && !design.Plan.Drawn {
 			r.showTarget(design.Plan)
 		}
@@ -55,9 +59,12 @@ func (r *runner) finish(design *shell.Design, outcome *refresh.Outcome) {
 func written(p *plan.Plan, report *run.Report) string {
 	rows, targets := int64(0), map[*plan.Store]bool{}
 	for _, t := range report.Tallies(p) {
-		if len(t.Task.Writes) > 0 {
+		if len(t.Task.Writes) > 0 && !report.CommittedEarlier(t.Process) {
 			rows, targets[t.Task.Writes[0].Store] = rows+t.Out, true
 		}
+	}
+	if len(targets) == 0 {
+		return "The run committed"
 	}
 	return words.Count(rows, "row") + " to " + words.Count(len(targets), "target")
 }

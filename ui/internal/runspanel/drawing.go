@@ -45,6 +45,13 @@ func (p *Panel) draw() {
 	p.shell.SetStepMarks(marksOf(p.shown))
 }
 
+// endSimulation frees the drawings for a run, whose counts and states a simulation's would hide.
+func (p *Panel) endSimulation() {
+	if p.shell.Tokens() != nil {
+		p.shell.Simulator.Reset()
+	}
+}
+
 // marksOf gives each step the state of its last occurrence, unless one is still running.
 func marksOf(d *history.Detail) map[string]design.StepMark {
 	marks, times := map[string]design.StepMark{}, map[string]int{}

@@ -38,6 +38,7 @@ func (p *Panel) Begin(design *shell.Design) {
 	p.live = live{running: true, ran: design, own: own, progress: map[string]run.Progress{}}
 	p.current = timelinePage
 	p.list.ScrollToTop()
+	p.endSimulation()
 	p.show(own, true)
 	p.beat(own)
 }

@@ -171,6 +171,7 @@ func (p *Panel) choose(row int) {
 	if row < 0 || row >= p.rows() {
 		return
 	}
+	p.endSimulation()
 	p.list.ScrollTo(row)
 	path, id := p.path, p.runAt(row).ID
 	if row == 0 && p.own != nil {
