@@ -260,6 +260,20 @@ func focusEmpty(control fyne.CanvasObject) bool {
 	return false
 }
 
+// OnReturn has the Return key call submit, in those fields of a dialog that have no other use for it.
+func OnReturn(control fyne.CanvasObject, submit func()) {
+	switch o := control.(type) {
+	case *Entry:
+		if !o.MultiLine && o.OnSubmitted == nil {
+			o.OnSubmitted = func(string) { submit() }
+		}
+	case *fyne.Container:
+		for _, child := range o.Objects {
+			OnReturn(child, submit)
+		}
+	}
+}
+
 // Clear empties the fields of a control whose value has been removed by other means.
 func Clear(control fyne.CanvasObject) {
 	switch o := control.(type) {

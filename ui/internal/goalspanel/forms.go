@@ -27,6 +27,7 @@ type sheet struct {
 	fields   *fyne.Container
 	scroll   *container.Scroll
 	fault    *look.Text
+	save     func()
 }
 
 // reshaping are the settings that decide which others are on show.
@@ -69,9 +70,8 @@ func (p *panel) ask(heading string, declared []kinds.Setting, draft model.Value,
 	s.ShowPanel(title)
 	f := &sheet{panel: p, declared: declared, draft: draft, fields: look.Column(8), fault: remark("", draw.Danger)}
 	f.scroll = container.NewVScroll(look.Pad(2, 2, f.fields))
-	f.build()
 	var dialog shell.Dialog
-	save := func() {
+	f.save = func() {
 		next, key := put(f.known())
 		p.checker.Start(func(ctx context.Context) func() {
 			faults := slices.DeleteFunc(compile.Scenario(ctx, next, compile.Options{Sources: s.Sources}).Diagnostics, func(d model.Diagnostic) bool {
@@ -88,9 +88,10 @@ func (p *panel) ask(heading string, declared []kinds.Setting, draft model.Value,
 			}
 		})
 	}
-	height := float32(min(430, 48*len(declared)+60))
+	f.build()
+	height := float32(min(400, 48*len(declared)+60))
 	dialog = s.Ask(heading, look.Column(6, look.Sized(500, height, f.scroll), look.Sized(0, 30, f.fault)),
-		shell.Answer{Label: "Cancel", Escapes: true, Do: p.checker.Cancel}, shell.Answer{Label: "Save", Stays: true, Do: save})
+		shell.Answer{Label: "Cancel", Escapes: true, Do: p.checker.Cancel}, shell.Answer{Label: "Save", Stays: true, Do: f.save})
 	form.Focus(f.fields)
 }
 
@@ -115,11 +116,13 @@ func (f *sheet) build() {
 			if f.fault.Set("", draw.Danger); slices.Contains(reshaping, setting.Key) {
 				f.reshape(setting.Key)
 			}
+			form.OnReturn(f.fields, f.save) // a list may have a new field
 			f.scroll.Refresh()
 		})
 		caption := look.Sized(104, 28, look.Hint(look.NewText(setting.Label, look.Small, draw.Muted, look.Elided), setting.Help))
 		f.fields.Objects = append(f.fields.Objects, look.Row(8, look.Column(0, caption), look.Grow(control)))
 	}
+	form.OnReturn(f.fields, f.save)
 	f.fields.Refresh()
 }
 

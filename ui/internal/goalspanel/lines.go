@@ -39,12 +39,12 @@ func signOf(state quality.State) (icon string, color draw.Color) {
 // verdict gives a state in a sign, a colour and a word.
 func verdict(state quality.State) fyne.CanvasObject {
 	icon, color := signOf(state)
-	return look.Sized(108, 0, look.Row(5, look.Symbol(icon, color), look.NewText(strings.ToUpper(string(state[:1]))+string(state[1:]), look.SmallBold, color, look.Natural)))
+	return look.Sized(108, 0, look.Row(5, look.Symbol(icon, color), look.NewText(look.Capital(string(state)), look.SmallBold, color, look.Natural)))
 }
 
-func (p *panel) tools(what, goal, factor string, change func()) fyne.CanvasObject {
-	return look.Row(0, look.Tool("pencil", "Edit the "+what, change),
-		look.Tool("trash", "Delete the "+what, func() { p.shell.Apply(edit.DeleteGoal(p.shell.Scenario(), goal, factor)) }))
+func (p *panel) tools(what, goal, factor string) fyne.CanvasObject {
+	return look.Row(0, look.Tool("pencil", "Edit the "+what, func() { p.edit(goal, factor) }),
+		look.Tool("trash", "Delete the "+what, func() { p.delete(goal, factor) }))
 }
 
 // problems lists what the compiler says of a goal or a factor.
@@ -62,13 +62,18 @@ func (p *panel) goalLine(g *quality.Goal) fyne.CanvasObject {
 	facts := slices.DeleteFunc([]string{g.Purpose, whose, g.Dimension}, func(fact string) bool { return fact == "" })
 	about := look.Hint(look.NewText(strings.Join(facts, "  ·  "), look.Small, draw.Muted, look.Elided), strings.Join(g.Questions, "\n"))
 	line := look.Row(10, verdict(g.State), look.NewText(g.Name(), look.Bold, draw.Ink, look.Natural), look.Grow(about),
-		look.NewButton("plus", "Add a factor", func() { p.editFactor(g.ID, "") }), p.tools("goal", g.ID, "", func() { p.editGoal(g.ID) }))
+		look.NewButton("plus", "Add a factor", func() { p.editFactor(g.ID, "") }), p.tools("goal", g.ID, ""))
 	return look.Pad(8, 1, look.Column(0, append([]fyne.CanvasObject{line}, p.problems(g.ID)...)...))
 }
 
+// nameOf calls a factor that has no label by what it measures.
+func nameOf(f *plan.Factor) string {
+	brief := strings.TrimPrefix(strings.TrimPrefix(f.About, "the number of "), "the ")
+	return cmp.Or(f.Label, strings.TrimSuffix(look.Sentence(cmp.Or(brief, f.ID)), "."))
+}
+
 func (p *panel) factorLine(s *quality.Standing) fyne.CanvasObject {
-	brief := strings.TrimPrefix(strings.TrimPrefix(s.About, "the number of "), "the ")
-	expected, name := "", cmp.Or(s.Label, strings.TrimSuffix(look.Sentence(cmp.Or(brief, s.ID)), "."))
+	expected, name := "", nameOf(s.Factor)
 	if !s.Broken {
 		expected = s.Expected()
 	}
@@ -79,7 +84,7 @@ func (p *panel) factorLine(s *quality.Standing) fyne.CanvasObject {
 	value.Align = draw.Right
 	line := look.Row(10, verdict(s.State), look.Grow(look.Hint(look.NewText(name, look.Body, draw.Ink, look.Elided), look.Sentence(s.About))),
 		look.Sized(80, 0, value), look.Sized(140, 0, look.NewText(expected, look.Small, draw.Muted, look.Elided)),
-		look.Sized(120, 26, sparkline(s)), p.tools("factor", s.Goal.ID, s.ID, func() { p.editFactor(s.Goal.ID, s.ID) }))
+		look.Sized(120, 26, look.Pad(0, 2, sparkline(s))), p.tools("factor", s.Goal.ID, s.ID))
 	under := p.problems(s.Key())
 	if s.Note != "" {
 		under = append(under, remark(look.Sentence(s.Note), draw.Warning))

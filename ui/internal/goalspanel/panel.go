@@ -51,7 +51,12 @@ func Install(s *shell.Shell) {
 	s.Commands = append(s.Commands,
 		&shell.Command{Menu: "Run", Submenu: title, Title: "Show the goals", Run: func() { s.ShowPanel(title) }},
 		&shell.Command{Menu: "Run", Submenu: title, Title: "Measure the goals now", Run: p.measureNow, Enabled: hasGoals},
-		&shell.Command{Menu: "Run", Submenu: title, Title: "Add a goal…", Run: add})
+		&shell.Command{Menu: "Run", Submenu: title, Title: "Add a goal…", Gap: true, Run: add},
+		&shell.Command{Menu: "Run", Submenu: title, Title: "Add a factor…", Enabled: hasGoals, Run: func() {
+			p.pick("Add a factor to which goal?", false, func(goal, _ string) { p.editFactor(goal, "") })
+		}},
+		&shell.Command{Menu: "Run", Submenu: title, Title: "Edit a goal or a factor…", Enabled: hasGoals, Run: func() { p.pick("Edit which goal or factor?", true, p.edit) }},
+		&shell.Command{Menu: "Run", Submenu: title, Title: "Delete a goal or a factor…", Enabled: hasGoals, Run: func() { p.pick("Delete which goal or factor?", true, p.delete) }})
 	s.Stops = append(s.Stops, p.stop)
 	s.OnDesign(p.forget)
 	s.OnRun(p.forget)
@@ -66,11 +71,8 @@ func (p *panel) followSelection() {
 	}
 	p.shell.Select(shell.Selection{})
 	key, _, _ = strings.Cut(key, "/")
-	if goal, factor, isFactor := strings.Cut(key, "."); isFactor {
-		p.editFactor(goal, factor)
-	} else {
-		p.editGoal(goal)
-	}
+	goal, factor, _ := strings.Cut(key, ".")
+	p.edit(goal, factor)
 }
 
 func (p *panel) forget() {

@@ -3,6 +3,7 @@ package look
 import (
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -34,6 +35,7 @@ const (
 // Text is a label without padding, in a colour role. Refresh it after changing a field.
 type Text struct {
 	widget.BaseWidget
+	Unthemed
 	Text  string
 	Font  draw.Font
 	Color draw.Color
@@ -112,6 +114,12 @@ func (r *textRenderer) Layout(size fyne.Size) {
 			text.Refresh()
 		}
 	}
+}
+
+// Capital starts a text with a capital letter.
+func Capital(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }
 
 // Sentence starts a message with a capital and ends it with a full stop. A first word that

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/draw"
 	"millrace/internal/expr"
@@ -45,12 +46,11 @@ func New(actions Actions) *Panel {
 	p := &Panel{
 		name: look.NewText("", look.Bold, draw.Ink, look.Natural), summary: look.NewText("", look.Body, draw.Muted, look.Elided),
 		grid: look.NewGrid(), advice: look.Empty("net", "Click a place in the Petri net view to see its tokens."),
-		add: look.Tool("plus", "Add a token, to try a case", actions.Add), edit: look.Tool("pencil", "Edit the chosen token", actions.Edit),
+		add: look.Tool("plus", "Add a token, to try a case", actions.Add), edit: look.Tool("pencil", "Edit the chosen token (F2); N and P choose another", actions.Edit),
 		remove: look.Tool("trash", "Remove the chosen token", actions.Remove), follow: look.Tool("search", "Follow this row", actions.Follow),
 	}
 	p.grid.OnRow = func(row int) {
-		p.chosen = row
-		p.grid.SetRows(len(p.marking.Rows)) // lights the whole row, in place of one cell
+		p.choose(row)
 		actions.Chose()
 	}
 	p.heading = look.Row(8, p.name, look.Grow(p.summary))
@@ -70,8 +70,21 @@ func (p *Panel) Clear() {
 	p.enableTools()
 }
 
-// Chosen returns the row that was clicked, or else the first.
+// Chosen returns the row that was chosen, or else the first.
 func (p *Panel) Chosen() int { return p.chosen }
+
+// Move chooses a row some way down from the chosen one, or up, and scrolls to it.
+func (p *Panel) Move(by int) {
+	if rows := len(p.marking.Rows); rows > 0 {
+		p.choose(max(0, min(p.chosen+by, rows-1)))
+		p.grid.ScrollTo(widget.TableCellID{Row: p.chosen})
+	}
+}
+
+func (p *Panel) choose(row int) {
+	p.chosen = row
+	p.grid.SetRows(len(p.marking.Rows)) // lights the whole row, in place of one cell
+}
 
 func (p *Panel) enableTools() {
 	hasRows := len(p.marking.Rows) > 0
@@ -89,10 +102,11 @@ func (p *Panel) Show(place simulate.Place, tokens int, marking simulate.Marking)
 	}
 	isAlike := place == p.place && len(p.marking.Rows) > 0 && len(marking.Rows) > 0
 	before := p.columns
-	p.place, p.marking, p.chosen = place, marking, 0
+	p.place, p.marking = place, marking
 	if p.chooseColumns(); isAlike && slices.Equal(before, p.columns) {
-		p.grid.SetRows(len(marking.Rows))
+		p.choose(min(p.chosen, len(marking.Rows)-1)) // the grid keeps its place, so the first row may be out of sight
 	} else {
+		p.chosen = 0
 		p.name.Set(words.Clip(place.Name, 40), draw.Ink)
 		p.grid.Set(p.columns, len(marking.Rows), p.cell)
 		p.advice.Hide()

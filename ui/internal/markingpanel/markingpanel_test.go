@@ -20,7 +20,13 @@ func TestAClickChoosesARowAndClearingLeavesNoneToDraw(t *testing.T) {
 	if clicks != 1 || p.Chosen() != 1 || !p.cell(1, 0).Lit || p.cell(0, 0).Lit {
 		t.Errorf("after %d clicks row %d is chosen", clicks, p.Chosen())
 	}
+	for _, move := range []struct{ by, want int }{{1, 1}, {-1, 0}, {-1, 0}, {1, 1}} {
+		if p.Move(move.by); p.Chosen() != move.want {
+			t.Errorf("a move by %d chose row %d, not %d", move.by, p.Chosen(), move.want)
+		}
+	}
 	p.Clear()
+	p.Move(1)
 	if rows, columns := p.grid.Length(); rows != 0 || columns != 0 {
 		t.Errorf("a change of theme would draw %d rows of %d columns", rows, columns)
 	}

@@ -45,6 +45,8 @@ func (v *view) commands() []*shell.Command {
 	submenu = "Tokens and traces" // one menu would be taller than a small screen
 	add("Rows to start from…", "", v.onNet(v.askRows))
 	add("Declarations…", "", v.onNet(v.showDeclarations))
+	add("Choose the next token", "N", v.onNet(func() { v.nextToken(1) }))
+	add("Choose the previous token", "P", v.onNet(func() { v.nextToken(-1) }))
 	add("Add a token…", "Insert", v.onNet(v.addToken))
 	add("Edit the token…", "F2", v.onNet(v.editToken))
 	add("Remove the token", "Delete", v.onNet(v.removeToken))
@@ -72,6 +74,7 @@ func (v *view) key(name fyne.KeyName) {
 		fyne.KeyPageDown: func() { v.nextPlace(1) }, fyne.KeyPageUp: func() { v.nextPlace(-1) },
 		fyne.KeyReturn: v.fireChosen, fyne.KeyEnter: v.fireChosen, fyne.KeyB: v.toggleBreakpoint, fyne.KeyF9: v.toggleBreakpoint,
 		fyne.KeyD: v.stepInto, fyne.KeyO: v.stepOver, fyne.KeyU: v.stepOut, fyne.KeyA: v.makeAbort,
+		fyne.KeyN: func() { v.nextToken(1) }, fyne.KeyP: func() { v.nextToken(-1) },
 		fyne.KeyInsert: v.addToken, fyne.KeyF2: v.editToken, fyne.KeyDelete: v.removeToken, fyne.KeyF: v.followToken,
 	}
 	if do := always[name]; do != nil {

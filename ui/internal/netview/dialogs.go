@@ -30,7 +30,7 @@ func (v *view) ask(q question) {
 	v.pause()
 	var dialog shell.Dialog
 	var entries []*form.Entry
-	lines, fault := look.Column(4), look.NewText("", look.Small, draw.Danger, look.Wrapped)
+	lines, fault := look.Column(8), look.NewText("", look.Small, draw.Danger, look.Wrapped)
 	shut := func() {
 		dialog.Close()
 		v.takeFocus()

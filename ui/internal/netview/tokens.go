@@ -19,6 +19,12 @@ func (v *view) chosenRow() (int, bool) {
 	return 0, false
 }
 
+func (v *view) nextToken(by int) {
+	if _, ok := v.chosenRow(); ok {
+		v.panel.Move(by)
+	}
+}
+
 func (v *view) addToken() {
 	if !v.isCurrent() || v.shot.place < 0 {
 		return

@@ -32,7 +32,7 @@ func (p *panel) edit(party plan.Party) {
 	heading, draft := "New "+string(party.Sort), p.draftOf(party)
 	answers := []shell.Answer{{Label: "Cancel"}}
 	if party.ID != "" {
-		heading = capital(string(party.Sort)) + " " + p.name(party)
+		heading = look.Capital(string(party.Sort)) + " " + p.name(party)
 		answers = slices.Insert(answers, 0, shell.Answer{Label: "Delete", Do: func() {
 			s.Notify("Deleted " + p.name(party) + ". Undo brings it back.")
 			s.Apply(edit.DeleteParty(s.Scenario(), party))
@@ -41,7 +41,7 @@ func (p *panel) edit(party plan.Party) {
 	fields := form.Group(p.parts(party)...)(draft, func(v model.Value, _ bool) { draft = v })
 	fault := form.Remark("", draw.Danger)
 	var dialog shell.Dialog
-	keep := shell.Answer{Label: "Keep", Stays: true, Do: func() {
+	keep := shell.Answer{Label: "Save", Stays: true, Do: func() {
 		settings, lack := settled(s.Scenario(), party, draft)
 		if fault.Set(lack, draw.Danger); lack == "" {
 			dialog.Close()
@@ -51,6 +51,7 @@ func (p *panel) edit(party plan.Party) {
 		}
 	}}
 	dialog = s.Ask(heading, look.Column(4, look.Sized(500, heights[party.Sort], container.NewVScroll(look.Pad(2, 2, fields))), fault), append(answers, keep)...)
+	form.OnReturn(fields, dialog.Accept)
 	form.Focus(fields)
 }
 

@@ -2,7 +2,6 @@ package perspectivepanel
 
 import (
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -49,7 +48,7 @@ func (p *panel) tools(view *perspective.View) []fyne.CanvasObject {
 	add.Tip, add.OnTap = "Add a concept, a stakeholder or a role", func() {
 		var items []*fyne.MenuItem
 		for _, sort := range declared {
-			items = append(items, fyne.NewMenuItem(capital(string(sort))+"…", func() { p.edit(plan.Party{Sort: sort}) }))
+			items = append(items, fyne.NewMenuItem(look.Capital(string(sort))+"…", func() { p.edit(plan.Party{Sort: sort}) }))
 		}
 		look.MenuUnder(add, items)
 	}
@@ -68,7 +67,7 @@ func (p *panel) everything(chosen plan.Party) (items []*fyne.MenuItem) {
 			item.Checked, menu.Items = party == chosen, append(menu.Items, item)
 		}
 		if len(menu.Items) > 0 {
-			items = append(items, &fyne.MenuItem{Label: capital(kinds.SectionOf(sort)), ChildMenu: menu})
+			items = append(items, &fyne.MenuItem{Label: look.Capital(kinds.SectionOf(sort)), ChildMenu: menu})
 		}
 	}
 	return items
@@ -77,8 +76,6 @@ func (p *panel) everything(chosen plan.Party) (items []*fyne.MenuItem) {
 func (p *panel) name(party plan.Party) string {
 	return edit.Label(party.ID, edit.PartySettings(p.shell.Scenario(), party))
 }
-
-func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 func (p *panel) list(lines []perspective.Line, most int) *fyne.Container {
 	list := look.Column(0)

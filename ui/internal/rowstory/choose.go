@@ -76,7 +76,7 @@ func storeButton(stores []*plan.Store, none, chosen string, choose func(id strin
 	button := look.NewButton("down", none, nil).As(look.Outlined)
 	var items []*fyne.MenuItem
 	add := func(id, name string) {
-		if name = words.Clip(name, 28); id == chosen {
+		if name = words.Clip(name, 22); id == chosen {
 			button.Label = name
 		}
 		items = append(items, fyne.NewMenuItem(name, func() {

@@ -20,6 +20,7 @@ type panel struct {
 	shell   *shell.Shell
 	worker  shell.Worker
 	content *fyne.Container
+	toolbar *fyne.Container
 	shown   bool
 
 	subject *simulate.Subject // nil until a row is chosen
@@ -42,8 +43,9 @@ type panel struct {
 
 // Install adds the panel and its commands.
 func Install(s *shell.Shell) {
-	p := &panel{shell: s, content: container.NewStack()}
-	s.Panels = append(s.Panels, shell.Panel{Title: title, Content: p.content, Shown: func(shown bool) { p.shown = shown; p.update() }})
+	p := &panel{shell: s, content: container.NewStack(), toolbar: look.Row(0)}
+	s.Panels = append(s.Panels, shell.Panel{Title: title, Content: p.content, Caption: look.Sized(toolsWidth, 0, p.toolbar),
+		Shown: func(shown bool) { p.shown = shown; p.update() }})
 	hasStores := func() bool { return len(s.Design().Plan.Stores) > 0 }
 	hasStory := func() bool { return p.shown && p.story != nil }
 	add := func(name string, shortcut fyne.Shortcut, enabled func() bool, do func()) {
@@ -124,6 +126,7 @@ func (p *panel) advise(icon, advice string) {
 func (p *panel) offer(icon, advice string, button *look.Button) {
 	p.story, p.steps = nil, nil
 	p.light()
+	p.setTools(nil)
 	p.content.Objects = []fyne.CanvasObject{look.Pad(12, 8, look.Column(4, look.Grow(look.Empty(icon, advice)), container.NewCenter(button.As(look.Outlined))))}
 	p.content.Refresh()
 }

@@ -16,7 +16,7 @@ import (
 	"millrace/ui/internal/shell"
 )
 
-const verdictWidth = 260
+const verdictWidth, toolsWidth = 310, 270
 
 func signOf(outcome simulate.Outcome) (icon string, tint design.Tint) {
 	switch outcome {
@@ -60,6 +60,7 @@ func (p *panel) show(story *simulate.Story) {
 	}
 	verdict, scroll := look.Sized(verdictWidth, 0, p.verdict(story)), container.NewVScroll(look.Pad(4, 0, list))
 	p.content.Objects = []fyne.CanvasObject{look.Pad(12, 4, look.Row(10, verdict, look.Grow(scroll)))}
+	p.setTools(p.tools(story))
 	p.content.Refresh()
 	p.content.Refresh() // wrapped text knows its height only once it has a width
 	if at := slices.IndexFunc(story.Steps, func(s simulate.Passage) bool { return s.Decides }); at >= 0 && story.Outcome != simulate.RowArrived {
@@ -81,19 +82,28 @@ func (p *panel) verdict(story *simulate.Story) fyne.CanvasObject {
 	if len(story.Sources) > 0 {
 		lines.Add(paragraph("Made from: "+strings.Join(story.Sources, "; ")+".", look.Small, draw.Muted))
 	}
-	card := container.NewStack(look.NewFill(tint.Soft, draw.None, 6), container.NewVScroll(look.Pad(10, 6, lines)))
+	return container.NewStack(look.NewFill(tint.Soft, draw.None, 6), container.NewVScroll(look.Pad(10, 6, lines)))
+}
+
+// tools go beside the tabs, since the verdict needs all the height of a low panel.
+func (p *panel) tools(story *simulate.Story) []fyne.CanvasObject {
 	target := storeButton(targetsOf(p.design.Plan), "Why is it not in…", p.target, func(id string) { p.target = id; p.update() })
 	target.Tip = "Ask why the row is not in a target"
-	tools := look.Row(2, target, look.Grow(),
+	tools := []fyne.CanvasObject{look.Grow(), target.As(look.Flat),
 		look.Tool("search", "Choose another row", func() { p.choose(p.target != "") }),
-		look.Tool("process", "Show its path on the drawing", func() { p.light(); p.shell.ShowView("Design") }))
+		look.Tool("process", "Show its path on the drawing", func() { p.light(); p.shell.ShowView("Design") })}
 	if story.Matches > 1 {
-		tools.Add(look.Tool("right", "The next row that matches", func() {
+		tools = append(tools, look.Tool("right", "The next row that matches", func() {
 			p.subject.Row = max(p.subject.Row, 1)%story.Matches + 1
 			p.update()
 		}))
 	}
-	return look.Column(4, look.Grow(card), tools)
+	return tools
+}
+
+func (p *panel) setTools(tools []fyne.CanvasObject) {
+	p.toolbar.Objects = tools
+	p.toolbar.Refresh()
 }
 
 func paragraph(text string, font draw.Font, color draw.Color) fyne.CanvasObject {

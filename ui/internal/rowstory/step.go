@@ -87,7 +87,7 @@ func (s *step) heading() string {
 	if s.Picked {
 		heading += "; this is the token"
 	}
-	return strings.ToUpper(heading[:1]) + heading[1:]
+	return look.Capital(heading)
 }
 
 // isRoutine reports whether the heading would add nothing to the notes. The panel is low.
