@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"millrace/internal/expr"
+	"millrace/internal/plan"
 	"millrace/internal/words"
 	"millrace/simulate/internal/cpn"
 )
@@ -64,6 +65,7 @@ func (s *Session) plant(watches [][][]watch, number int, b Breakpoint) error {
 	}
 	var known []string
 	var fault error
+	var columns plan.Schema
 	planted := false
 	for page, sheet := range s.sheets {
 		for i, t := range sheet.Transitions {
@@ -71,6 +73,7 @@ func (s *Session) plant(watches [][][]watch, number int, b Breakpoint) error {
 			if b.At != "" && b.At != t.ID && b.At != t.Task && (t.Task != "" || b.At != t.Name) {
 				continue
 			}
+			columns = withColumns(columns, s.system.schemas(page), slices.Concat(t.Takes, t.Gives))
 			where, err := s.conditions(b.Where, page, slices.Concat(t.Takes, t.Gives))
 			if fault = tellingFault(fault, err); b.Where == "" || len(where) > 0 {
 				watches[page][i], planted = append(watches[page][i], watch{b, number, where}), true
@@ -81,11 +84,31 @@ func (s *Session) plant(watches [][][]watch, number int, b Breakpoint) error {
 	case planted:
 		return nil
 	case fault != nil:
+		if _, anywhere := parseCondition(s.plan, b.Where, columns); isUnknownColumn(fault) && isUnknownColumn(anywhere) {
+			fault = anywhere
+		}
 		return fmt.Errorf("the breakpoint %s: %w", b.Where, fault)
 	case b.At == "":
 		return fmt.Errorf("the breakpoint %s: no transition moves a row to try it on", b.Where)
 	}
 	return fmt.Errorf("there is no transition %s to stop at. %s", b.At, words.Suggest(b.At, known))
+}
+
+// withColumns adds the columns of some places to those of a schema that have other names.
+func withColumns(all plan.Schema, schemas []plan.Schema, places []int) plan.Schema {
+	for _, place := range places {
+		for _, column := range schemas[place].Pick(schemas[place].Visible()) {
+			if all.Index(column.Name) < 0 {
+				all = append(all, column)
+			}
+		}
+	}
+	return all
+}
+
+func isUnknownColumn(err error) bool {
+	var fault *expr.Error
+	return errors.As(err, &fault) && fault.Code == expr.CodeUnknownColumn
 }
 
 // conditions checks a condition for each place that has its columns.

@@ -78,27 +78,27 @@ func TestControlFindingsReplay(t *testing.T) {
 			a: {kind: run, process: px, next: meet}
 			b: {kind: run, process: py, next: meet, abort: done}
 			meet: {kind: and, next: done}`,
-			FindingDeadlock, "the join meet can wait for ever for py", "Control flow: step meet: deadlock: it waits for ever for py"},
+			findingDeadlock, "the join meet can wait for ever for py", "Control flow: step meet: deadlock: it waits for ever for py"},
 		{`go: {kind: and, next: [a, b]}
 			a: {kind: run, process: px, next: meet}
 			b: {kind: run, process: py, next: meet}
 			meet: {kind: xor, next: done}`,
-			FindingUnsynchronised, "meet can get a token from both px and py", "Control flow: meet"},
+			findingUnsynchronised, "meet can get a token from both px and py", "Control flow: meet"},
 		{`go: {kind: and, next: [a, sub]}
 			a: {kind: run, process: px, next: done}
 			sub: {kind: subprocess, next: done, control: ` + inner + `}`,
-			FindingRace, "px can write x while pz reads it, as alias", "Control flow: px, sub"},
+			findingRace, "px can write x while pz reads it, as alias", "Control flow: px, sub"},
 		{`go: {kind: subprocess, next: done, for: {param: f, files: none/*.csv}, control: {s: {kind: start, next: p}, ` +
 			`p: {kind: xor, next: [{to: j, when: "param('d') = '9'"}, {to: w}]}, w: {kind: run, process: px, next: j}, j: {kind: and, next: e}, e: {kind: end}}}`,
-			FindingDeadlock, "in go, the join j can wait for ever for px", "step j: deadlock: it waits for ever for px"},
+			findingDeadlock, "in go, the join j can wait for ever for px", "step j: deadlock: it waits for ever for px"},
 		{`go: {kind: subprocess, next: a, control: {s: {kind: start, next: e}, e: {kind: end, error: No}}}
 			a: {kind: run, process: px, next: done}`,
-			FindingUnreachable, "no run reaches px (step a), nor done after it", "Control flow: begin"},
+			findingUnreachable, "no run reaches px (step a), nor done after it", "Control flow: begin"},
 		{`go: {kind: run, process: px, next: pick}
 			pick: {kind: xor, next: [{to: done, when: "rows('wx') > 1"}]}`,
-			FindingDeadlock, "the choice pick can take no branch", "step pick: no condition holds"},
+			findingDeadlock, "the choice pick can take no branch", "step pick: no condition holds"},
 		{`go: {kind: run, process: py, for: {param: d, in: [2, 0]}, next: done}`,
-			FindingStuckRow, "(d = 0)", "py (d = 0): task dy"},
+			findingStuckRow, "(d = 0)", "py (d = 0): task dy"},
 	} {
 		report, err := openControl(t, Options{}, c.steps).Verify(t.Context(), VerifyOptions{GraphUpTo: 100})
 		must(t, err)
@@ -148,7 +148,7 @@ func TestSteppingBetweenLevels(t *testing.T) {
 	must(t, s.StepOut(ctx))
 	expectStanding(t, s, "Control flow: b")
 	must(t, s.Run(ctx))
-	if holds("y", "[0 0 2 3]"); !s.State().Finished || fmt.Sprint(s.Notes()) != "[The move step b was not applied, and is taken to commit.]" {
+	if holds("y", "[0 0 2 3]"); !s.State().Finished || len(s.Notes()) > 0 {
 		t.Fatal(s.State().Finished, s.Notes())
 	}
 	whole := s.Trace()

@@ -29,11 +29,12 @@ type levelMeaning struct {
 // act is a move, with what it does in this visit.
 type act struct {
 	control.Move
-	binding *cpn.Binding
-	text    string
-	enters  bool
-	aborts  bool
-	failure string // set if it aborts the level
+	binding  *cpn.Binding
+	text     string
+	enters   bool
+	aborts   bool
+	doubtful bool   // it is not applied, and a run may have other rows for that
+	failure  string // set if it aborts the level
 }
 
 // newLevelMeaning gives a level the rules of a run; or, if free, those of a search, in which every outcome is open.
@@ -127,8 +128,10 @@ func (m *levelMeaning) act(move control.Move) *act {
 		a.text = a.failure
 	case step.Body != nil || step.Process != nil:
 		a.text, a.enters = "starts", true
+	case step.Kind == plan.MoveStep:
+		a.text, a.enters = "applied in memory only", true
 	case isOutside(step):
-		a.text = "not applied: the simulator touches nothing"
+		a.text, a.doubtful = "not applied: the simulator touches nothing", m.castsDoubt(step)
 	case step.Kind == plan.MessageStep:
 		if bound, err := m.bind(context.Background(), step); err == nil {
 			a.text = bound.Text
@@ -208,20 +211,26 @@ func (m *levelMeaning) end(_ context.Context, marking *cpn.Marking) (ending, err
 
 // afterLevel returns what follows a visit of the level. Nothing catches a deadlock, or an end with an error.
 func (m *levelMeaning) afterLevel(ctx context.Context, v *visit, end ending) *entry {
+	s := m.situation
+	for _, firing := range v.Trace() {
+		a := m.acts[firing.Binding]
+		if key := m.call.prefix() + a.Step.ID; a.Step.Kind == plan.SQLStep && !a.aborts && m.call.recall(didCommit, key) == nil {
+			s = s.remember(deed{kind: didCommit, key: key, step: a.Step})
+		}
+	}
 	switch a := m.stopped(v.Marking()); {
 	case a != nil && a.enters:
 		c := &call{outer: m.call, step: a.Step, left: m.tokensIn(v.Marking()), before: v.began + len(v.Trace()) - 1}
-		return m.enter(ctx, c, a.Way == control.Entered)
+		return s.enter(ctx, c, a.Way == control.Entered)
 	case a != nil && a.Step.Error == "":
-		s := m.situation
-		if s.failing = cmp.Or(s.failing, a.Step.Name()+": "+a.failure); m.call.catcher() != nil && m.anyReady(v.Marking()) {
+		if s.failing = cmp.Or(s.failing, a.Step.Name()+": "+a.failure); s.handler() != nil && m.anyReady(v.Marking()) {
 			return &entry{situation: s, page: m.page, tokens: m.tokensIn(v.Marking()), title: "The steps under way finish"}
 		}
-		return m.aborted(s.failing)
+		return s.aborted(ctx, s.failing)
 	case a == nil && m.failing != "":
-		return m.aborted(m.failing)
+		return s.aborted(ctx, m.failing)
 	case end.after != nil && m.call != nil:
-		return m.committed(ctx)
+		return s.committed(ctx)
 	}
 	return nil
 }

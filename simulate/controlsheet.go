@@ -107,7 +107,7 @@ func noteOf(step *plan.Step) string {
 
 // isOutside reports whether a step acts on the world in a way that the simulator cannot imitate.
 func isOutside(step *plan.Step) bool {
-	return step.Kind == plan.SQLStep || step.Kind == plan.MoveStep || step.Kind == plan.WaitStep
+	return step.Kind == plan.SQLStep || step.Kind == plan.WaitStep
 }
 
 func stepNames(steps []*plan.Step) string {

@@ -14,7 +14,9 @@ import (
 type ControlState struct {
 	Within  []string // the names of the steps under way round this page, outermost first
 	Rounds  string   // the values of their loops, as in " (year = 1996)"
-	Catcher string   // the name of the step whose abort arrow this visit's abort leads to, if it has aborted
+	Catcher string   // the name of the step whose abort arrow this visit's abort leads to; empty if it has not aborted, or a retry comes first
+	// Doubt is a sentence on why a run may have other rows by now, if it may.
+	Doubt string
 	// Outcomes are those of the latest start of each step.
 	Outcomes map[string]StepOutcome
 	Tokens   []ControlTokens // on this level and those above
@@ -42,9 +44,9 @@ func (s *Session) controlState(v *visit) *ControlState {
 	if e == nil {
 		return nil
 	}
-	state := &ControlState{Rounds: e.call.rounds()}
-	if v.then != nil && v.then.failure != "" && v.underWay() == nil {
-		state.Catcher = e.call.catcher().Name()
+	state := &ControlState{Rounds: e.call.rounds(), Doubt: s.doubt()}
+	if c := e.handler(); c != nil && v.then != nil && v.after == nil && v.underWay() == nil && !e.retries(c) {
+		state.Catcher = c.step.Name()
 	}
 	var came map[*plan.Step]*plan.Arrow
 	state.Outcomes, came = s.outcomes()
@@ -118,6 +120,9 @@ func (s *Session) Notes() (notes []string) {
 		m := v.level()
 		if m == nil {
 			continue
+		}
+		if m.retried != "" {
+			add(fmt.Sprintf("%s aborts, and is tried again (%s).", m.call.step.Name(), strings.TrimSuffix(m.retried, ".")))
 		}
 		if m.failure != "" && m.ended.Abort != nil && m.failing == "" {
 			add(fmt.Sprintf("%s aborts, and its abort arrow leads to %s (%s).", m.ended.Name(), m.ended.Abort.To.Name(), strings.TrimSuffix(m.failure, ".")))

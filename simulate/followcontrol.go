@@ -31,6 +31,8 @@ func (q *Inquiry) findChain(ctx context.Context) error {
 		switch {
 		case step.rounds() != "":
 			return fmt.Errorf("a row cannot be followed through %s, which runs in a loop%s: step into a round of the net instead", process.Name(), step.rounds())
+		case failed != nil && failed.page == v.page && v.after == nil: // a retry that fails likewise
+			continue
 		case slices.Contains(way, process):
 			return fmt.Errorf("a row cannot be followed through %s, which the control flow runs more than once", process.Name())
 		case failed != nil:

@@ -37,10 +37,16 @@ func OpenPlan(ctx context.Context, p *plan.Plan, world eval.World, options Optio
 		s.pages = append(s.pages, page.New(&plan.Process{}))
 	}
 	s.limits = page.Sample(s.pages, options.Rows)
-	for i, pick := range options.Picks {
-		if slices.ContainsFunc(options.Picks[:i], func(earlier Pick) bool { return earlier.Input == pick.Input }) {
+	var picked []string
+	for _, pick := range options.Picks {
+		var err error
+		if pick.Input, err = s.inputNamed(pick.Input); err != nil {
+			return nil, err
+		}
+		if slices.Contains(picked, pick.Input) {
 			return nil, fmt.Errorf("the rows of %s are picked twice; choose them in one list or one condition", pick.Input)
 		}
+		picked = append(picked, pick.Input)
 		if err := s.pick(pick); err != nil {
 			return nil, err
 		}

@@ -18,7 +18,7 @@ import (
 
 // Pick chooses the rows that an input starts with: those that meet all that is set.
 type Pick struct {
-	Input   string `json:"input"`             // the task's id
+	Input   string `json:"input"`             // the task's id; or its store's, if no other input reads that
 	Numbers []int  `json:"numbers,omitempty"` // from 1
 	Where   string `json:"where,omitempty"`
 }
@@ -57,6 +57,36 @@ func ParsePick(text string) (Pick, error) {
 		}
 	}
 	return pick, nil
+}
+
+// inputNamed returns the id of the task that a pick means. A name that it does not know comes back as it is.
+func (s *Session) inputNamed(name string) (string, error) {
+	var inputs, lookups []string
+	for _, p := range s.pages {
+		for _, place := range p.Places {
+			task := place.Reader()
+			_, narrows := s.limits[place]
+			switch {
+			case task == nil:
+			case task.ID == name:
+				return name, nil
+			case !slices.ContainsFunc(task.Ops(), func(op plan.Op) bool { return scans(op, name) }) || slices.Contains(inputs, task.ID):
+			case narrows:
+				inputs = append(inputs, task.ID)
+			default:
+				lookups = append(lookups, task.ID)
+			}
+		}
+	}
+	if len(inputs) > 1 {
+		return "", fmt.Errorf("%s is read by %s; pick the rows of one of these inputs", name, words.List(inputs, "and"))
+	}
+	return slices.Concat(inputs, lookups, []string{name})[0], nil
+}
+
+func scans(op plan.Op, store string) bool {
+	scan, ok := op.(*plan.Scan)
+	return ok && (scan.Store.ID == store || scan.Store.Name() == store)
 }
 
 func (s *Session) pick(pick Pick) error {

@@ -94,6 +94,7 @@ func (p processMeaning) mayEdit(marking *cpn.Marking, place cpn.Place) error {
 }
 
 // Targets returns, by id, the stores that the scenario writes, as the committed processes have left them.
+// One that a loop names has an entry for each place written, under its id and the round, as in "sales (year = 1996)".
 // One that cannot be read is left out, and named in the error.
 func (s *Session) Targets(ctx context.Context) (map[string]Table, error) {
 	tables, failures := map[string]Table{}, []error(nil)
@@ -102,17 +103,42 @@ func (s *Session) Targets(ctx context.Context) (map[string]Table, error) {
 	}
 	stores := eval.NewStores(s.world)
 	for _, v := range s.visits {
+		if e := v.entry(); e != nil {
+			stores = e.stores
+		}
 		stores = cmp.Or(v.after, stores)
 	}
 	for _, store := range s.plan.Stores {
 		if !slices.ContainsFunc(s.plan.Stores, func(other *plan.Store) bool { return other.Target && other.SameData(store) }) {
 			continue
 		}
-		if table, err := stores.Table(ctx, store); err != nil {
-			failures = append(failures, err)
-		} else {
-			tables[store.ID] = tableOf(table.Schema, table.Rows)
+		for name, place := range s.placesOf(store) {
+			if table, err := stores.Table(ctx, place); err != nil {
+				failures = append(failures, err)
+			} else {
+				tables[name] = tableOf(table.Schema, table.Rows)
+			}
 		}
 	}
 	return tables, errors.Join(failures...)
+}
+
+// placesOf returns a store as each round has written it, or else as the plan has it.
+func (s *Session) placesOf(store *plan.Store) map[string]*plan.Store {
+	places := map[string]*plan.Store{}
+	var known []*plan.Store
+	for _, v := range s.visits {
+		if !store.PerRound || v.process() == nil || v.after == nil || v.entry() == nil {
+			continue
+		}
+		for _, write := range v.process().Process.Writes {
+			if write.Store.ID == store.ID && !slices.ContainsFunc(known, write.Store.SameData) {
+				places[store.ID+v.entry().call.rounds()], known = write.Store, append(known, write.Store)
+			}
+		}
+	}
+	if known == nil {
+		places[store.ID] = store
+	}
+	return places
 }

@@ -33,13 +33,13 @@ const (
 
 // The codes of findings.
 const (
-	FindingStuckRow = "stuck-row"       // a run would abort
-	FindingDeadlock = "deadlock"        // a join waits for ever; or a dead marking of a PNML net
-	FindingEndings  = "several-endings" // the order of firing changes what a process leaves
+	findingStuckRow = "stuck-row"       // a run would abort
+	findingDeadlock = "deadlock"        // a join waits for ever; or a dead marking of a PNML net
+	findingEndings  = "several-endings" // the order of firing changes what a process leaves
 
-	FindingUnsynchronised = "unsynchronised" // parallel branches meet without a join
-	FindingUnreachable    = "unreachable"    // no run starts a step
-	FindingRace           = "race"           // parallel steps share a store, and one writes it
+	findingUnsynchronised = "unsynchronised" // parallel branches meet without a join
+	findingUnreachable    = "unreachable"    // no run starts a step
+	findingRace           = "race"           // parallel steps share a store, and one writes it
 )
 
 // Report is what a verification found. It shares nothing with the session, so other goroutines may read it.
@@ -66,14 +66,15 @@ type Report struct {
 	Notes  []string  `json:"notes,omitempty"`
 	// Pages has an entry for each of the session's Pages.
 	Pages []PageReport `json:"processes"`
+
+	doubt string // why a run may have other rows
 }
 
 // Finding is a fault, with the firings that show it. Rows that are stuck at one task for one reason are one finding.
 type Finding struct {
-	Code    string `json:"code"`
+	Code    string `json:"code"` // stuck-row, deadlock, several-endings, unsynchronised, unreachable or race
 	Message string `json:"message"`
 	Page    int    `json:"-"`
-	Place   int    `json:"-"` // of the page, where the row is stuck; or -1
 	Process string `json:"process,omitempty"`
 	Task    string `json:"task,omitempty"`
 	Store   string `json:"store,omitempty"` // of a race
@@ -86,6 +87,8 @@ type Finding struct {
 	Firings int      `json:"firings"`
 	Path    []string `json:"path"`
 	Trace   *Trace   `json:"trace"`
+
+	rows int // that are stuck; a store that cannot be read is one token, but no row
 }
 
 // PageReport is the state space of one process, or of a PNML net.
@@ -102,20 +105,19 @@ type PageReport struct {
 	DeadMarkings int    `json:"dead_markings"` // among those explored
 	OneEnding    Answer `json:"one_ending"`
 
-	// Bounds, by place, and MostTokens, in any one marking, cover the markings found. They are the net's own if Exact.
+	// Bounds, by place, and MostTokens, in any one marking, cover the markings found. They are the net's own if the search was Complete and not Reduced.
 	Bounds      []PlaceBound     `json:"bounds"`
 	MostTokens  int              `json:"most_tokens"`
 	Transitions []TransitionFate `json:"transitions"`
-	// Home is nil when it is not known, which is unless Exact.
+	// Home is nil when it is not known, which is unless the whole graph was seen.
 	Home *HomeReport `json:"home"`
 	// Graph is nil unless the space is within VerifyOptions.GraphUpTo.
 	Graph *SpaceGraph `json:"-"`
+
+	askedFull bool
 }
 
 func (p *PageReport) isControl() bool { return Page{Process: p.Process}.IsControl() }
-
-// Exact reports whether the whole reachability graph was seen.
-func (p *PageReport) Exact() bool { return p.Complete && !p.Reduced }
 
 // PlaceBound is the fewest and the most tokens in a place, and the most that are equal.
 type PlaceBound struct {

@@ -40,6 +40,8 @@ func (p *PageReport) statistics() ReportSection {
 	search := "full"
 	if p.Reduced {
 		search = "reduced by partial order"
+	} else if !p.askedFull {
+		search = "reduced, but no order could be left out"
 	}
 	if !p.Complete {
 		search += ", stopped early"
@@ -67,7 +69,7 @@ func (p *PageReport) unknown() string {
 
 func (p *PageReport) boundedness() ReportSection {
 	section := ReportSection{Title: "Boundedness", Columns: []string{"Place", "Upper", "Lower", "Most equal tokens"}}
-	if !p.Exact() {
+	if !p.Complete || p.Reduced {
 		section.Columns = []string{"Place", "Most seen", "Fewest seen", "Most equal tokens"}
 		section.Note = "The true bounds are " + p.unknown() + "."
 	}

@@ -33,6 +33,10 @@ func (r *Report) conclude() {
 	default:
 		r.Verdict, r.Summary = Holds, "Every order of firing gives the same result, and no row is stuck."
 	}
+	isAboutRows := len(r.Findings) == 0 || !r.Pages[r.Findings[0].Page].isControl()
+	if r.doubt != "" && isAboutRows {
+		r.Summary += " " + r.doubt
+	}
 	if r.Sampled {
 		r.Summary += " Only some of the rows took part."
 	}
@@ -48,7 +52,7 @@ func (r *Report) controlFaults() string {
 		counts[finding.Code]++
 	}
 	var parts []string
-	for _, kind := range [][2]string{{FindingDeadlock, "deadlock"}, {FindingUnsynchronised, "missing join"}, {FindingUnreachable, "unreachable part"}, {FindingRace, "race"}} {
+	for _, kind := range [][2]string{{findingDeadlock, "deadlock"}, {findingUnsynchronised, "missing join"}, {findingUnreachable, "unreachable part"}, {findingRace, "race"}} {
 		if counts[kind[0]] > 0 {
 			parts = append(parts, words.Count(counts[kind[0]], kind[1]))
 		}
@@ -63,17 +67,15 @@ func (r *Report) faults() string {
 	if r.Pages[r.Findings[0].Page].isControl() {
 		return r.controlFaults()
 	}
-	if r.Findings[0].Code == FindingDeadlock {
+	if r.Findings[0].Code == findingDeadlock {
 		return "The net can reach " + words.Count(r.DeadMarkings, "dead marking") + "."
 	}
-	if !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Code == FindingStuckRow }) {
+	if !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Code == findingStuckRow }) {
 		return "The result depends on the order of firing."
 	}
 	rows := 0
 	for _, finding := range r.Findings {
-		if finding.Place >= 0 {
-			rows += finding.Count
-		}
+		rows += finding.rows
 	}
 	text := "A run would abort in " + r.Pages[r.Findings[0].Page].Name
 	switch {

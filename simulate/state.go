@@ -36,9 +36,8 @@ type State struct {
 
 // Activity is how a transition stands.
 type Activity struct {
-	Bindings int  // it is enabled when it has any; equal rows are one binding
-	Fired    int  // so far
-	Waits    bool // for the rows upstream of it
+	Bindings int // it is enabled when it has any; equal rows are one binding
+	Fired    int // so far
 }
 
 // Stuck is something on which a run would abort, in the run's words.
@@ -52,11 +51,11 @@ type Stuck struct {
 
 // Binding is one way to fire a transition.
 type Binding struct {
-	Transition  int
-	Takes       int    // rows
-	Gives       int    // rows, not counting the copies that fan-out makes
-	Row, Result string // the row taken and the row given, when there is just one
-	// Change is the columns in which Result differs from Row.
+	Transition int
+	Takes      int    // rows
+	Gives      int    // rows, not counting the copies that fan-out makes
+	Row        string // the row taken, when there is just one
+	// Change is the columns in which the one row given differs from Row.
 	Change string
 	// Variables is the assignment in a PNML net, as in "x = a, y = b".
 	Variables string
@@ -89,7 +88,7 @@ func (s *Session) observe(ctx context.Context, err error) error {
 		s.state.Tokens = append(s.state.Tokens, v.Marking().Size(cpn.Place(place)))
 	}
 	for i := range v.sheet.Transitions {
-		s.state.Transitions = append(s.state.Transitions, Activity{v.Enabled(i), v.Fired(i), v.net().Transitions[i].Inhibited(v.Marking())})
+		s.state.Transitions = append(s.state.Transitions, Activity{v.Enabled(i), v.Fired(i)})
 	}
 	if trace := v.Trace(); len(trace) > 0 && trace[len(trace)-1].Transition != cpn.Edit {
 		s.state.Last = new(v.describe(trace[len(trace)-1]))
@@ -166,10 +165,7 @@ func (v *visit) describe(firing cpn.Firing) Binding {
 	if b.Takes == 1 {
 		b.Row = v.text(taken)
 	}
-	if b.Gives == 1 {
-		b.Result = v.text(given)
-	}
-	if b.Row != "" && b.Result != "" {
+	if b.Row != "" && b.Gives == 1 {
 		b.Change = v.change(taken, given)
 	}
 	return b

@@ -31,7 +31,7 @@ type Branch struct {
 	Parent int    // a position in Branches, or -1 for the first
 	Fork   int    // the steps that it shares with its parent
 	Steps  int    // with those
-	Title  string // of its first own step
+	Title  string // its first own step, and what that did
 }
 
 // Steps lists some steps of the current branch, those after the current one too.
@@ -43,6 +43,8 @@ func (s *Session) Steps(offset, count int) []Step {
 	return steps
 }
 
+const longestBranchRow = 48
+
 // Branches lists the branches, oldest first.
 func (s *Session) Branches() []Branch {
 	branches := make([]Branch, len(s.branches))
@@ -52,7 +54,8 @@ func (s *Session) Branches() []Branch {
 			branches[i].Parent = b.parent.number
 		}
 		if len(b.own) > 0 {
-			branches[i].Title = b.own[0].listed(0).Title
+			first := b.own[0].listed(0)
+			branches[i].Title = strings.TrimSuffix(first.Title+": "+words.Clip(cmp.Or(first.Row, first.Text), longestBranchRow), ": ")
 		}
 	}
 	return branches
@@ -64,7 +67,7 @@ func (s step) listed(number int) Step {
 	if s.begins() {
 		listed.Kind, listed.Title = Began, v.sheet.Name+" begins"
 		if e := v.entry(); e != nil {
-			listed.Title, listed.Text = e.title, e.failure
+			listed.Title, listed.Text = e.title, cmp.Or(e.failure, e.retried)
 		}
 		return listed
 	}

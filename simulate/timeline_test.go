@@ -38,7 +38,7 @@ func TestABranchKeepsTheOldFuture(t *testing.T) {
 	codes := placeWithID(s, "keep/in")
 	must(t, s.EditToken(ctx, codes, firstToken(t, s, codes), cellsOf("c", "30")))
 	must(t, s.Run(ctx))
-	if got := s.Branches(); len(got) != 2 || got[0].Steps != 8 || got[1] != (Branch{0, 0, 9, "Changed in codes"}) {
+	if got := s.Branches(); len(got) != 2 || got[0].Steps != 8 || got[1] != (Branch{0, 0, 9, "Changed in codes: code = 'z', sk = 26"}) {
 		t.Fatalf("got %+v", got)
 	}
 	for _, branch := range []int{0, 1, 0} {

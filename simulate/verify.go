@@ -32,7 +32,6 @@ type VerifyOptions struct {
 
 // VerifyProgress is how far the search of a page has come.
 type VerifyProgress struct {
-	Page                     int
 	Markings, Explored, Arcs int
 	Analysing                bool // all markings are found, and home markings and liveness are being worked out
 }
@@ -78,6 +77,7 @@ type survey struct {
 	inspector inspector
 	space     *statespace.Space
 	stopped   Stop
+	full      bool
 
 	findings []Finding
 	unlisted int
@@ -131,9 +131,10 @@ func (s *survey) explore(ctx context.Context, options VerifyOptions) (err error)
 	}
 	if options.Progress != nil {
 		search.Progress = func(p statespace.Progress) {
-			options.Progress(VerifyProgress{s.page, p.Markings, p.Explored, p.Arcs, p.Analysing})
+			options.Progress(VerifyProgress{p.Markings, p.Explored, p.Arcs, p.Analysing})
 		}
 	}
+	s.full = options.Full
 	s.space, err = statespace.Explore(ctx, s.net(), search)
 	switch {
 	case s.space == nil:

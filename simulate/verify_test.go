@@ -116,7 +116,7 @@ func TestVerifyShowsEachAbortByItsOwnFirings(t *testing.T) {
 				t.Fatal(r.Text())
 			}
 			f := r.Findings[0]
-			if f.Code != FindingStuckRow || f.Task != c.task || f.Count != c.count || f.Firings != c.firings {
+			if f.Code != findingStuckRow || f.Task != c.task || f.Count != c.count || f.Firings != c.firings {
 				t.Fatalf("%+v", f)
 			}
 			if state := replayed(t, open(t, Options{}, c.tasks), f.Trace); !slices.ContainsFunc(state.Stuck, func(s Stuck) bool { return s.Cause == f.Cause && s.Row == f.Row }) {
@@ -202,7 +202,7 @@ func TestVerifyDeadlocks(t *testing.T) {
 		t.Fatal(r.Text())
 	}
 	for i, f := range r.Findings {
-		if f.Code != FindingDeadlock || f.Firings != i+1 || !replayed(t, openMachine(t, "ab", "ba", "bc", "ad"), f.Trace).Dead {
+		if f.Code != findingDeadlock || f.Firings != i+1 || !replayed(t, openMachine(t, "ab", "ba", "bc", "ad"), f.Trace).Dead {
 			t.Errorf("%+v", f)
 		}
 	}

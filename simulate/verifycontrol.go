@@ -19,7 +19,7 @@ const levelMarkings = 1000
 // verifyControl checks every way through the control flow, and then the processes on the way that a run takes.
 func (s *Session) verifyControl(ctx context.Context, c *controlSystem, options VerifyOptions, report *Report) error {
 	checker := control.NewChecker(c.plan.Control)
-	checker.Binder, checker.IsMatch = c.plan.Binder, files.IsMatch
+	checker.Binder, checker.IsMatch, checker.ReadLoop = c.plan.Binder, files.IsMatch, s.loopReader(c)
 	faults, err := checker.Faults(ctx)
 	for _, fault := range faults[:min(len(faults), findingsListed)] {
 		report.Findings = append(report.Findings, s.controlFinding(c, fault))
@@ -42,7 +42,7 @@ func (s *Session) verifyControl(ctx context.Context, c *controlSystem, options V
 func (s *Session) controlFinding(c *controlSystem, fault control.Fault) Finding {
 	moves, step, name := fault.Moves(), fault.Step, distinctName(fault.Step)
 	finding := Finding{
-		Page: c.pageOf(fault.Level), Place: -1, Process: levelKey(step.Level), Task: stepKey(step), Count: 1, Firings: len(moves), Path: []string{},
+		Page: c.pageOf(fault.Level), Process: levelKey(step.Level), Task: stepKey(step), Count: 1, Firings: len(moves), Path: []string{},
 		Trace: &Trace{options: recorded(s.options), visits: s.visitsOf(c, moves)},
 	}
 	for _, move := range moves[max(len(moves)-pathListed, 0):] {
@@ -54,20 +54,20 @@ func (s *Session) controlFinding(c *controlSystem, fault control.Fault) Finding 
 	}
 	switch others := stepNames(fault.Others); fault.Kind {
 	case control.Deadlock:
-		finding.Code, finding.Message = FindingDeadlock, fmt.Sprintf("the join %s can wait for ever for %s", name, others)
+		finding.Code, finding.Message = findingDeadlock, fmt.Sprintf("the join %s can wait for ever for %s", name, others)
 	case control.Unsynchronised:
-		finding.Code = FindingUnsynchronised
+		finding.Code = findingUnsynchronised
 		finding.Message = fmt.Sprintf("%s can get a token from both %s, so what follows it runs twice; join them with an AND", name, others)
 	case control.Unreachable:
 		if step.Label == "" && name == step.Name() && name != step.ID { // its process may well run elsewhere
 			name += " (step " + step.ID + ")"
 		}
-		finding.Code, finding.Message, finding.Count = FindingUnreachable, "no run reaches "+name, 1+len(fault.Others)
+		finding.Code, finding.Message, finding.Count = findingUnreachable, "no run reaches "+name, 1+len(fault.Others)
 		if others != "" {
 			finding.Message += ", nor " + others + " after it"
 		}
 	case control.Race:
-		finding.Code, finding.Message, finding.Store = FindingRace, raceMessage(fault), fault.Store.ID
+		finding.Code, finding.Message, finding.Store = findingRace, raceMessage(fault), fault.Store.ID
 	}
 	if parent := fault.Level.Parent; parent != nil {
 		finding.Message = "in " + parent.Name() + ", " + finding.Message
@@ -134,7 +134,11 @@ func (s *Session) verifyWay(ctx context.Context, options VerifyOptions, report *
 		if v.process() != nil {
 			var stuck []Finding
 			stuck, err = s.verifyRound(ctx, options, report)
-			caught = append(caught, stuck...)
+			for _, finding := range stuck {
+				if !slices.ContainsFunc(caught, func(f Finding) bool { return f.Message == finding.Message }) { // a retry meets it again
+					caught = append(caught, finding)
+				}
+			}
 		}
 		if err == nil && report.Stopped == "" {
 			err = s.run(ctx, v.Dead, false)
@@ -144,13 +148,17 @@ func (s *Session) verifyWay(ctx context.Context, options VerifyOptions, report *
 		}
 	}
 	err = s.observe(ctx, err)
-	if report.Notes = s.Notes(); s.state.Finished {
+	report.Notes, report.doubt = s.Notes(), s.doubt()
+	if err == nil && report.Stopped == "" {
+		report.noteUntried()
+	}
+	if s.state.Finished {
 		report.Caught = caught
 		return err
 	}
 	if finding, ok := s.stuckChoice(); ok && err == nil {
 		report.Findings = append(report.Findings, finding)
-	} else if len(caught) == 0 && len(s.state.Stuck) > 0 && !slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Code == FindingDeadlock }) {
+	} else if len(caught) == 0 && len(s.state.Stuck) > 0 && !slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Code == findingDeadlock }) {
 		report.Notes = append(report.Notes, "With these rows and parameters a run would abort at "+strings.TrimSuffix(s.state.Stuck[0].Message, ".")+".")
 	}
 	report.Findings = append(report.Findings, caught...)
@@ -169,7 +177,7 @@ func (s *Session) stuckChoice() (Finding, bool) {
 	}
 	v.lead = s.leadIn()
 	sv, message := &survey{session: s, visit: v}, "the choice "+a.Step.Name()+" can take no branch"+v.entry().call.rounds()+": "+a.failure
-	sv.add(Finding{Code: FindingDeadlock, Message: message, Place: -1, Task: stepKey(a.Step), Count: 1}, v.Trace())
+	sv.add(Finding{Code: findingDeadlock, Message: message, Task: stepKey(a.Step), Count: 1}, v.Trace())
 	return sv.findings[0], true
 }
 
@@ -186,12 +194,15 @@ func (s *Session) verifyRound(ctx context.Context, options VerifyOptions, report
 	}
 	for _, finding := range round.Findings {
 		finding.Message += v.entry().call.rounds()
-		if finding.Code != FindingStuckRow {
+		if finding.Code != findingStuckRow {
 			report.Findings = append(report.Findings, finding)
 			continue
 		}
 		if step := v.entry().call.catcher(); step != nil {
 			finding.Message += "; the abort arrow of " + step.Name() + " then leads to " + step.Abort.To.Name()
+		}
+		if s.doubt() != "" {
+			finding.Message += "; a run may differ, after a step that was not applied"
 		}
 		stuck = append(stuck, finding)
 	}

@@ -49,7 +49,7 @@ func (deadlockInspector) inspect(ctx context.Context, s *survey) error {
 		if lines := s.lines(s.space.Marking(id)); len(lines) > 0 {
 			left = words.Clip(strings.Join(lines, "; "), longestMarking)
 		}
-		s.add(Finding{Code: FindingDeadlock, Message: "nothing can fire " + when + " (" + left + ")", Place: -1, Count: 1}, firings)
+		s.add(Finding{Code: findingDeadlock, Message: "nothing can fire " + when + " (" + left + ")", Count: 1}, firings)
 	}
 	return nil
 }

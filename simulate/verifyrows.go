@@ -39,7 +39,7 @@ func (r rowInspector) inspect(ctx context.Context, s *survey) error {
 	firings, err := s.space.Trace(ctx, s.space.Dead[1])
 	if err == nil {
 		message := fmt.Sprintf("%s can end in %s, so its result depends on the order of firing", s.sheet.Name, words.Count(len(s.space.Dead), "way"))
-		s.add(Finding{Code: FindingEndings, Message: message, Place: -1, Count: len(s.space.Dead)}, firings)
+		s.add(Finding{Code: findingEndings, Message: message, Count: len(s.space.Dead)}, firings)
 	}
 	return err
 }
@@ -136,15 +136,15 @@ func groupStuck(stuck []page.Stuck) (groups [][]page.Stuck) {
 
 func stuckFinding(group []page.Stuck) Finding {
 	first := group[0]
-	finding := Finding{Code: FindingStuckRow, Message: first.Error(), Place: -1, Task: first.Task, Cause: first.Cause, Row: first.Row}
-	if first.Place != nil {
-		finding.Place = int(first.Place.ID)
-	}
+	finding := Finding{Code: findingStuckRow, Message: first.Error(), Task: first.Task, Cause: first.Cause, Row: first.Row}
 	for i, one := range group {
 		finding.Count += max(int(one.Lot.Count), 1)
 		if i > 0 && i <= otherRowsListed {
 			finding.Others = append(finding.Others, strings.TrimSuffix(one.Cause+" ("+one.Row+")", " ()"))
 		}
+	}
+	if first.Place != nil && first.Row != "" {
+		finding.rows = finding.Count
 	}
 	if finding.Count > 1 {
 		finding.Message += ", and " + words.Count(finding.Count-1, "more row") + " likewise"

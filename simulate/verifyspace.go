@@ -18,7 +18,7 @@ func (s *survey) measure(report *PageReport) {
 	space, analysis := s.space, s.space.Analysis
 	report.Reached, report.Complete, report.Reduced = true, s.stopped == "", space.Reduced
 	report.Markings, report.Arcs, report.DeadMarkings = space.Markings, space.Arcs, len(space.Dead)
-	report.OneEnding, report.MostTokens = s.oneEnding(analysis), space.MostTokens
+	report.OneEnding, report.MostTokens, report.askedFull = s.oneEnding(analysis), space.MostTokens, s.full
 	for i, place := range s.sheet.Places[:min(len(s.sheet.Places), len(space.Bounds))] {
 		bound := space.Bounds[i]
 		report.Bounds = append(report.Bounds, PlaceBound{place.Name, bound.Min, bound.Max, bound.MaxOfOneColour})

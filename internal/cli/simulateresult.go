@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"millrace/internal/plan"
 	"millrace/internal/words"
@@ -37,6 +39,7 @@ type simulation struct {
 
 	page       simulate.Page // the last that began
 	unreadable error         // the targets that are not in Stores
+	doubtful   bool          // a run may have other rows
 }
 
 type listedStep struct {
@@ -63,6 +66,9 @@ func (s *simulator) observe(ctx context.Context, result *simulation) error {
 	case state.Dead && !state.GoesOn && len(state.Stuck) > 0:
 		result.Outcome = "aborted"
 	}
+	if state.Control != nil && state.Control.Doubt != "" {
+		result.Notes, result.doubtful = append(result.Notes, state.Control.Doubt), true
+	}
 	for _, page := range pages {
 		result.Places, result.Transitions = result.Places+len(page.Places), result.Transitions+len(page.Transitions)
 	}
@@ -82,6 +88,9 @@ func (s *simulator) observe(ctx context.Context, result *simulation) error {
 			}
 			result.Markings = append(result.Markings, shownMarking{place.ID, place.Name, marking.Table, append([]int{}, marking.Counts...)})
 		}
+	}
+	if !slices.ContainsFunc(state.Stuck, func(stuck simulate.Stuck) bool { return stuck.Row != "" }) {
+		result.StuckRows = 0 // a store that cannot be read, or a deadlock, has a token but no row
 	}
 	for _, name := range s.markings {
 		if !slices.ContainsFunc(result.page.Places, func(place simulate.Place) bool { return isPlace(name, place) }) {
@@ -191,10 +200,13 @@ func (m shownMarking) write(w io.Writer) {
 }
 
 func (s *simulation) writeTargets(w io.Writer, p *plan.Plan) {
+	names := slices.Sorted(maps.Keys(s.Stores))
 	for _, store := range p.Stores {
-		if table, ok := s.Stores[store.ID]; ok && store.Target {
-			say(w, "\n%s would hold:\n", printable(store.Name()))
-			writeFirstRows(w, table)
+		for _, name := range names {
+			if round, ok := strings.CutPrefix(name, store.ID); ok && store.Target && (round == "" || strings.HasPrefix(round, " (")) {
+				say(w, "\n%s would hold:\n", printable(store.Name()+round))
+				writeFirstRows(w, s.Stores[name])
+			}
 		}
 	}
 	say(w, "\nNothing was written.\n")
@@ -222,6 +234,8 @@ func (s *simulation) complain() error {
 		return failed(s.unreadable)
 	case len(s.Stuck) == 0:
 		return nil
+	case s.doubtful:
+		return failed(errors.New("a run may abort; that depends on the steps that were not applied"))
 	case s.StuckRows == 0 || s.Stuck[0].Row == "":
 		return failed(errors.New("a run would abort"))
 	}

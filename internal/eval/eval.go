@@ -25,8 +25,8 @@ type Sampler interface {
 
 // Splitter is a World that knows the files of a pattern.
 type Splitter interface {
-	// Split returns a store for each file of a store's pattern, if any of the written paths is among them.
-	Split(store *plan.Store, written []string) []*plan.Store
+	// Split returns a store for each file of a store's pattern, if any of the paths in Stores.Files matches it.
+	Split(store *plan.Store, simulated map[string]bool) (parts []*plan.Store, touched bool)
 }
 
 // Result is what a plan would leave behind.

@@ -9,12 +9,14 @@ import (
 	"millrace/internal/plan"
 )
 
-// Stores is the world's stores with some writes laid over them. It never changes: Commit returns another.
+// Stores is the world's stores with some writes and moves laid over them. It never changes: Commit returns another.
 type Stores struct {
 	world   World
 	changes []change
 	// readings move the watermarks.
 	readings []reading
+	// origins has, for each path that a move has touched, the world's file that is now there, or "" for none.
+	origins map[string]string
 }
 
 type change struct {
@@ -28,19 +30,9 @@ func NewStores(world World) *Stores { return &Stores{world: world} }
 // World returns what the stores lie over.
 func (s *Stores) World() World { return s.world }
 
-// Files lists the files that the writes so far would have made or changed.
-func (s *Stores) Files() (paths []string) {
-	for _, c := range s.changes {
-		if c.Store.File != nil {
-			paths = append(paths, c.Store.File.Path)
-		}
-	}
-	return paths
-}
-
 // Commit returns the stores after the writes of a process. The error is a *plan.Abort or the context's.
 func (s *Stores) Commit(ctx context.Context, process *plan.Process, pending map[*plan.Write][]plan.Row) (*Stores, error) {
-	after := &Stores{s.world, slices.Clone(s.changes), slices.Clip(s.readings)}
+	after := &Stores{s.world, slices.Clone(s.changes), slices.Clip(s.readings), s.origins}
 	for _, scan := range process.KeptScans() {
 		after.readings = append(after.readings, reading{scan, s})
 	}
@@ -90,9 +82,12 @@ func (s *Stores) Table(ctx context.Context, store *plan.Store) (plan.Table, erro
 
 // Read returns some columns of a store's records. What a later replace removes is not read at all.
 func (s *Stores) Read(ctx context.Context, store *plan.Store, columns []int) (records []plan.Record, err error) {
-	parts := s.split(store)
-	if parts == nil {
+	parts, touched := s.split(store)
+	switch {
+	case !touched:
 		return s.readOne(ctx, store, columns)
+	case len(parts) == 0:
+		return nil, fmt.Errorf("no file matches %s: an earlier step has moved them", store.File.Shown)
 	}
 	for _, part := range parts {
 		read, err := s.readOne(ctx, part, columns)
@@ -104,12 +99,12 @@ func (s *Stores) Read(ctx context.Context, store *plan.Store, columns []int) (re
 	return records, nil
 }
 
-// split returns nil unless the store is a pattern that names a written file.
-func (s *Stores) split(store *plan.Store) []*plan.Store {
+// split returns false unless the store is a pattern that names a written or moved file.
+func (s *Stores) split(store *plan.Store) ([]*plan.Store, bool) {
 	if world, ok := s.world.(Splitter); ok && store.File != nil && strings.Contains(store.File.Path, "*") {
 		return world.Split(store, s.Files())
 	}
-	return nil
+	return nil, false
 }
 
 func (s *Stores) readOne(ctx context.Context, store *plan.Store, columns []int) ([]plan.Record, error) {
@@ -146,7 +141,9 @@ func (s *Stores) readOne(ctx context.Context, store *plan.Store, columns []int) 
 // ReadFirst is Read for no more than limit records, unless that is 0. A world that can stop early is asked to.
 func (s *Stores) ReadFirst(ctx context.Context, store *plan.Store, columns []int, limit int) ([]plan.Record, error) {
 	isChanged := slices.ContainsFunc(s.changes, func(c change) bool { return store.SameData(c.Store) })
-	if world, ok := s.world.(Sampler); ok && limit > 0 && !isChanged && !store.Inline && s.split(store) == nil {
+	_, isMoved := s.origins[pathOf(store)]
+	_, isSplit := s.split(store)
+	if world, ok := s.world.(Sampler); ok && limit > 0 && !isChanged && !isMoved && !isSplit && !store.Inline {
 		return world.ReadFirst(ctx, store, columns, limit)
 	}
 	records, err := s.Read(ctx, store, columns)
@@ -157,6 +154,9 @@ func (s *Stores) ReadFirst(ctx context.Context, store *plan.Store, columns []int
 }
 
 func (s *Stores) readUnchanged(ctx context.Context, store *plan.Store, columns []int) ([]plan.Record, error) {
+	if origin, moved := s.origins[pathOf(store)]; moved {
+		return s.readMoved(ctx, store, origin, columns)
+	}
 	if !store.Inline {
 		return s.world.Read(ctx, store, columns)
 	}

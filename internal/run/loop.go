@@ -70,7 +70,7 @@ func (l level) values(ctx context.Context, step *plan.Step, key string) ([]strin
 			return true
 		})
 		return records, s.explain(err)
-	})
+	}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -86,11 +86,11 @@ func (l level) values(ctx context.Context, step *plan.Step, key string) ([]strin
 }
 
 // LoopValues returns the values of a bound loop: its list; or its files in name order, named from dir where they
-// lie under it; or one for each record of its store, whose column read must give. Paths in simulated count as files.
-func LoopValues(loop *plan.Loop, dir string, read func() ([]plan.Record, error), simulated ...string) (values []string, err error) {
+// lie under it; or one for each record of its store, whose column read must give. Simulated is as in FilesWith.
+func LoopValues(loop *plan.Loop, dir string, read func() ([]plan.Record, error), simulated map[string]bool) (values []string, err error) {
 	switch {
 	case loop.Files != "":
-		for _, path := range filesWith(loop.Files, simulated) {
+		for _, path := range FilesWith(loop.Files, simulated) {
 			values = append(values, shownFrom(dir, path))
 		}
 		return values, nil
@@ -118,12 +118,15 @@ func plainFiles(pattern string) []string {
 	})
 }
 
-// filesWith is plainFiles as if some more files existed.
-func filesWith(pattern string, simulated []string) []string {
-	paths := plainFiles(pattern)
+// FilesWith lists the files that a pattern names, as if those in simulated were there or not, as it says.
+func FilesWith(pattern string, simulated map[string]bool) []string {
+	paths := slices.DeleteFunc(plainFiles(pattern), func(path string) bool {
+		_, touched := simulated[path]
+		return touched
+	})
 	found := len(paths)
-	for _, path := range simulated {
-		if files.IsMatch(pattern, path) && !slices.Contains(paths, path) {
+	for path, there := range simulated {
+		if there && files.IsMatch(filepath.Clean(pattern), path) {
 			paths = append(paths, path)
 		}
 	}

@@ -38,7 +38,7 @@ func (r *runner) move(ctx context.Context, o *occurrence, step *plan.Step) error
 	defer leave()
 	for _, m := range moves {
 		if !step.Overwrite && !isAbsent(m.To) && (!resumed || !m.Begun()) {
-			return fmt.Errorf("there is a file %s already; move it away, or set overwrite: true", m.To)
+			return nameTaken(m.To)
 		}
 		if err := r.vacate(ctx, m.From, m.To); err != nil {
 			return err
@@ -66,28 +66,58 @@ func (r *runner) move(ctx context.Context, o *occurrence, step *plan.Step) error
 	})
 }
 
-// plannedMoves pairs each file with its new name. To is a folder if it ends in a slash, is one, or takes a pattern's files.
-func plannedMoves(step *plan.Step) (moves []mover.Move, err error) {
-	sources := plainFiles(step.File)
+func nameTaken(path string) error {
+	return fmt.Errorf("there is a file %s already; move it away, or set overwrite: true", path)
+}
+
+// SimulatedMoves returns what a bound move step would do, or why it would abort. Simulated is as in FilesWith.
+func SimulatedMoves(step *plan.Step, dir string, simulated map[string]bool) ([]mover.Move, error) {
+	moves, err := namedMoves(step, simulated)
+	for _, m := range moves {
+		if there, touched := simulated[m.To]; !step.Overwrite && (there || !touched && !isAbsent(m.To)) {
+			return nil, shorten(nameTaken(m.To), dir)
+		}
+	}
+	if err != nil {
+		return nil, shorten(err, dir)
+	}
+	return moves, nil
+}
+
+// plannedMoves is namedMoves with the links followed.
+func plannedMoves(step *plan.Step) ([]mover.Move, error) {
+	moves, err := namedMoves(step, nil)
+	for i, m := range moves {
+		moves[i] = mover.Move{From: filepath.Join(journal.Resolve(filepath.Dir(m.From)), filepath.Base(m.From)), To: journal.Resolve(m.To)}
+	}
+	return moves, err
+}
+
+// namedMoves pairs each file with its new name. To is a folder if it ends in a slash, is one, or takes a pattern's files.
+func namedMoves(step *plan.Step, simulated map[string]bool) (moves []mover.Move, err error) {
+	sources := FilesWith(step.File, simulated)
 	if len(sources) == 0 {
 		return nil, fmt.Errorf("there is no file %s to move", step.File)
 	}
 	info, err := os.Stat(step.To)
 	intoFolder := strings.HasSuffix(filepath.ToSlash(step.To), "/") || strings.Contains(step.File, "*") || err == nil && info.IsDir()
+	for path := range simulated {
+		intoFolder = intoFolder || strings.HasPrefix(path, filepath.Clean(step.To)+string(filepath.Separator))
+	}
 	taken := map[string]string{}
 	for _, from := range sources {
 		to := filepath.Clean(step.To)
 		if intoFolder {
 			to = filepath.Join(to, filepath.Base(from))
 		}
-		m := mover.Move{From: filepath.Join(journal.Resolve(filepath.Dir(from)), filepath.Base(from)), To: journal.Resolve(to)}
-		if m.To == journal.Resolve(m.From) {
+		resolved := journal.Resolve(to)
+		if resolved == journal.Resolve(from) {
 			return nil, fmt.Errorf("cannot move %s onto itself", from)
 		}
-		if other, twice := taken[m.To]; twice {
+		if other, twice := taken[resolved]; twice {
 			return nil, fmt.Errorf("both %s and %s would become %s", other, from, to)
 		}
-		taken[m.To], moves = from, append(moves, m)
+		taken[resolved], moves = from, append(moves, mover.Move{From: from, To: to})
 	}
 	return moves, nil
 }

@@ -38,16 +38,19 @@ func (World) ReadFirst(ctx context.Context, store *plan.Store, columns []int, li
 }
 
 // Split implements eval.Splitter.
-func (World) Split(store *plan.Store, written []string) (parts []*plan.Store) {
-	if !slices.ContainsFunc(written, func(path string) bool { return files.IsMatch(store.File.Path, path) }) {
-		return nil
+func (World) Split(store *plan.Store, simulated map[string]bool) (parts []*plan.Store, touched bool) {
+	for path := range simulated {
+		touched = touched || files.IsMatch(store.File.Path, path)
 	}
-	for _, path := range filesWith(store.File.Path, written) {
+	if !touched {
+		return nil, false
+	}
+	for _, path := range FilesWith(store.File.Path, simulated) {
 		part, file := *store, *store.File
 		file.Path, file.Shown, part.File = path, files.ShownPath(store.File, path), &file
 		parts = append(parts, &part)
 	}
-	return parts
+	return parts, true
 }
 
 // Query runs a script over the rows of its inputs.

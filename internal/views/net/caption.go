@@ -19,6 +19,22 @@ type Caption struct {
 
 // Narrate says what has just happened, or why nothing more can. Steps holds the last step, if there is one.
 func Narrate(pages []simulate.Page, state simulate.State, steps []simulate.Step) Caption {
+	caption := narrate(pages, state, steps)
+	if isVerdict := state.Finished || state.Dead && len(state.Stuck) > 0; isVerdict && state.Control != nil && state.Control.Doubt != "" {
+		caption.Detail = state.Control.Doubt + " " + caption.Detail
+	}
+	return caption
+}
+
+// finished tells the timeline's steps from the firings, since the start of a page and an edit are steps too.
+func finished(state simulate.State) string {
+	if state.Step <= state.Firings {
+		return "Finished after " + words.Count(state.Firings, "firing")
+	}
+	return "Finished after " + words.Count(state.Step, "step") + ", with " + words.Count(state.Firings, "firing") + " among them"
+}
+
+func narrate(pages []simulate.Page, state simulate.State, steps []simulate.Step) Caption {
 	page := pages[state.Page]
 	isDead := !slices.ContainsFunc(state.Transitions, func(a simulate.Activity) bool { return a.Bindings > 0 })
 	switch {
@@ -33,7 +49,7 @@ func Narrate(pages []simulate.Page, state simulate.State, steps []simulate.Step)
 	case isDead && len(state.Stuck) > 0:
 		return stuckCaption(state, state.Stuck[0])
 	case state.Finished:
-		return Caption{"ok", draw.Success, "Finished after " + words.Count(state.Firings, "firing"), "No row is stuck. Nothing was written: click a place to see the rows that would be."}
+		return Caption{"ok", draw.Success, finished(state), "No row is stuck. Nothing was written: click a place to see the rows that would be."}
 	case state.Committed:
 		return Caption{"ok", draw.Success, page.Name + " has ended with no row stuck", "Step on to " + pages[state.Next].Name + ", which starts from these rows."}
 	case state.Last != nil && state.Last.Transition >= 0:

@@ -94,16 +94,20 @@ func narrateControl(pages []simulate.Page, state simulate.State, steps []simulat
 	page := pages[state.Page]
 	name := page.Name + rounds(state)
 	switch {
+	case len(state.Stuck) > 0 && state.GoesOn && state.Control.Catcher == "":
+		return Caption{"warning", draw.Warning, name + " aborts at " + state.Stuck[0].Name + ": step on to try the subprocess again", sentence(state.Stuck[0].Cause)}
 	case len(state.Stuck) > 0 && state.GoesOn:
 		return Caption{"warning", draw.Warning, name + " aborts at " + state.Stuck[0].Name + ": step on to follow the abort arrow of " + state.Control.Catcher, sentence(state.Stuck[0].Cause)}
 	case len(state.Stuck) > 0:
 		return Caption{"error", draw.Danger, "A run would abort at " + state.Stuck[0].Name, sentence(state.Stuck[0].Cause)}
 	case state.Finished:
-		return Caption{"ok", draw.Success, "Finished after " + words.Count(state.Firings, "firing"), "A run would commit. Nothing was written, and no SQL, move or wait was applied."}
+		return Caption{"ok", draw.Success, finished(state), "A run would commit. Nothing was written or moved, and no SQL or wait was applied."}
 	case state.Committed && state.Next == state.Page:
 		return Caption{"ok", draw.Success, name + " has committed", "Step on to its next round."}
 	case state.Committed:
 		return Caption{"ok", draw.Success, name + " has committed", "Step on to go back up to " + pages[state.Next].Name + "."}
+	case state.Last != nil && state.GoesOn && page.Transitions[state.Last.Transition].Subpage == "":
+		return Caption{"step", draw.Accent, Title(page.Transitions[state.Last.Transition]) + " starts", "Step on to move its files, in memory only."}
 	case state.Last != nil && state.GoesOn:
 		return Caption{"step", draw.Accent, Title(page.Transitions[state.Last.Transition]) + " starts", "Step on to go into its page, or press O to step over it."}
 	case state.Last != nil && state.Last.Aborts:

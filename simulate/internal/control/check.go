@@ -46,7 +46,9 @@ type Checker struct {
 	Binder plan.Binder
 	// IsMatch, if set, reports whether a file pattern names a path.
 	IsMatch func(pattern, path string) bool
-	rounds  map[*plan.Step][]round
+	// ReadLoop, if set, lets every round of a loop over a store or files be compared.
+	ReadLoop LoopReader
+	rounds   map[*plan.Step][]round
 }
 
 // NewChecker prepares every level of a flow.

@@ -33,12 +33,14 @@ type offer struct {
 	listed []*Binding // from a Rule
 
 	tokens  tokenSet // from a TokenRule: the tokens that have a binding
+	ranked  tokenSet // the same, by their arrival
 	bound   []*Binding
 	arrived []Token // still to be shown to the rule
 }
 
 type watchers struct {
 	byToken, whole, inhibited []*offer
+	arrivals                  arrivals // kept only if some are byToken
 }
 
 // NewSimulator starts at the net's initial marking.
@@ -122,17 +124,21 @@ func (s *Simulator) Choose(seed uint64) Firing {
 			chosen = i
 		}
 	}
-	return s.Binding(chosen, below(s.Enabled(chosen)))
+	o, n := &s.offers[chosen], below(s.Enabled(chosen))
+	if o.Each == nil {
+		return s.Binding(chosen, n)
+	}
+	return Firing{chosen, o.bound[s.watchers[o.Consumes[0]].arrivals.order[o.ranked.nth(n)].token]}
 }
 
 // Fire makes an enabled firing, or an edit.
 func (s *Simulator) Fire(firing Firing) {
+	s.trace = Push(s.trace, firing)
 	s.move(firing.Takes, -1)
 	s.move(firing.Gives, 1)
 	if firing.Transition != Edit {
 		s.offers[firing.Transition].fired++
 	}
-	s.trace = Push(s.trace, firing)
 }
 
 // Undo takes back the last firing of the trace.
@@ -144,6 +150,9 @@ func (s *Simulator) Undo() {
 		s.offers[firing.Transition].fired--
 	}
 	s.trace = s.trace[:len(s.trace)-1]
+	for _, lot := range firing.Gives {
+		s.watchers[lot.Place].arrivals.forget(len(s.trace))
+	}
 }
 
 func (s *Simulator) move(lots []Lot, sign int32) {
@@ -151,8 +160,9 @@ func (s *Simulator) move(lots []Lot, sign int32) {
 		wasEmpty, w := s.marking.Size(lot.Place) == 0, &s.watchers[lot.Place]
 		count := s.marking.add(lot.Place, lot.Token, sign*lot.Count)
 		for _, o := range w.byToken {
-			if count == 0 {
+			if rank := w.arrivals.rank(lot.Token, len(s.trace)); count == 0 {
 				o.tokens.set(lot.Token, false)
+				o.ranked.set(rank, false)
 			} else if count == sign*lot.Count && !o.stale {
 				o.arrived = append(o.arrived, lot.Token)
 			}
@@ -170,7 +180,7 @@ func (s *Simulator) move(lots []Lot, sign int32) {
 
 func (o *offer) withdraw() {
 	if !o.stale {
-		o.stale, o.listed, o.tokens, o.arrived = true, nil, tokenSet{}, nil
+		o.stale, o.listed, o.tokens, o.ranked, o.arrived = true, nil, tokenSet{}, tokenSet{}, nil
 	}
 }
 
@@ -216,6 +226,7 @@ func (s *Simulator) refresh(ctx context.Context, o *offer) (err error) {
 			o.bound = Reach(o.bound, int(token))
 			o.bound[token] = binding
 			o.tokens.set(token, true)
+			o.ranked.set(s.watchers[o.Consumes[0]].arrivals.rank(token, len(s.trace)), true)
 		}
 	}
 	o.arrived = o.arrived[:0]

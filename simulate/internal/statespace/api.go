@@ -55,7 +55,7 @@ type Space struct {
 	Limit Limit
 	// Reduced is set when some enabled binding was left out. If it is not, the space is the full one, even without Options.Full.
 	Reduced bool
-	// Arcs counts one for each explored marking and binding fired in it.
+	// Arcs counts one for each explored marking and binding fired in it, and those that a marking had fired when a limit cut it short.
 	Markings, Arcs int
 	// Dead lists the explored markings in which nothing is enabled, nearest first. A complete search finds them all.
 	Dead []ID

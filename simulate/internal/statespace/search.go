@@ -197,11 +197,11 @@ func (s *search) commit(space *Space, out *successors, first, count int) {
 			s.layered = s.layered && target >= levelEnd
 		} else if target, slot := s.store.find(out.at(arc), out.hashes[arc]); target == None {
 			if int(s.store.count()) == s.options.MaxMarkings {
-				space.Limit = MarkingLimit
+				space.Limit, space.Arcs = MarkingLimit, space.Arcs+arc-first
 				return
 			}
 			if more := s.store.growth(); more > 0 && !s.fits(more) {
-				space.Limit = MemoryLimit
+				space.Limit, space.Arcs = MemoryLimit, space.Arcs+arc-first
 				return
 			}
 			s.store.add(out.at(arc), out.hashes[arc], slot, s.explored)
