@@ -55,7 +55,7 @@ func watermarksCommand() *cobra.Command {
 			for _, mark := range marks {
 				say(os.Stderr, "Before: %s.\n", printable(mark.String()))
 			}
-			say(os.Stderr, "The rows of %s are as they were; any that the next run reads again are written again.\n", printable(scans[0].Mark.Home.Store.ID))
+			say(os.Stderr, "The rows of %s are as they were; any that the next run reads again are written again.\n", printable(marks[0].Target))
 			marks = readWatermarks(ctx, scans)
 		}
 		if err := emitAs(f, marks, writeWatermarks); err != nil || !slices.ContainsFunc(marks, func(m perspective.Watermark) bool { return m.Trouble != "" }) {

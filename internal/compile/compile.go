@@ -65,6 +65,7 @@ type compiler struct {
 	used        map[string]bool
 
 	root       model.Value
+	file       string // the scenario's name in its folder
 	processes  map[string]*processEntry
 	under      *processEntry // the one being compiled
 	steps      map[*plan.Step]*stepEntry
@@ -79,7 +80,7 @@ func Scenario(ctx context.Context, scenario *model.Scenario, options Options) *R
 	root := scenario.Root()
 	c := &compiler{
 		Result: Result{Plan: &plan.Plan{Name: root.Get("name").Text(), Dir: dir}, Offers: map[string]kinds.Offer{}},
-		ctx:    ctx, root: root, options: options, env: expr.Env{Now: cmp.Or(options.Now, time.Now())},
+		ctx:    ctx, root: root, file: filepath.Base(scenario.Path()), options: options, env: expr.Env{Now: cmp.Or(options.Now, time.Now())},
 		connections: map[string]*plan.Connection{}, stores: map[string]*storeEntry{}, tasks: map[string]*taskEntry{},
 		lineOf: map[string]int{}, used: map[string]bool{},
 	}

@@ -1,16 +1,6 @@
 package compile
 
-import (
-	"maps"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
-
-	"millrace/internal/kinds"
-	"millrace/internal/plan"
-	"millrace/model"
-)
+import "millrace/internal/plan"
 
 // placeMarks says where each watermark of a process is kept, and under which round.
 func (c *compiler) placeMarks(process *processEntry) {
@@ -19,8 +9,9 @@ func (c *compiler) placeMarks(process *processEntry) {
 		if scan == nil {
 			continue
 		}
-		scan.Mark.Round, scan.Mark.Peers = c.roundOf(process, task), c.markedTasks()
 		home := homeOf(task.Plan, process.Writes)
+		scan.Mark.Per = c.perOf(process, task, home)
+		scan.Mark.Round, scan.Mark.Peers, scan.Mark.Scenario = c.roundOf(scan.Mark.Per), c.markedTasks(), c.file
 		if home == nil {
 			continue
 		}
@@ -79,49 +70,6 @@ func follow(task *plan.Task, reached map[*plan.Task]bool, mainOnly bool) {
 			for _, reader := range exit.Readers {
 				follow(reader.Task, reached, mainOnly)
 			}
-		}
-	}
-}
-
-// roundOf spells the parameters that choose which rows a task stands for: those in its store's location, and those of
-// loops which the process uses. One mark for all their values would skip rows.
-func (c *compiler) roundOf(process *processEntry, task *taskEntry) string {
-	chosen, used := map[string]bool{}, map[string]bool{}
-	paramsIn(c.storeOf(task).place.Settings, chosen)
-	for _, other := range process.tasks {
-		paramsIn(other.Settings, used)
-		if store := c.storeOf(other); store != nil && !other.isOutput() {
-			paramsIn(store.place.Settings, used)
-		}
-	}
-	kinds.EachStep(c.root, func(_ []string, _ string, step model.Entry) {
-		if name := step.Value.Get("for").Get("param").Text(); used[name] {
-			chosen[name] = true
-		}
-	})
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(chosen)) {
-		value := c.env.Params[name]
-		if relative, err := filepath.Rel(c.Plan.Dir, value); err == nil { // so that the scenario's folder can move
-			value = filepath.ToSlash(relative)
-		}
-		parts = append(parts, name+"="+value)
-	}
-	return strings.Join(parts, ", ")
-}
-
-var paramUse = regexp.MustCompile(`\$\{([^}]*)\}|(?i:\bparam)\s*\(\s*'([^']*)'`)
-
-func paramsIn(settings model.Value, names map[string]bool) {
-	for _, match := range paramUse.FindAllStringSubmatch(settings.Text(), -1) {
-		names[match[1]+match[2]] = true
-	}
-	for _, item := range settings.Items() {
-		paramsIn(item, names)
-	}
-	for _, entry := range settings.Entries() {
-		if entry.Value.Shape() != model.Scalar || entry.Key != "note" && entry.Key != "label" {
-			paramsIn(entry.Value, names)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"slices"
 
 	"millrace/internal/plan"
 	"millrace/internal/watermark"
@@ -27,11 +28,7 @@ func (s *Stores) Scan(ctx context.Context, scan *plan.Scan, limit int) ([]plan.R
 }
 
 func (s *Stores) sift(ctx context.Context, scan *plan.Scan) ([]plan.Record, *watermark.Sieve, error) {
-	marks, err := s.marks(ctx, scan.Mark)
-	if err != nil {
-		return nil, nil, err
-	}
-	sieve, err := watermark.NewSieve(scan, marks)
+	sieve, err := s.sieve(ctx, scan)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -39,7 +36,8 @@ func (s *Stores) sift(ctx context.Context, scan *plan.Scan) ([]plan.Record, *wat
 	return sieve.Sift(records), sieve, err
 }
 
-func (s *Stores) marks(ctx context.Context, w *plan.Watermark) (watermark.Marks, error) {
+func (s *Stores) sieve(ctx context.Context, scan *plan.Scan) (*watermark.Sieve, error) {
+	w := scan.Mark
 	for i := len(s.readings) - 1; i >= 0; i-- {
 		earlier := s.readings[i]
 		if was := earlier.scan.Mark; was.Task == w.Task && was.Round == w.Round && was.Keeper.SameData(w.Keeper) {
@@ -48,15 +46,25 @@ func (s *Stores) marks(ctx context.Context, w *plan.Watermark) (watermark.Marks,
 				return nil, err
 			}
 			next, _ := sieve.Next()
-			return watermark.Marks{next}, nil
+			return watermark.NewSieve(scan, watermark.Marks{next})
 		}
 	}
-	_, marks, err := watermark.Locate(w, func(keeper *plan.Store) (watermark.Marks, error) {
+	w, marks, err := watermark.Locate(w, func(keeper *plan.Store) (watermark.Marks, error) {
 		records, err := s.world.Read(ctx, keeper, watermark.Columns)
 		if err != nil {
 			return nil, err
 		}
 		return watermark.Decode(keeper, records)
 	})
-	return marks, err
+	if err != nil {
+		return nil, err
+	}
+	if len(marks) == 0 && slices.ContainsFunc(s.readings, func(r reading) bool { return r.scan.Mark.Keeper.SameData(w.Keeper) }) {
+		return watermark.NewSieve(scan, nil) // a run would have left marks there by now
+	}
+	sieve, _, _, err := watermark.Open(scan, w, marks, func(target *plan.Store) (bool, error) {
+		records, err := s.ReadFirst(ctx, target, allColumns(target)[:min(1, len(target.Schema))], 1)
+		return len(records) > 0, err
+	})
+	return sieve, err
 }

@@ -19,18 +19,19 @@ type Watermark struct {
 	// Rows counts the loaded rows that have the value, and Without those that have none or could not be read.
 	Rows    int64  `json:"rows_at_value"`
 	Without int64  `json:"rows_without_value"`
+	Target  string `json:"target"` // the store that the mark is kept with
 	KeptIn  string `json:"kept_in"`
 	Trouble string `json:"trouble,omitempty"` // why it could not be read
 }
 
 // Watermarks reads the marks of one of a process's KeptScans: one for each round, and a blank one if there is none.
 func Watermarks(ctx context.Context, scan *plan.Scan) (all []Watermark) {
-	keeper, marks, err := run.Marks(ctx, scan)
+	kept, marks, err := run.Marks(ctx, scan)
 	if len(marks) == 0 {
 		marks = append(marks, marks.Find(scan))
 	}
 	for _, mark := range marks {
-		w := Watermark{Task: mark.Task, Store: mark.Source, Column: mark.Column, Round: mark.Round, Value: mark.Value, KeptIn: watermark.Place(keeper)}
+		w := Watermark{Task: mark.Task, Store: mark.Source, Column: mark.Column, Round: mark.Round, Value: mark.Value, KeptIn: watermark.Place(kept.Keeper), Target: kept.Home.Store.ID}
 		if w.Rows, w.Without = mark.Counts(); err != nil {
 			w.Trouble = err.Error()
 		}

@@ -15,6 +15,10 @@ type Watermark struct {
 	// Task, Source and Round tell the mark from the others of its target. Round holds the parameters that choose
 	// which rows the task stands for, as "f=a.csv".
 	Task, Source, Round string
+	Per                 []string // the names in Round
+	Scenario            string   // the name of its file, since several may load one target
+	// OutlastsRows has the mark hold though its target has been emptied.
+	OutlastsRows bool
 	// Home is the write that the mark commits with, and Keeper the store beside that write's which holds the mark.
 	// They are nil in a process that has no sound write, where every record is new.
 	Home   *Write

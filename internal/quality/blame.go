@@ -66,7 +66,7 @@ func (in *inquiry) blame(s *Standing) *Blame {
 		case s.Aspect == plan.OfRun && found:
 			in.settle(b, mostMoved(s, in.detail(before.Run), in.detail(after.Run), worst), s.move(worst))
 		case found:
-			in.settle(b, redesigned(in.detail(before.Run), in.detail(after.Run)), s.move(worst))
+			in.blameDesign(b, s, redesigned(in.detail(before.Run), in.detail(after.Run)), worst)
 		default:
 			b.Answer = "Not known: it was out of range when it was first measured in these runs."
 		}
@@ -112,6 +112,18 @@ func (in *inquiry) blameWriters(b *Blame, s *Standing, worst slip) {
 	default:
 		in.settle(b, strings.Split(worst.by, together), s.move(worst))
 	}
+}
+
+// blameDesign prefers, of the processes that were changed, the one that the factor measures.
+func (in *inquiry) blameDesign(b *Blame, s *Standing, changed []string, worst slip) {
+	measured := s.Of
+	if _, process := in.plan.Task(s.Of); process != nil {
+		measured = process.ID
+	}
+	if slices.Contains(changed, measured) {
+		changed = []string{measured}
+	}
+	in.settle(b, changed, s.move(worst))
 }
 
 // settle words the answer, given all that can have caused a move.

@@ -91,12 +91,14 @@ func (f folder) putFlowInputs(left, right int) {
 var keptTask = regexp.MustCompile(`(keep\d?): \{kind`)
 
 func TestEveryFlowAgreesWithTheEvaluator(t *testing.T) {
+	t.Parallel()
 	for name, tasks := range flows {
 		for _, size := range []struct {
 			left, right int
 			target      string
 		}{{40, 12, "{file: out/%s.csv}"}, {40, 0, "{file: out/%s.csv}"}, {0, 12, "{file: out/%s.parquet}"}, {15_000, 12, "{connection: dw, table: %s}"}} {
 			t.Run(fmt.Sprint(name, " ", size.left, " ", size.right), func(t *testing.T) {
+				t.Parallel()
 				f := newFolder(t)
 				f.putFlowInputs(size.left, size.right)
 				stores := `left: {file: a.csv, columns: {id: int, k: int, v: text, amount: "decimal(9,2)", day: date}}
@@ -113,9 +115,11 @@ func TestEveryFlowAgreesWithTheEvaluator(t *testing.T) {
 }
 
 func TestEveryModeAgreesOnEveryTarget(t *testing.T) {
+	t.Parallel()
 	const columns = `key: [k], columns: {k: int, v: text, n: "decimal(20,3)"}}`
 	for _, target := range []string{"{file: out/t.csv, ", "{file: 'out/t[1].parquet', ", "{connection: dw, table: s.t, ", "{connection: other, table: t, ", "{connection: lite, table: t, "} {
 		t.Run(target, func(t *testing.T) {
+			t.Parallel()
 			f := newFolder(t)
 			stores := `first: {columns: {k: int, v: text, n: "decimal(20,3)"}, rows: [[1, a, 0.5], [null, b, 12345678901234567.891], [3, c, -3]]}
 				second: {columns: {k: int, v: text}, rows: [[null, B], [3, null], [4, D]]}

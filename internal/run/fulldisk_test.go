@@ -24,6 +24,7 @@ func init() {
 }
 
 func TestAWriteThatFindsNoRoomChangesNothing(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		rows         int
 		large, place string
@@ -34,6 +35,7 @@ func TestAWriteThatFindsNoRoomChangesNothing(t *testing.T) {
 		"a table's commit": {40_000, "table", "cannot commit"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			f := newFolder(t)
 			f.putLoadInput(10)
 			p := f.compile(loadStores, loadTasks)

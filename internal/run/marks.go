@@ -1,7 +1,6 @@
 package run
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,15 +10,15 @@ import (
 	"millrace/internal/plan"
 	"millrace/internal/run/stream"
 	"millrace/internal/watermark"
+	"millrace/internal/words"
 )
 
 // markedRead is the reading of a scan that has a watermark.
 type markedRead struct {
-	mark  *plan.Watermark
-	sieve *watermark.Sieve
-	found watermark.Marks // all those of the keeper
-	// mayRepeat is set when every record is appended to a target that has rows and no marks.
-	mayRepeat bool
+	mark    *plan.Watermark
+	sieve   *watermark.Sieve
+	found   watermark.Marks // all those of the keeper
+	hadRows bool            // its target, before the process
 }
 
 // openScan is open for a scan, which with a watermark gives only the new records.
@@ -31,8 +30,7 @@ func (s *session) openScan(scan *plan.Scan) (input, error) {
 	if err != nil {
 		return input{}, err
 	}
-	mayRepeat := s.unsound && len(marks) == 0 && mark.Home.Mode == plan.Append && s.hasRows(mark.Home.Store)
-	sieve, err := watermark.NewSieve(scan, marks)
+	sieve, marks, hadRows, err := watermark.Open(scan, mark, marks, s.hasRows)
 	if err != nil {
 		return input{}, err
 	}
@@ -47,28 +45,28 @@ func (s *session) openScan(scan *plan.Scan) (input, error) {
 		}
 		in.source = s.records(conn, in.table, in.rows)
 	}
-	s.sifting = append(s.sifting, markedRead{mark, sieve, marks, mayRepeat})
+	s.sifting = append(s.sifting, markedRead{mark, sieve, marks, hadRows})
 	return input{source: sifted{in.source, sieve}}, nil
 }
 
 // hasRows looks in a session of its own, so that no reader is left to hold up the commit.
-func (s *session) hasRows(store *plan.Store) (found bool) {
+func (s *session) hasRows(store *plan.Store) (found bool, err error) {
 	look := newSession(s.ctx, s.limit)
 	defer look.close()
 	look.pool, look.judge = s.pool, s.judge
-	_ = look.each(store, upTo(min(1, len(store.Schema))), func(*plan.Record) bool { // the write says what is wrong with it
+	err = look.each(store, upTo(min(1, len(store.Schema))), func(*plan.Record) bool {
 		found = true
 		return false
 	})
-	return found
+	return found, err
 }
 
-// repeats words the loads that may have written rows again, since their target was renamed or filled in another way.
-func (s *session) repeats() (warnings []string) {
+// lateRows words the records that have come to lie below their marks.
+func (s *session) lateRows() (warnings []string) {
 	for _, read := range s.sifting {
-		if _, moved := read.sieve.Next(); read.mayRepeat && moved {
-			warnings = append(warnings, fmt.Sprintf("%s had rows and no watermark, so %s read every row, and some may now be there twice",
-				read.mark.Home.Store.ID, read.mark.Task))
+		if late := read.sieve.Late(); late > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s has gained %s below the watermark, which %s does not read",
+				read.mark.Source, words.Count(late, "row"), read.mark.Task))
 		}
 	}
 	return warnings
@@ -151,7 +149,7 @@ func markPaths(process *plan.Process) (paths []string) {
 }
 
 // keepMarks adds the marks to the transaction, once every record has been read.
-func (t *transaction) keepMarks() error {
+func (t *transaction) keepMarks(rows map[plan.Op]int64) error {
 	for i, first := range t.sifting {
 		isBeside := func(other markedRead) bool { return other.mark.Keeper.SameData(first.mark.Keeper) }
 		if slices.ContainsFunc(t.sifting[:i], isBeside) {
@@ -160,6 +158,7 @@ func (t *transaction) keepMarks() error {
 		marks, isDue := first.found, len(first.found) == 0 // an orphan's must go before its target is back
 		for _, read := range t.sifting[i:] {
 			if next, moved := read.sieve.Next(); (moved || isDue) && isBeside(read) {
+				next.Filled = t.leavesRows(read, rows)
 				marks, isDue = marks.With(next), true
 			}
 		}
@@ -170,6 +169,21 @@ func (t *transaction) keepMarks() error {
 		}
 	}
 	return nil
+}
+
+// leavesRows reports whether a mark's target is sure to have rows after the commit.
+func (t *transaction) leavesRows(read markedRead, rows map[plan.Op]int64) bool {
+	filled := read.hadRows
+	for _, w := range t.process.Writes {
+		switch {
+		case !w.Store.SameData(read.mark.Home.Store):
+		case w.Mode == plan.Replace || w.Mode == plan.Delete:
+			return false
+		case w.Mode != plan.Update && rows[w.Task.Inlets[0]] > 0:
+			filled = true
+		}
+	}
+	return filled
 }
 
 func (t *transaction) writeMarks(w *plan.Watermark, marks watermark.Marks) error {
@@ -193,75 +207,4 @@ func selectOf(schema plan.Schema, rows []plan.Row) string {
 		tuples[i] = "(" + strings.Join(literals, ", ") + ")"
 	}
 	return "SELECT * FROM (VALUES " + strings.Join(tuples, ", ") + ") AS t(" + strings.Join(names, ", ") + ")"
-}
-
-// Marks returns where a scan's marks are kept, and one for each round, or why a run could not use them. It writes nothing.
-func Marks(ctx context.Context, scan *plan.Scan) (keeper *plan.Store, _ watermark.Marks, _ error) {
-	if scan.Mark.Keeper == nil {
-		return nil, nil, nil
-	}
-	w, marks, err := locate(ctx, scan.Mark)
-	if err == nil {
-		_, err = watermark.NewSieve(scan, marks)
-	}
-	return w.Keeper, slices.DeleteFunc(marks, func(m watermark.Mark) bool { return !m.IsOf(scan.Mark) }), err
-}
-
-func locate(ctx context.Context, w *plan.Watermark) (*plan.Watermark, watermark.Marks, error) {
-	s := newSession(ctx, 0)
-	defer s.close()
-	w, marks, err := watermark.Locate(w, s.readMarks)
-	return w, marks, s.explain(err)
-}
-
-// ResetMarks forgets a scan's marks in all rounds, so that it gives every record again.
-func ResetMarks(ctx context.Context, scan *plan.Scan) error {
-	return changeMarks(ctx, scan.Mark, func(marks watermark.Marks) watermark.Marks {
-		if len(marks) == 0 {
-			return nil
-		}
-		return slices.DeleteFunc(marks, func(m watermark.Mark) bool { return m.IsOf(scan.Mark) }).With(watermark.Marks{}.Find(scan))
-	})
-}
-
-// SetMark has a scan, in its own round, take all the records up to and including a value as loaded.
-func SetMark(ctx context.Context, scan *plan.Scan, value string) error {
-	mark, err := watermark.At(scan, value)
-	if err != nil {
-		return err
-	}
-	return changeMarks(ctx, scan.Mark, func(marks watermark.Marks) watermark.Marks { return marks.With(mark) })
-}
-
-// changeMarks takes the same locks as a run that writes the target.
-func changeMarks(ctx context.Context, w *plan.Watermark, change func(watermark.Marks) watermark.Marks) error {
-	if w.Keeper == nil {
-		return fmt.Errorf("the process of %s has no sound output to keep a watermark with", w.Task)
-	}
-	w, _, _ = locate(ctx, w) // read again under the locks, which reports any fault
-	process := &plan.Process{Writes: []*plan.Write{w.Home, {Task: w.Home.Task, Store: w.Keeper}}}
-	t := &transaction{process: process, all: []*plan.Process{process}, session: newSession(ctx, 0)}
-	defer t.close()
-	if err := t.begin(); err != nil {
-		return err
-	}
-	if err := t.startEngine(); err != nil {
-		return err
-	}
-	marks, err := t.readMarks(w.Keeper)
-	if err != nil {
-		return err
-	}
-	if marks = change(marks); len(marks) == 0 {
-		return nil
-	}
-	if orphan, err := t.isOrphan(w.Keeper); err != nil {
-		return err
-	} else if orphan {
-		return fmt.Errorf("%s does not exist yet, so it cannot have a watermark", w.Home.Store.ID)
-	}
-	if err := t.writeMarks(w, marks); err != nil {
-		return err
-	}
-	return t.explain(t.commit())
 }

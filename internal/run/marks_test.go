@@ -36,8 +36,10 @@ func scanOfRead(p *plan.Plan) *plan.Scan {
 }
 
 func TestAWatermarkNeitherSkipsNorRepeats(t *testing.T) {
+	t.Parallel()
 	for _, target := range []string{"{file: out/dst.csv}", "{connection: dw, table: dst}", "{connection: lite, table: dst}"} {
 		t.Run(target, func(t *testing.T) {
+			t.Parallel()
 			f := newFolder(t)
 			p := f.compile(incrementalStores(target), incremental)
 			source := "2024-01-02,2 2024-01-01,1 ,3"
@@ -61,6 +63,7 @@ func TestAWatermarkNeitherSkipsNorRepeats(t *testing.T) {
 }
 
 func TestADeletedTargetIsLoadedAgain(t *testing.T) {
+	t.Parallel()
 	for target, remove := range map[string]func(folder){
 		"{file: out/dst.csv}":          func(f folder) { f.must(os.Remove(f.path("out/dst.csv"))) },
 		"{connection: dw, table: dst}": func(f folder) { f.sql("out/dw.duckdb", "DROP TABLE dst") },
@@ -75,6 +78,7 @@ func TestADeletedTargetIsLoadedAgain(t *testing.T) {
 }
 
 func TestABatchThatIsTakenAwayIsNotMadeAgain(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	p := f.compile(incrementalStores("{file: out/dst.csv}"), strings.Replace(incremental, "append", "replace", 1))
 	f.loads(p, "2024-01-01,1", "1")
@@ -83,6 +87,7 @@ func TestABatchThatIsTakenAwayIsNotMadeAgain(t *testing.T) {
 }
 
 func TestARowThatCannotBeReadIsRejectedOnce(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	p := f.compile(incrementalStores("{file: out/dst.csv}")+"\nbad: {file: out/bad.csv}", "reject: {kind: output, from: read.error, store: bad, mode: append}"+incremental)
 	f.loads(p, "2024-01-01,1 never,2", "1")
@@ -92,6 +97,7 @@ func TestARowThatCannotBeReadIsRejectedOnce(t *testing.T) {
 }
 
 func TestManyBlocksOfATableInTheTargetsOwnFile(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.sql("out/dw.duckdb", "CREATE TABLE src AS SELECT DATE '2024-01-01' + CAST(i % 7 AS INT) AS day, i + 1 AS n FROM range(21000) t(i)")
 	p := f.compile("src: {connection: dw, table: src}\ndst: {connection: dw, table: dst}", incremental)
@@ -109,6 +115,7 @@ func TestManyBlocksOfATableInTheTargetsOwnFile(t *testing.T) {
 }
 
 func TestAWatermarkThatCannotBeTrustedAborts(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	stores := incrementalStores("{file: out/dst.csv}")
 	p := f.compile(stores, incremental)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestASchemaMayBeCalledTemp(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.sql("out/dw.duckdb", `CREATE SCHEMA dw."temp"`)
 	p := f.compile(`source: {columns: {n: int}, rows: [[1]]}
@@ -27,6 +28,7 @@ func TestASchemaMayBeCalledTemp(t *testing.T) {
 }
 
 func TestAPatternSeesWhatAKilledRunCommitted(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	targets := []string{journal.Resolve(f.path("in/a.csv")), journal.Resolve(f.path("in/b.csv"))}
 	killed, err := journal.Begin(t.Context(), targets, nil)
@@ -46,6 +48,7 @@ func TestAPatternSeesWhatAKilledRunCommitted(t *testing.T) {
 
 // DuckDB tidies its log into the file as part of a COMMIT, and fails that statement if it cannot.
 func TestAFailedCheckpointDoesNotHideTheCommit(t *testing.T) {
+	t.Parallel()
 	for _, rows := range []int{3, many} {
 		for _, moment := range []string{"before_header", "before_truncate"} {
 			f := newFolder(t)
@@ -67,6 +70,7 @@ func TestAFailedCheckpointDoesNotHideTheCommit(t *testing.T) {
 }
 
 func TestMessagesNameFilesAsTheScenarioDoes(t *testing.T) {
+	t.Parallel()
 	for _, stores := range []string{
 		"source: {columns: {n: int}, rows: [[1]]}\ntarget: {file: out}",
 		"source: {columns: {n: int}, rows: [[1]]}\ntarget: {file: out/dw.duckdb/deeper/t.csv}",
@@ -83,12 +87,14 @@ func TestMessagesNameFilesAsTheScenarioDoes(t *testing.T) {
 }
 
 func TestParquetIsNotGzipped(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.aborts(f.compile("source: {columns: {n: int}, rows: [[1]]}\ntarget: {file: t.parquet.gz}", copyTasks), "t.parquet.gz", "leave out the .gz")
 	f.equal(f.listing(), "")
 }
 
 func TestProgressCountsTheRowsWritten(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	p := f.compile("source: {columns: {n: int}, rows: [[1], [2]]}\ntarget: {file: t.csv}\ntable: {connection: lite, table: t}",
 		copyTasks+"\nagain: {kind: output, from: read, store: table}")
@@ -99,6 +105,7 @@ func TestProgressCountsTheRowsWritten(t *testing.T) {
 }
 
 func TestALargeUpsertKeepsAFilesOrder(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"t.csv", "t.parquet"} {
 		f := newFolder(t)
 		stores := "source: {file: in.csv, columns: {id: int, note: text}}\ntarget: {file: " + name + "}"

@@ -1,12 +1,12 @@
 package run
 
 import (
-	"os"
 	"strings"
 	"testing"
 )
 
 func TestARenamedTaskDoesNotReadEverythingAgain(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	stores := incrementalStores("{file: out/dst.csv}")
 	f.loads(f.compile(stores, strings.ReplaceAll(incremental, "read", "fetch")), "2024-01-01,1", "1")
@@ -17,6 +17,7 @@ func TestARenamedTaskDoesNotReadEverythingAgain(t *testing.T) {
 }
 
 func TestASecondReaderOfAStoreStartsItsOwnMark(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	stores := incrementalStores("{connection: dw, table: dst}")
 	f.loads(f.compile(stores, incremental), "2024-01-01,1", "1")
@@ -26,29 +27,22 @@ func TestASecondReaderOfAStoreStartsItsOwnMark(t *testing.T) {
 }
 
 func TestAMarkStaysWithItsTargetWhenAnOutputIsAdded(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	stores := incrementalStores("{file: out/dst.csv}")
 	f.loads(f.compile(stores, incremental), "2024-01-01,1", "1")
 	p := f.compile(stores+"\ncopy: {connection: dw, table: copy}", incremental+"\nalso: {kind: output, from: check, store: copy, mode: append}")
 	f.loads(p, "2024-01-01,1 2024-01-02,2", "1 2")
 	f.loads(p, "2024-01-01,1 2024-01-02,2 2024-01-03,3", "1 2 3")
+	kept, _, err := Marks(f.Context(), scanOfRead(p))
+	f.must(err)
+	f.equal(kept.Home.Store.ID, "dst")
 	f.must(SetMark(f.Context(), scanOfRead(p), "2024-01-04"))
 	f.loads(p, "2024-01-04,4 2024-01-05,5", "1 2 3 5")
 }
 
-func TestAppendingEverythingToAFilledTargetIsWarnedOf(t *testing.T) {
-	f := newFolder(t)
-	f.put("in.csv", "day,n\n2024-01-01,1\n")
-	f.equal(strings.Join(f.commits(f.compile(incrementalStores("{file: out/dst.csv}"), incremental)).Warnings, ""), "")
-	f.must(os.Rename(f.path("out/dst.csv"), f.path("out/new.csv")))
-	p := f.compile(incrementalStores("{file: out/new.csv}"), incremental)
-	if warnings := f.commits(p).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "no watermark") {
-		t.Errorf("got %q", warnings)
-	}
-	f.equal(strings.Join(f.commits(p).Warnings, ""), "")
-}
-
 func TestTablesOfMarksAreNotListed(t *testing.T) {
+	t.Parallel()
 	for _, connection := range []string{"dw", "lite"} {
 		f := newFolder(t)
 		p := f.compile(incrementalStores("{connection: "+connection+", table: dst}"), incremental)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"millrace/internal/plan"
+	"millrace/internal/run/db/dbtest"
 	"millrace/internal/run/journal"
 )
 
@@ -97,20 +98,28 @@ func (f folder) resume(p *plan.Plan) *Report {
 	return Run(f.Context(), p, options)
 }
 
-func TestAKilledRefreshResumesToTheSameRows(t *testing.T) {
+// dieAt runs the folder's scenario in a child that dies at a moment.
+func (f folder) dieAt(moment string) {
+	f.Helper()
 	self, err := os.Executable()
-	newFolder(t).must(err)
+	f.must(err)
+	child := exec.Command(self)
+	child.Env = append(os.Environ(), childVariable+"="+f.path("s.etl.yaml"), killVariable+"="+moment, "TMPDIR="+f.TempDir())
+	if output, err := child.CombinedOutput(); err == nil || len(output) > 0 {
+		f.Fatalf("the child was not killed: %v %s", err, output)
+	}
+}
+
+func TestAKilledRefreshResumesToTheSameRows(t *testing.T) {
+	t.Parallel()
 	for _, moment := range []string{
 		"written 2", "committed 1", "prepared 4", "committed 4", "moved 1", "committed 5", "prepared 6", "renamed 1", "prepared 7", "committed 6", "closed 1",
 	} {
 		t.Run(moment, func(t *testing.T) {
+			t.Parallel()
 			f := newFolder(t)
 			p := f.refresh()
-			child := exec.Command(self)
-			child.Env = append(os.Environ(), childVariable+"="+f.path("s.etl.yaml"), killVariable+"="+moment, "TMPDIR="+t.TempDir())
-			if output, err := child.CombinedOutput(); err == nil || len(output) > 0 {
-				t.Fatalf("the child was not killed: %v %s", err, output)
-			}
+			f.dieAt(moment)
 			if report := f.resume(p); moment == "closed 1" {
 				f.says(report.Err, "nothing to resume")
 			} else {
@@ -118,6 +127,24 @@ func TestAKilledRefreshResumesToTheSameRows(t *testing.T) {
 				f.equal(fmt.Sprint(report.Rows["ra"], report.Rows["wf"]), "map[main:2] map[main:3]")
 			}
 			f.isRefreshed(p)
+		})
+	}
+}
+
+func TestAKilledRefreshResumesOnPostgreSQL(t *testing.T) {
+	t.Parallel()
+	for _, moment := range []string{"committed 1", "prepared 4", "committed 4", "prepared 7", "committed 6"} {
+		t.Run(moment, func(t *testing.T) {
+			t.Parallel()
+			f, d := newFolder(t), dbtest.New(t, plan.Postgres)
+			f.refresh()
+			p := f.design(strings.Replace(wholeRefresh, "driver: duckdb, path: dw.duckdb", fmt.Sprintf("driver: postgres, url: %q", d.Connection.URL), 1))
+			f.dieAt(moment)
+			f.must(f.resume(p).Err)
+			d.Expect("SELECT n FROM dim_a UNION ALL SELECT n FROM dim_b UNION ALL SELECT n FROM facts", "1", "2", "1", "2", "110", "111", "120")
+			d.Expect("SELECT tablename FROM pg_tables WHERE schemaname = 'public'", "dim_a", "dim_b", "facts")
+			f.equal(f.get("seen.csv")+f.get("summary.csv"), "n\n10\n11\n20\nn\n1\n2\n")
+			f.equal(f.listing(), "archive archive/1.csv archive/2.csv inbox lite.sqlite s.etl.yaml seen.csv summary.csv")
 		})
 	}
 }
@@ -132,6 +159,7 @@ func failing(process string) func(context.Context, *Pending) error {
 }
 
 func TestResumingBelievesTheMarkers(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	p, options := f.refresh(), f.resumable()
 	options.Gate = failing("fact")
@@ -146,6 +174,7 @@ func TestResumingBelievesTheMarkers(t *testing.T) {
 }
 
 func TestAnAbortThatWasMadeUpForIsNotTriedAgain(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	text, _, _ := strings.Cut(forked("file: best.csv", "file: second.csv", "file: last.csv"), "control:")
 	p := f.design(text + `control:

@@ -27,7 +27,7 @@ func (r *runner) process(ctx context.Context, o *occurrence, process *plan.Proce
 	if err != nil {
 		return err
 	}
-	for _, warning := range t.repeats() {
+	for _, warning := range t.lateRows() {
 		r.warn(warning)
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 const copyTasks = "read: {kind: input, store: source}\nwrite: {kind: output, from: read, store: target}"
 
 func TestAnExistingTableKeepsItsShape(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.sql("out/dw.duckdb", "CREATE TABLE t (extra VARCHAR DEFAULT 'x', AMOUNT DECIMAL(6,1), ID SMALLINT PRIMARY KEY)", "INSERT INTO t VALUES ('old', 1, 1)")
 	load := func(rows string) *plan.Plan {
@@ -27,6 +28,7 @@ func TestAnExistingTableKeepsItsShape(t *testing.T) {
 }
 
 func TestAnUpdateSeesAChangeOfCase(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.sql("out/dw.duckdb", "CREATE TABLE t (id INTEGER PRIMARY KEY, name VARCHAR COLLATE nocase, tag UUID)", "INSERT INTO t VALUES (1, 'ann', NULL), (2, 'bo', NULL)")
 	const tag = "00000000-0000-0000-0000-000000000001"
@@ -36,6 +38,7 @@ func TestAnUpdateSeesAChangeOfCase(t *testing.T) {
 }
 
 func TestForeignKeysKeepWritesInOrder(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.sql("out/dw.duckdb", "CREATE TABLE parent (id BIGINT PRIMARY KEY)", "CREATE TABLE child (id BIGINT REFERENCES parent (id))")
 	f.commits(f.compile("source: {columns: {id: int}, rows: [[1], [-1]]}\nparent: {connection: dw, table: parent}\nchild: {connection: dw, table: child}",
@@ -48,6 +51,7 @@ func TestForeignKeysKeepWritesInOrder(t *testing.T) {
 }
 
 func TestTablesAreReadStrictly(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.sql("out/dw.duckdb", `CREATE TABLE t (n DOUBLE, r FLOAT, day TIMESTAMP, zoned TIMESTAMPTZ, word VARCHAR COLLATE nocase, big HUGEINT)`,
 		`INSERT INTO t VALUES (2, 0.1, '2024-04-03', '2024-04-03 10:00:00+02', 'a', 5), (2.5, 1, NULL, NULL, 'A', 1),
@@ -69,6 +73,7 @@ func TestTablesAreReadStrictly(t *testing.T) {
 }
 
 func TestAQueryIsOneReadOnlySelect(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.sql("out/dw.duckdb", "CREATE SEQUENCE s", "CREATE TABLE t AS SELECT 1::BIGINT AS n")
 	for query, cause := range map[string]string{"DELETE FROM t RETURNING n": "one SELECT", "SELECT 1 AS n; DROP TABLE t": "one SELECT", "SELECT nextval('s') AS n": "read-only",
@@ -81,6 +86,7 @@ func TestAQueryIsOneReadOnlySelect(t *testing.T) {
 }
 
 func TestManyParquetFilesAreReadByName(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.put("in/k=1/note.txt", "")
 	f.sql("scratch.duckdb", "COPY (SELECT 1 AS id, 'a' AS name) TO '"+f.path("in/k=1/[1].parquet")+"'",
@@ -97,6 +103,7 @@ func TestManyParquetFilesAreReadByName(t *testing.T) {
 }
 
 func TestAScriptReadsOnlyItsInputs(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.put("private.csv", "word\nswordfish\n")
 	describe := func(text string) error {
@@ -113,6 +120,7 @@ func TestAScriptReadsOnlyItsInputs(t *testing.T) {
 const many = 300_000
 
 func TestOrderSurvivesThreads(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	key := func(i int) int { return i * 7919 % many }
 	f.putRows("in.csv", "id,k", many, func(i int) string { return fmt.Sprintf("%d,%d", key(i), i%3) })
@@ -143,6 +151,7 @@ func TestOrderSurvivesThreads(t *testing.T) {
 }
 
 func TestTheFirstBadLineIsTheOneNamed(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.putRows("in.csv", "id", many, func(i int) string {
 		if i >= 100_000 && i%1000 == 0 {
@@ -154,6 +163,7 @@ func TestTheFirstBadLineIsTheOneNamed(t *testing.T) {
 }
 
 func TestTheLargerSideOfAJoinStreams(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.putRows("in.csv", "id,k", many, func(i int) string { return fmt.Sprintf("%d,%d", i, i%1000) })
 	p := f.compile("source: {file: in.csv, columns: {id: int, k: int}}\nfew: {columns: {k: int}, rows: [[7], [7], [-1]]}\ntarget: {connection: dw, table: t}",
@@ -165,6 +175,7 @@ func TestTheLargerSideOfAJoinStreams(t *testing.T) {
 }
 
 func TestPreviewsWriteNothing(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.putRows("in.csv", "id", many, func(i int) string { return fmt.Sprint(many - i) })
 	p := f.compile("source: {file: in.csv, columns: {id: int}}\ntarget: {connection: dw, table: t}", `read: {kind: input, store: source}
@@ -189,6 +200,7 @@ func TestPreviewsWriteNothing(t *testing.T) {
 }
 
 func TestATargetKeepsItsLinkAndItsPermissions(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.put("real/t.csv", "id\n1\n")
 	f.must(os.Chmod(f.path("real/t.csv"), 0o600))
@@ -202,6 +214,7 @@ func TestATargetKeepsItsLinkAndItsPermissions(t *testing.T) {
 }
 
 func TestAnotherKindOfFileIsNotTakenForADatabase(t *testing.T) {
+	t.Parallel()
 	f := newFolder(t)
 	f.put("out/dw.duckdb", "id,name\n1,someone\n")
 	f.aborts(f.compile("source: {columns: {id: int}, rows: [[2]]}\ntarget: {connection: dw, table: t}", copyTasks), "not a DuckDB database")

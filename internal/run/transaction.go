@@ -71,7 +71,7 @@ func (t *transaction) run(approve func(map[plan.Op]int64) error) error {
 	if err := approve(rows); err != nil {
 		return err
 	}
-	if err := t.keepMarks(); err != nil {
+	if err := t.keepMarks(rows); err != nil {
 		return t.explain(err)
 	}
 	return t.explain(t.commit())

@@ -14,6 +14,7 @@ import (
 
 	"millrace/internal/compile"
 	"millrace/internal/plan"
+	"millrace/internal/run/db/dbtest"
 	"millrace/internal/run/journal"
 	"millrace/model"
 )
@@ -46,6 +47,7 @@ func runAsChild(path string) error {
 func TestMain(m *testing.M) {
 	if path := os.Getenv(childVariable); path == "" {
 		m.Run()
+		dbtest.Stop()
 	} else if err := runAsChild(path); err != nil {
 		fmt.Print(err)
 		os.Exit(1)

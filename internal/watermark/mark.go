@@ -24,7 +24,13 @@ type Mark struct {
 	Value               string // empty while no loaded record has had one
 	// Whole says that all the records with the value count as loaded, whatever they hold.
 	Whole bool
+	// Filled says that the target had rows when the mark was kept.
+	Filled bool
 
+	emptied   bool // the target has been found without rows since
+	scenario  string
+	per       []string
+	below     *int64   // how many of a file's records had a lesser value, if that is known
 	knownBy   []string // the columns of the digests
 	at, loose bag
 }
@@ -37,6 +43,12 @@ type seen struct {
 	Whole   bool     `json:"whole,omitempty"`
 	At      []byte   `json:"at,omitempty"`
 	Loose   []byte   `json:"loose,omitempty"`
+
+	Filled   bool     `json:"filled,omitempty"`
+	Emptied  bool     `json:"emptied,omitempty"`
+	Scenario string   `json:"scenario,omitempty"`
+	Per      []string `json:"per,omitempty"`
+	Below    *int64   `json:"below,omitempty"`
 }
 
 // Counts returns how many loaded records have the mark's value, and how many have no value or could not be read.
@@ -60,7 +72,10 @@ func Decode(keeper *plan.Store, records []plan.Record) (Marks, error) {
 		case record.Error != "" || row[0].Int() != format || json.Unmarshal([]byte(row[6].Text()), &s) != nil || len(s.At)%digestSize+len(s.Loose)%digestSize > 0:
 			return nil, Damaged(keeper, fmt.Errorf("mark %d makes no sense", i+1))
 		}
-		marks[i] = Mark{row[1].Text(), row[2].Text(), row[3].Text(), row[4].Text(), row[5].Text(), s.Whole, s.Columns, bagOf(s.At), bagOf(s.Loose)}
+		marks[i] = Mark{
+			Task: row[1].Text(), Source: row[2].Text(), Round: row[3].Text(), Column: row[4].Text(), Value: row[5].Text(), Whole: s.Whole, Filled: s.Filled,
+			emptied: s.Emptied, scenario: s.Scenario, per: s.Per, below: s.Below, knownBy: s.Columns, at: bagOf(s.At), loose: bagOf(s.Loose),
+		}
 	}
 	return marks, nil
 }
@@ -82,7 +97,7 @@ func Place(keeper *plan.Store) string {
 func (ms Marks) Rows() []plan.Row {
 	rows := make([]plan.Row, len(ms))
 	for i, m := range ms {
-		details, _ := json.Marshal(seen{m.knownBy, m.Whole, m.at.bytes(), m.loose.bytes()}) // texts and bytes cannot fail
+		details, _ := json.Marshal(seen{m.knownBy, m.Whole, m.at.bytes(), m.loose.bytes(), m.Filled, m.emptied, m.scenario, m.per, m.below}) // texts and bytes cannot fail
 		rows[i] = plan.Row{expr.IntValue(format)}
 		for _, text := range []string{m.Task, m.Source, m.Round, m.Column, m.Value, string(details)} {
 			rows[i] = append(rows[i], expr.TextValue(text))
@@ -93,11 +108,6 @@ func (ms Marks) Rows() []plan.Row {
 
 // IsOf reports whether the mark is a watermark's, in any round.
 func (m Mark) IsOf(w *plan.Watermark) bool { return m.Task == w.Task && m.Source == w.Source }
-
-// isForerunner reports whether the mark may be a watermark's from before its store or its task had another id.
-func (m Mark) isForerunner(w *plan.Watermark) bool {
-	return m.Value != "" && (m.Task == w.Task || m.Source == w.Source && !slices.Contains(w.Peers, m.Task))
-}
 
 // Locate returns a watermark with the keeper that it has been using, and all that keeper's marks.
 // So an output that is added to a process, and would be the better home, does not start it anew.
@@ -120,13 +130,14 @@ func (ms Marks) Find(scan *plan.Scan) Mark {
 	w := scan.Mark
 	for _, m := range ms {
 		if m.IsOf(w) && m.Round == w.Round {
+			m.scenario, m.per = w.Scenario, w.Per
 			return m
 		}
 	}
-	return Mark{Task: w.Task, Source: w.Source, Round: w.Round, Column: scan.Schema()[w.Column].Name}
+	return Mark{Task: w.Task, Source: w.Source, Round: w.Round, Column: scan.Schema()[w.Column].Name, scenario: w.Scenario, per: w.Per}
 }
 
-// With returns the marks with one added, or in place of its forerunner.
+// With returns the marks with one added, or in place of that of its round.
 func (ms Marks) With(mark Mark) Marks {
 	others := slices.DeleteFunc(slices.Clone(ms), func(m Mark) bool { return m.Task == mark.Task && m.Source == mark.Source && m.Round == mark.Round })
 	return append(others, mark)

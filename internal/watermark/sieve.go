@@ -2,6 +2,7 @@ package watermark
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -25,7 +26,11 @@ type Sieve struct {
 	at, loose bag // the records met that have the old value, and none
 	top       top
 	moved     bool
+	tally     tally
 }
+
+// tally counts the records whose value is less than the old mark's, equal to it, and greater.
+type tally [3]int64
 
 // top is the greatest value met beyond the old mark, and the digests of its records.
 type top struct {
@@ -55,14 +60,8 @@ func NewSieve(scan *plan.Scan, marks Marks) (*Sieve, error) {
 	stale := func(why string) (*Sieve, error) {
 		return nil, fmt.Errorf("the watermark no longer fits %s: %s; set it to a value, or reset it", scan.Store.ID, why)
 	}
-	if !slices.ContainsFunc(marks, func(m Mark) bool { return m.IsOf(scan.Mark) }) {
-		// The store or the task may only have a new id, and then all the rows would come again.
-		if at := slices.IndexFunc(marks, func(m Mark) bool { return m.isForerunner(scan.Mark) }); at >= 0 {
-			if marks[at].Task != scan.Mark.Task {
-				return stale(fmt.Sprintf("it stands at %s for the task %q", marks[at].Value, marks[at].Task))
-			}
-			return stale(fmt.Sprintf("it stands at %s for the store %q", marks[at].Value, marks[at].Source))
-		}
+	if why := marks.doubt(scan.Mark); why != "" {
+		return stale(why)
 	}
 	if s.old.Value == "" && len(s.old.loose) == 0 {
 		s.old.Column = column.Name
@@ -102,6 +101,7 @@ func (s *Sieve) Source() *plan.Store {
 type Part struct {
 	sieve   *Sieve
 	top     top
+	tally   tally
 	spelled []byte
 }
 
@@ -121,6 +121,7 @@ func (p *Part) IsNew(record *plan.Record) bool {
 	if !s.value.IsNull() {
 		order = expr.Compare(value, s.value)
 	}
+	p.tally[1+cmp.Compare(order, 0)]++
 	if order == 0 && !s.old.Whole {
 		return s.isOneMore(s.at, s.old.at, p.digest(record.Values))
 	}
@@ -148,7 +149,10 @@ func (p *Part) Close() {
 	if !p.top.value.IsNull() && s.top.reaches(p.top.value) {
 		s.top.digests, s.moved = append(s.top.digests, p.top.digests...), true
 	}
-	p.top = top{}
+	for i, count := range p.tally {
+		s.tally[i] += count
+	}
+	p.top, p.tally = top{}, tally{}
 }
 
 // digest is the same for a value whichever type was guessed for its column: 5 and 5.00, or a day and its midnight.
@@ -184,15 +188,28 @@ func (s *Sieve) Sift(records []plan.Record) []plan.Record {
 	return slices.DeleteFunc(slices.Clone(records), func(record plan.Record) bool { return !part.IsNew(&record) })
 }
 
-// Next returns the mark to keep once all the records have passed, and whether any of them was new.
+// Late returns how many more records lie below the mark than when it was kept, which no run will give.
+// It is 0 for a database, which is not asked for them.
+func (s *Sieve) Late() int64 {
+	if s.old.below == nil || s.scan.Store.Connection != nil {
+		return 0
+	}
+	return max(0, s.tally[0]-*s.old.below)
+}
+
+// Next returns the mark to keep once all the records have passed, and whether it is another than the old one.
 func (s *Sieve) Next() (next Mark, moved bool) {
-	next = s.old
-	next.at, next.loose = union(s.old.at, s.at), union(s.old.loose, s.loose)
+	next, below := s.old, s.tally[0]
+	next.at, next.loose, next.emptied = union(s.old.at, s.at), union(s.old.loose, s.loose), false
 	if !s.top.value.IsNull() {
 		next.Value, next.Whole, next.at = s.top.value.String(), false, bag{}
 		for _, digest := range s.top.digests {
 			next.at[digest]++
 		}
+		below += s.tally[1] + s.tally[2] - int64(len(s.top.digests))
 	}
-	return next, s.moved
+	if next.below = nil; s.scan.Store.Connection == nil {
+		next.below = &below
+	}
+	return next, s.moved || s.Late() > 0
 }

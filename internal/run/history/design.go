@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"millrace/internal/secret"
 	"millrace/model"
 )
 
@@ -37,7 +38,7 @@ func DesignOf(scenario *model.Scenario) Design {
 	}
 	params := root.Get("params")
 	for _, param := range params.Entries() {
-		if isSecretParam(scenario, param.Key, param.Value.Text()) {
+		if secret.IsParam(scenario.Root(), param.Key, param.Value.Text()) {
 			params = params.With(param.Key, model.NullValue())
 		}
 	}

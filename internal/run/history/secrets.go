@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"millrace/internal/secret"
 	"millrace/model"
 )
 
@@ -15,10 +16,7 @@ import (
 const Hidden = "[hidden]"
 
 var (
-	secretName = regexp.MustCompile(`(?i)passw|passphrase|pwd|secret|token|credential|(api|access|private|auth).?key|(^|[^a-z])(pass|pw|auth|dsn|url|uri)($|[^a-z])`)
-	reference  = regexp.MustCompile(`\$\{([^}]*)\}`)
-	// What gives itself away: a URL, a MySQL address, or a password among settings.
-	address = regexp.MustCompile(`(?i)\b[a-z][a-z0-9+.:-]*://[^\s"'<>]*[^\s"'<>.,;:)]|[^\s"'(]+@(tcp|unix)\([^\s"']*|\b\w*(password|pwd|secret|token)\s*=\s*('[^']*'|[^\s;&]+)`)
+	reference = regexp.MustCompile(`\$\{([^}]*)\}`)
 	// The user, password and host of an address, which a driver's errors quote one by one.
 	authority = regexp.MustCompile(`^(?:[\w:]+://)?(?:([^:@/]*)(?::(.*))?@)?(?:tcp\()?([^/?():\s=]+)(?:[:/?)]|$)`)
 	setting   = regexp.MustCompile(`(?i)\b(?:\w*password|user|host)\s*=\s*(?:'([^']*)'|([^\s;&]+))`)
@@ -72,21 +70,14 @@ func (s *Secrets) add(secret string) {
 	}
 }
 
-func isSecretParam(scenario *model.Scenario, name, value string) bool {
-	feeds := func(connection model.Entry) bool {
-		return strings.Contains(connection.Value.Get("url").Text(), "${"+name+"}")
-	}
-	return secretName.MatchString(name) || address.MatchString(value) || slices.ContainsFunc(scenario.Root().Get("connections").Entries(), feeds)
-}
-
 func (s *Secrets) learn(name, value string) bool {
-	secret := value != "" && isSecretParam(s.scenario, name, value)
-	if secret && address.MatchString(value) {
+	isSecret := value != "" && secret.IsParam(s.scenario.Root(), name, value)
+	if isSecret && secret.Address.MatchString(value) {
 		s.addAddress(value)
-	} else if secret {
+	} else if isSecret {
 		s.add(value)
 	}
-	return secret
+	return isSecret
 }
 
 // Param returns a parameter's value as it may be recorded. A secret one is hidden in every later text too.
@@ -110,7 +101,7 @@ var shortWord = regexp.MustCompile(`^\w{1,5}$`)
 // compile finds a short secret only as a whole word, or a user "etl" would take a bite out of "kettle".
 func (s *Secrets) compile() *regexp.Regexp {
 	slices.SortFunc(s.known, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	choices := []string{"(?:" + address.String() + ")"}
+	choices := []string{"(?:" + secret.Address.String() + ")"}
 	for _, secret := range s.known {
 		if shortWord.MatchString(secret) {
 			choices = append(choices, `\b`+secret+`\b`)

@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -32,14 +33,15 @@ func (in *inspector) taskPage(process, id string) page {
 	}
 	var arrows []field // last, since they are mostly drawn
 	for _, setting := range kind.Settings {
-		if !setting.Applies(kind.Settings, settings) && !kinds.IsSet(settings.Get(setting.Key)) {
+		isIdle := strings.HasPrefix(setting.Key, "watermark_") && !kinds.IsSet(settings.Get("watermark"))
+		if (isIdle || !setting.Applies(kind.Settings, settings)) && !kinds.IsSet(settings.Get(setting.Key)) {
 			continue
 		}
 		f := field{key: setting.Key, label: setting.Label, help: setting.Help, edit: t.editor(setting), status: t.status(setting), action: t.pairer(setting)}
 		f.reshapes = slices.ContainsFunc(kind.Settings, func(other kinds.Setting) bool { return other.When.Key == setting.Key })
 		switch {
 		case setting.Key == "watermark":
-			f.status = t.markStatus
+			f.status, f.reshapes = t.markStatus, true
 		case setting.IsArrow():
 			arrows = append(arrows, f)
 			continue

@@ -98,8 +98,8 @@ func (in *inspector) askAboutMark() {
 	if at := slices.IndexFunc(in.gauge.marks, func(m perspective.Watermark) bool { return m.Task == scan.Mark.Task && m.Round == scan.Mark.Round }); at >= 0 {
 		body.Add(shell.Prose(look.Sentence(in.gauge.marks[at].String())))
 	}
-	body.Add(shell.Prose("After a reset the next run reads every row of " + scan.Store.Name() + " again. The rows of " + scan.Mark.Home.Store.Name() +
-		" stay, so an output that appends will repeat them. Undo does not bring the watermark back."))
+	body.Add(shell.Prose("After a reset the next run reads every row of " + scan.Store.Name() + " again. " +
+		"The rows already loaded stay, so an output that appends will repeat them. Undo does not bring the watermark back."))
 	body.Add(form.Labelled("Loaded up to", look.Field(value)))
 	dialog := s.Ask("Set or reset the watermark", body,
 		shell.Answer{Label: "Cancel"},
