@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -9,12 +10,18 @@ import (
 	"millrace/internal/words"
 )
 
-// Text writes the report for a terminal or a text file. The verdict comes last, where it stays in sight.
+// Text writes the report for a terminal or a text file. The verdict and the findings come first.
 func (r *Report) Text() string {
 	var text strings.Builder
 	w := reportWriter{tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)}
-	page := -1
-	for _, section := range r.Sections() {
+	w.line(0, "Verdict: "+string(r.Verdict)+". "+r.Summary)
+	for _, note := range r.Notes {
+		w.line(0, note)
+	}
+	page, sections := -1, r.Sections()
+	last := len(sections) - 1 // the findings
+	for _, section := range slices.Concat(sections[last:], sections[:last]) {
+		w.line(0)
 		if section.Page > page {
 			page = section.Page
 			w.line(0, "State space of "+r.Pages[page].Name)
@@ -29,12 +36,7 @@ func (r *Report) Text() string {
 		if section.Note != "" {
 			w.line(2, section.Note)
 		}
-		w.line(0)
 	}
-	for _, note := range r.Notes {
-		w.line(0, note)
-	}
-	w.line(0, "Verdict: "+string(r.Verdict)+". "+r.Summary)
 	_ = w.Flush() // into memory
 	return text.String()
 }

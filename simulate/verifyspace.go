@@ -77,7 +77,11 @@ func (s *survey) graph(ctx context.Context) (*SpaceGraph, error) {
 		graph.Nodes[id].Dead = true
 	}
 	for _, arc := range found.Arcs {
-		graph.Arcs = append(graph.Arcs, SpaceArc{int(arc.From), int(arc.To), arc.Transition, s.label(arc.Transition), s.bindingText(arc.Firing)})
+		label := s.label(arc.Transition)
+		if level := s.level(); level != nil && level.acts[arc.Binding].aborts {
+			label += " aborts"
+		}
+		graph.Arcs = append(graph.Arcs, SpaceArc{int(arc.From), int(arc.To), arc.Transition, label, s.bindingText(arc.Firing)})
 	}
 	if analysis := s.space.Analysis; analysis != nil && analysis.Home != statespace.None {
 		graph.markHome(int(analysis.Home))

@@ -156,7 +156,7 @@ func (q *historyQuestion) showRun(name string) error {
 		*history.Detail
 		Seconds float64 `json:"seconds"`
 		Changed bool    `json:"design_changed"`
-	}{d, d.Duration().Seconds(), d.Design != now.Hash}, func(w io.Writer) { writePastRun(w, d, now) })
+	}{d, d.Duration().Seconds(), d.Design != now.Hash}, func(w io.Writer) { writePastRun(w, d, q.scenario, now) })
 }
 
 type pointJSON struct {

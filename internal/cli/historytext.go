@@ -7,8 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"millrace/internal/edit"
 	"millrace/internal/run/history"
 	"millrace/internal/words"
+	"millrace/model"
 )
 
 const barWidth = 30
@@ -39,7 +41,7 @@ func writeRuns(w io.Writer, runs []history.Run, now history.Design) {
 	writeGrid(w, lines, 1, []bool{true, false, false, true, true, true, true, false})
 }
 
-func writePastRun(w io.Writer, d *history.Detail, now history.Design) {
+func writePastRun(w io.Writer, d *history.Detail, s *model.Scenario, now history.Design) {
 	say(w, "Run %d: %s. Started %s, took %s.\n", d.ID, d.State, d.Started.Format(time.DateTime), history.Brief(d.Duration()))
 	if d.Resumed != 0 {
 		say(w, "It went on from run %d.\n", d.Resumed)
@@ -51,6 +53,9 @@ func writePastRun(w io.Writer, d *history.Detail, now history.Design) {
 		say(w, ", which has changed since")
 	}
 	if changed := d.Changed(now); len(changed) > 0 {
+		for i, id := range changed {
+			changed[i] = labelOf(s, "processes", id)
+		}
 		say(w, " in %s", printable(words.List(changed, "and")))
 	}
 	if say(w, "\n"); d.Error != "" {
@@ -60,13 +65,18 @@ func writePastRun(w io.Writer, d *history.Detail, now history.Design) {
 	if totals := d.Totals(); len(totals) > 0 {
 		lines := [][]string{{"Task", "In", "Out", "Rejected", "Process"}}
 		for _, t := range totals {
-			lines = append(lines, []string{t.Name, words.Number(t.In), words.Number(t.Out), words.Number(t.Rejected), t.Process})
+			lines = append(lines, []string{t.Name, words.Number(t.In), words.Number(t.Out), words.Number(t.Rejected), labelOf(s, "processes", t.Process)})
 		}
 		say(w, "\n")
 		writeGrid(w, lines, 1, []bool{false, true, true, true, false})
 	}
 	writeRemarks(w, d)
-	writePastFactors(w, d.Factors)
+	writePastFactors(w, s, d.Factors)
+}
+
+// labelOf is today's name for what lies at a path, or its id if it has none or is gone.
+func labelOf(s *model.Scenario, path ...string) string {
+	return edit.Label(path[len(path)-1], edit.Get(s, path...))
 }
 
 func writeTimeline(w io.Writer, d *history.Detail) {
@@ -103,8 +113,8 @@ func writeRemarks(w io.Writer, d *history.Detail) {
 	}
 }
 
-func writePastFactors(w io.Writer, factors []history.Factor) {
-	lines := [][]string{{"Factor", "Value", "", ""}}
+func writePastFactors(w io.Writer, s *model.Scenario, factors []history.Factor) {
+	lines := [][]string{{"Goal", "Factor", "Value", "", ""}}
 	for _, f := range factors {
 		if f.Process != "" {
 			continue
@@ -115,11 +125,11 @@ func writePastFactors(w io.Writer, factors []history.Factor) {
 				verdict = "met"
 			}
 		}
-		lines = append(lines, []string{f.Goal + "." + strings.TrimPrefix(f.ID, f.Goal+"."), value, verdict, f.Note})
+		lines = append(lines, []string{labelOf(s, "goals", f.Goal), labelOf(s, edit.GoalPath(f.Goal, strings.TrimPrefix(f.ID, f.Goal+"."))...), value, verdict, f.Note})
 	}
 	if len(lines) > 1 {
 		say(w, "\n")
-		writeGrid(w, lines, 1, []bool{false, true, false, false})
+		writeGrid(w, lines, 1, []bool{false, false, true, false, false})
 	}
 }
 

@@ -150,8 +150,9 @@ func writeControlRun(w io.Writer, p *plan.Plan, report *run.Report) {
 }
 
 func occurrenceLine(o run.Occurrence) []string {
+	name := strings.Repeat("  ", strings.Count(o.Step.Path, "/")) + o.Name()
 	if o.Restored {
-		return []string{o.Name(), string(o.Status) + " earlier", "", ""}
+		return []string{name, string(o.Status) + " earlier", "", ""}
 	}
 	var notes []string
 	if o.Step.Kind != plan.MessageStep && o.Message != "" {
@@ -163,7 +164,7 @@ func occurrenceLine(o run.Occurrence) []string {
 	if o.Partly {
 		notes = append(notes, "some targets may have changed")
 	}
-	return []string{o.Name(), string(o.Status), timeTaken(o).String(), strings.Join(notes, ", ")}
+	return []string{name, string(o.Status), timeTaken(o).String(), strings.Join(notes, ", ")}
 }
 
 func writeTasks(w io.Writer, process *plan.Process, report *run.Report) {

@@ -62,6 +62,7 @@ type compiler struct {
 	tasks       map[string]*taskEntry
 	lineOf      map[string]int               // of every store and task
 	factors     map[*plan.Factor]model.Value // the settings of each
+	declared    model.Value                  // the processes, as written
 	used        map[string]bool
 
 	root       model.Value

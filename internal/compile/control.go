@@ -26,6 +26,7 @@ type stepEntry struct {
 // What each step does waits for compileSteps.
 func (c *compiler) readControl(top *kinds.Place) {
 	c.steps, c.conditions, c.Plan.LoopParams = map[*plan.Step]*stepEntry{}, map[*plan.Arrow]model.Value{}, map[string]string{}
+	c.declared = top.Settings.Get("processes")
 	if c.Plan.Drawn = len(section(top, "control")) > 0; c.Plan.Drawn {
 		c.Plan.Control = c.readLevel(top, nil, c.env, 1)
 	}
@@ -115,6 +116,10 @@ func (c *compiler) readArrows(step *stepEntry, level map[string]*plan.Step) {
 		switch {
 		case link.OnAbort:
 			step.Abort = arrow
+			if target.Kind == plan.EndStep && c.steps[target].place.Settings.Get("error").Text() == "" {
+				place.Warn(key, "abort-ignored", "the abort arrow leads straight to an end without an error, so a run in which this step fails still counts as committed",
+					"Lead it to an end with an error; or, if the failure does no harm, through a message that says so.")
+			}
 		case step.Kind != plan.XorStep && slices.ContainsFunc(step.Next, func(a *plan.Arrow) bool { return a.To == target }):
 			place.Fail(key, link.Value, "bad-arrow", "two arrows lead to "+link.To, "Remove one.")
 			continue
@@ -123,7 +128,7 @@ func (c *compiler) readArrows(step *stepEntry, level map[string]*plan.Step) {
 		case fallback == nil:
 			fallback = arrow
 		default:
-			place.Part("next", link.To, link.Value).Fail(key, link.Value, "missing-condition", "neither the arrow to "+fallback.To.ID+" nor that to "+link.To+" has a condition",
+			place.Part("next", link.To, link.Value).Fail(key, link.Value, "missing-condition", "neither the arrow to "+c.nameOf(fallback.To)+" nor that to "+c.nameOf(target)+" has a condition",
 				"Give all but one a condition, or use an AND to take them all.")
 			step.Next = append(step.Next, arrow)
 		}
@@ -134,6 +139,11 @@ func (c *compiler) readArrows(step *stepEntry, level map[string]*plan.Step) {
 	} else if step.Kind == plan.XorStep && !place.Failed() {
 		place.Warn("next", "no-default", "every arrow has a condition, so this step aborts when none holds", "Add an arrow without a condition.")
 	}
+}
+
+// nameOf is what the drawing calls a step. Step.Name lacks the process while the arrows are read.
+func (c *compiler) nameOf(step *plan.Step) string {
+	return kinds.StepTitle(step.ID, c.steps[step].place.Settings, c.declared)
 }
 
 // targetOf finds the step that an arrow leads to, or reports why not and returns nil.

@@ -83,6 +83,7 @@ func TestEachSlipInAControlFlowGivesItsOwnDiagnostics(t *testing.T) {
 		{"29 unknown-task pick", []string{"some.rejected", "totals"}},
 		{"29 unknown-name pick", []string{"param('full')", "param('year')"}},
 		{"29 not-counted pick", []string{"some.rejected", "out"}},
+		{"23 abort-ignored each", []string{", error: It failed", ""}},
 		{"29 no-default pick", []string{"{to: done}, ", ""}},
 		{"29 missing-condition pick", []string{"{to: done}", "done, alarm"}},
 		{"27 bad-value each/load", []string{"5s", "5"}},

@@ -128,13 +128,7 @@ func StepName(s *model.Scenario, key string) string { return stepName(s, key, St
 
 func stepName(s *model.Scenario, key string, step model.Value) string {
 	_, id := SplitStep(key)
-	if kind := kinds.StepNamed(step.Get("kind").Text()); kind != nil && strings.TrimRight(id, "_0123456789") == kind.Name {
-		id = strings.TrimSpace(kind.Title + strings.ReplaceAll(strings.TrimPrefix(id, kind.Name), "_", " "))
-	}
-	if process := step.Get("process").Text(); process != "" && stepKind(step) == plan.RunStep {
-		id = Label(process, Get(s, "processes", process))
-	}
-	return Label(id, step)
+	return kinds.StepTitle(id, step, Get(s, "processes"))
 }
 
 // LevelName returns what people call a level.

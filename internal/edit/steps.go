@@ -32,6 +32,16 @@ func AddStep(s *model.Scenario, level string, kind *kinds.Kind) (*model.Scenario
 	return SetStep(s, level+id, step), level + id
 }
 
+// EndInError gives a new end that is to follow an abort an error, lest the run count as committed. It leaves any other shape alone.
+func EndInError(s *model.Scenario, from Source, key string) *model.Scenario {
+	end := Step(s, key)
+	if from.Port != AbortPort || stepKind(end) != plan.EndStep || present(end.Get("error")) {
+		return s
+	}
+	name := strings.ReplaceAll(StepName(s, from.Task), "${", "{") // a name is not a parameter
+	return SetStep(s, key, end.With("error", model.Text(name+" failed")))
+}
+
 // DeleteSteps removes steps of one level, and all that they hold. An arrow into one heals: it goes on to what came next,
 // if that was one step. The processes that they ran stay.
 func DeleteSteps(s *model.Scenario, keys ...string) *model.Scenario {

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"millrace/internal/plan"
 	"millrace/internal/run/ledger"
+	"millrace/internal/run/tokens"
 )
 
 // level does the steps of the top level, or of one round of a subprocess.
@@ -104,6 +106,7 @@ func (l level) occur(ctx context.Context, step *plan.Step, key string) error {
 	for {
 		err := l.attempt(ctx, o, key)
 		if err == nil || o.Attempt > step.Retries || o.Partly || l.settled != nil || ctx.Err() != nil || l.game.Halted().Err() != nil {
+			o.Restored = err == nil && step.Kind == plan.SubprocessStep && l.allRestored(o)
 			return l.end(o, err)
 		}
 		l.retrying(o, err)
@@ -116,6 +119,20 @@ func (l level) occur(ctx context.Context, step *plan.Step, key string) error {
 			return l.end(o, err)
 		}
 	}
+}
+
+// allRestored reports whether a subprocess holds work, and all of it was done before the run was resumed.
+func (l level) allRestored(subprocess *occurrence) (restored bool) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	for _, o := range l.report.Steps[subprocess.index:] {
+		if tokens.IsWork(o.Step) && strings.HasPrefix(o.Key, subprocess.Key+"/") {
+			if restored = o.Restored; !restored {
+				break
+			}
+		}
+	}
+	return restored
 }
 
 // restore reports what committed before the run was resumed. What an earlier attempt of a subprocess did has been reported.

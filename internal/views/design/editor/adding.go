@@ -99,7 +99,7 @@ func (e *Editor) add(a addition) {
 	centres := map[string]draw.Point{id: e.uncovered(id, at)}
 	var err error
 	if a.from != nil {
-		s, err = sheet.Connect(s, *a.from, id)
+		s, err = sheet.Connect(edit.EndInError(s, *a.from, id), *a.from, id)
 	} else if e.current(a.into) != nil {
 		if s, err = sheet.Insert(s, id, a.into.Link); err == nil {
 			centres = e.makeRoom(a.into, id, at)

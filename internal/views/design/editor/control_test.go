@@ -44,6 +44,9 @@ func TestStepsAreEditedLikeTasks(t *testing.T) {
 	onAbort := d.handle(d.drawing.Node("control/load"), 1).Rect.Center()
 	d.drag(onAbort, onAbort.Add(draw.Pt(100, 200)))
 	d.kind.Answer(kinds.StepNamed("end"), 0)
+	if got := edit.Step(d.Scenario(), "control/end_2").Get("error").Text(); !strings.HasSuffix(got, " failed") {
+		t.Errorf("the end on an abort arrow has the error %q", got)
+	}
 	d.drag(d.exit("control/xor"), d.at("control/end_2"))
 	d.text.Answer("rows('read') = 0")
 	d.wantSteps("start>load, load>xor, load!end_2, xor>end, xor>end_2 rows('read') = 0")
