@@ -13,7 +13,6 @@ import (
 // Sketch is a widget that a function draws from a few shapes, again at each Refresh and change of size.
 type Sketch struct {
 	widget.BaseWidget
-	look.Unthemed
 	Least fyne.Size
 	Paint func(pen *Pen, size fyne.Size)
 }

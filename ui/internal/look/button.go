@@ -25,7 +25,6 @@ const (
 // Button is an icon, a label or both, with an optional tip. Refresh it after changing a field.
 type Button struct {
 	widget.DisableableWidget
-	Unthemed
 	Icon, Label, Tip string
 	Style            Style
 	Active           bool       // chosen, or switched on

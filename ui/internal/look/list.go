@@ -23,13 +23,6 @@ func Dense(list fyne.CanvasObject) fyne.CanvasObject {
 	return container.NewThemeOverride(list, dense{})
 }
 
-// Unthemed, embedded in a widget that chooses its own colours and sizes, keeps it out of the theme of a Dense round it.
-// For text within such a theme, Fyne parses the fonts again after each refresh, and never frees them.
-type Unthemed struct{}
-
-// SetDeviceIsMobile is the method by which Fyne knows a widget that has a theme of its own.
-func (Unthemed) SetDeviceIsMobile(bool) {}
-
 type dense struct{ Theme }
 
 func (dense) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {

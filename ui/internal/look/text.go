@@ -35,7 +35,6 @@ const (
 // Text is a label without padding, in a colour role. Refresh it after changing a field.
 type Text struct {
 	widget.BaseWidget
-	Unthemed
 	Text  string
 	Font  draw.Font
 	Color draw.Color

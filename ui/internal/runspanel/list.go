@@ -44,6 +44,7 @@ func sketchList(height float32, length func() int, paint func(row int, pen *char
 func (p *Panel) newList() *widget.List { return sketchList(rowHeight, p.rows, p.paintRun, p.choose) }
 
 func (p *Panel) paintRun(row int, pen *chart.Pen, size fyne.Size) {
+	p.reach(row)
 	r, middle := p.runAt(row), size.Height/2
 	g, ink := guiseOf(r.State), draw.Ink
 	if p.shown != nil && r.ID == p.shown.ID {

@@ -21,6 +21,7 @@ type past struct {
 	opening   int
 	loaded    bool
 	runs      []history.Run // newest first
+	whole     bool          // all the runs are wanted, and not only the firstRuns
 	resumable bool
 	trouble   error
 	stamp     time.Time // of the file when it was read
@@ -38,7 +39,7 @@ func (p *Panel) followFile() {
 	p.chooser.Cancel()
 	p.reader.Cancel()
 	p.path, p.opening, p.loaded, p.runs, p.resumable, p.trouble = s.Scenario().Path(), s.Opening(), false, nil, false, nil
-	if !p.running {
+	if p.whole = false; !p.running {
 		p.own, p.unrecorded = nil, ""
 	}
 	s.SetStepMarks(nil)
@@ -53,21 +54,29 @@ func stampOf(scenario string) time.Time {
 	return time.Time{}
 }
 
-// firstRuns are shown at once, while the rest of a long history is read.
+// firstRuns are read when a file is opened, so that the panel's first frame has them.
 const firstRuns = 200
+
+// reach notes that a line of the list is in sight. Near the end of the firstRuns, it reads the rest of a long history.
+func (p *Panel) reach(row int) {
+	if !p.whole && !p.running && row >= firstRuns*3/4 {
+		p.whole = true
+		p.reload()
+	}
+}
 
 // reload reads the list again, and the run on show. With the newest on show, it keeps to the newest.
 func (p *Panel) reload() {
-	if !p.visible || p.running {
+	if !p.visible && p.loaded || p.running {
 		return
 	}
 	path, before, id := p.path, p.shown, int64(0)
 	if before != nil && (p.onDrawing || p.rowOf(before) > 0) {
 		id = before.ID
 	}
-	limit := 0
-	if !p.loaded {
-		limit = firstRuns
+	limit := firstRuns
+	if p.whole {
+		limit = 0
 	}
 	p.reader.Start(func(context.Context) func() {
 		stamp := stampOf(path)
@@ -86,9 +95,6 @@ func (p *Panel) reload() {
 					p.shell.SetCounts(nil)
 				}
 				p.show(detail, p.onDrawing)
-			}
-			if limit > 0 && len(runs) == limit {
-				p.reload()
 			}
 		}
 	})
