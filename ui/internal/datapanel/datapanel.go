@@ -62,8 +62,8 @@ func Install(s *shell.Shell) {
 	s.Panels = append(s.Panels, shell.Panel{Title: title, Content: container.NewStack(look.Pad(8, 0, p.content), p.notice), Caption: p.bar,
 		Shown: func(shown bool) { p.shown = shown; p.reload() }})
 	s.Commands = append(s.Commands,
-		&shell.Command{Menu: "Run", Title: "Preview the rows", Gap: true, Run: func() { p.view(false); s.ShowPanel(title); p.reload() }},
-		&shell.Command{Menu: "Run", Title: "Profile the columns", Run: func() { p.view(true); s.ShowPanel(title) }})
+		&shell.Command{Menu: "Run", Submenu: "Data", Title: "Preview the rows", Run: func() { p.view(false); s.ShowPanel(title); p.reload() }},
+		&shell.Command{Menu: "Run", Submenu: "Data", Title: "Profile the columns", Run: func() { p.view(true); s.ShowPanel(title) }})
 	s.OnDesign(p.update)
 	s.OnSelect(func() {
 		p.picked = edit.Source{}

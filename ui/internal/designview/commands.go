@@ -22,7 +22,7 @@ var directions = []struct {
 }{{fyne.KeyLeft, "to the left", route.West}, {fyne.KeyRight, "to the right", route.East}, {fyne.KeyUp, "above", route.North}, {fyne.KeyDown, "below", route.South}}
 
 func (v *view) commands() []*shell.Command {
-	e := v.editor
+	e, inProcess := v.editor, func() bool { return !v.shell.OnControl() }
 	commands := slices.Concat([]*shell.Command{
 		{Title: "Cut", Gap: true, Shortcut: &fyne.ShortcutCut{}, Run: v.cut},
 		{Title: "Copy", Shortcut: &fyne.ShortcutCopy{}, Run: v.copy},
@@ -32,16 +32,15 @@ func (v *view) commands() []*shell.Command {
 		{Title: "Rename", Keys: "F2", Run: e.Rename},
 		{Title: "Add a task or a step…", Gap: true, Keys: "N", Run: e.Append},
 		{Title: "Draw an arrow", Keys: "C", Run: e.Connect},
-		{Title: "Add a note", Keys: "T", Run: v.addNote},
-		{Title: "Group", Shortcut: shell.Key(fyne.KeyG, 0), Run: e.MakeGroup},
-		{Title: "Ungroup", Shortcut: shell.Key(fyne.KeyG, fyne.KeyModifierShift), Run: e.Ungroup},
+		{Submenu: "Notes and groups", Title: "Add a note", Keys: "T", Enabled: inProcess, Run: v.addNote},
+		{Submenu: "Notes and groups", Title: "Group", Shortcut: shell.Key(fyne.KeyG, 0), Enabled: inProcess, Run: e.MakeGroup},
+		{Submenu: "Notes and groups", Title: "Ungroup", Shortcut: shell.Key(fyne.KeyG, fyne.KeyModifierShift), Enabled: inProcess, Run: e.Ungroup},
 		{Submenu: "Select", Title: "Select all", Gap: true, Shortcut: &fyne.ShortcutSelectAll{}, Run: e.SelectAll},
 		{Submenu: "Select", Title: "Select its next arrow", Keys: "A", Run: e.NextArrow},
 		{Submenu: "Select", Title: "Select by dragging", Run: v.toggleLasso, Checked: func() bool { return e.Lasso }},
-	}, v.alignments(), []*shell.Command{
 		{Title: "Lay out", Shortcut: shell.Key(fyne.KeyL, 0), Run: func() { v.layOut(false) }},
-		{Title: "Lay out the selection", Shortcut: shell.Key(fyne.KeyL, fyne.KeyModifierShift), Run: func() { v.layOut(true) }},
-	})
+		{Submenu: "Align", Title: "Lay out the selection", Shortcut: shell.Key(fyne.KeyL, fyne.KeyModifierShift), Run: func() { v.layOut(true) }},
+	}, v.alignments())
 	for _, c := range commands {
 		c.Menu, c.Run = "Edit", v.inView(c.Run)
 	}

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strconv"
@@ -27,9 +28,23 @@ func (f *Frame) allCommands() []*shell.Command {
 		{Menu: "Help", Title: "Mouse and keys", Shortcut: shell.Key(fyne.KeySlash, 0), Run: f.showHelp, ForNets: true},
 	})
 	slices.SortStableFunc(commands, func(a, b *shell.Command) int {
-		return slices.Index(menuTitles, a.Menu) - slices.Index(menuTitles, b.Menu)
+		return cmp.Or(slices.Index(menuTitles, a.Menu)-slices.Index(menuTitles, b.Menu), runRank(a)-runRank(b))
 	})
 	return commands
+}
+
+// runOrder is the Run menu's items and submenus, to which many parts contribute. Any others come last.
+var runOrder = []string{
+	"Run", "Stop", "Resume the last run", "Verify",
+	"Petri net", "Step the control flow", "Tokens and traces", "One row", // the longest, which need the room below them
+	"Problems", "Past runs", "Goals", "State space",
+}
+
+func runRank(c *shell.Command) int {
+	if at := slices.Index(runOrder, cmp.Or(c.Submenu, c.Title)); at >= 0 && c.Menu == "Run" {
+		return at
+	}
+	return len(runOrder)
 }
 
 // run carries out a command from a menu or its shortcut, unless that is meant for a text field or a dialog.
@@ -128,9 +143,9 @@ func (f *Frame) levelCommands() []*shell.Command {
 	s := f.shell
 	drawn := func() bool { return sortOf(s) == scenarioFile }
 	return []*shell.Command{
-		{Title: "Control flow", Gap: true, Enabled: drawn, Run: s.GoToControl},
-		{Title: "Go up a level", Shortcut: shell.Key(fyne.KeyUp, 0), Enabled: drawn, Run: s.GoUp},
-		{Title: "Go into the step", Shortcut: shell.Key(fyne.KeyDown, 0), Enabled: drawn, Run: s.GoDown},
+		{Submenu: "Level", Title: "Control flow", Gap: true, Enabled: drawn, Run: s.GoToControl},
+		{Submenu: "Level", Title: "Go up a level", Shortcut: shell.Key(fyne.KeyUp, 0), Enabled: drawn, Run: s.GoUp},
+		{Submenu: "Level", Title: "Go into the step", Shortcut: shell.Key(fyne.KeyDown, 0), Enabled: drawn, Run: s.GoDown},
 	}
 }
 
@@ -149,21 +164,21 @@ func (f *Frame) viewCommands() []*shell.Command {
 		}
 	}
 	pane := func(title string, key fyne.KeyName, s *split) *shell.Command {
-		return &shell.Command{Title: title, Gap: s == f.leftPane, Shortcut: shell.Key(key, 0), Checked: func() bool { return !s.folded }, Run: func() { s.fold(!s.folded) }}
+		return &shell.Command{Submenu: "Panes", Title: title, Shortcut: shell.Key(key, 0), Checked: func() bool { return !s.folded }, Run: func() { s.fold(!s.folded) }}
 	}
 	panels := pane("Panels", fyne.KeyJ, f.panelPane)
 	panels.Run, panels.ForNets = f.foldButton.OnTap, true
 	commands = append(commands, []*shell.Command{
 		{Title: "Split view", Shortcut: shell.Key(fyne.KeyBackslash, 0), Checked: func() bool { return f.views.split }, Run: f.toggleSplit},
-		{Title: "Zoom in", Gap: true, Shortcut: shell.Key(fyne.KeyEqual, 0), Run: zoom(1.25), ForNets: true},
-		{Title: "Zoom out", Shortcut: shell.Key(fyne.KeyMinus, 0), Run: zoom(0.8), ForNets: true},
-		{Title: "Fit to the window", Shortcut: shell.Key(fyne.Key0, 0), ForNets: true, Run: func() {
+		{Submenu: "Zoom", Title: "Zoom in", Gap: true, Shortcut: shell.Key(fyne.KeyEqual, 0), Run: zoom(1.25), ForNets: true},
+		{Submenu: "Zoom", Title: "Zoom out", Shortcut: shell.Key(fyne.KeyMinus, 0), Run: zoom(0.8), ForNets: true},
+		{Submenu: "Zoom", Title: "Fit to the window", Shortcut: shell.Key(fyne.Key0, 0), ForNets: true, Run: func() {
 			if fit := f.view().Fit; fit != nil {
 				fit()
 			}
 		}},
 		pane("Palette and outline", fyne.KeyB, f.leftPane), pane("Inspector and metrics", fyne.KeyI, f.rightPane), panels,
-		{Title: "Enlarge the panel", Shortcut: shell.Key(fyne.KeyJ, fyne.KeyModifierShift), Checked: func() bool { return f.panelPane.enlarged }, Run: f.toggleEnlarged, ForNets: true},
+		{Submenu: "Panes", Title: "Enlarge the panel", Shortcut: shell.Key(fyne.KeyJ, fyne.KeyModifierShift), Checked: func() bool { return f.panelPane.enlarged }, Run: f.toggleEnlarged, ForNets: true},
 		{Title: themeTitle, Gap: true, Shortcut: shell.Key(fyne.KeyT, 0), Checked: func() bool { return look.Palette() == draw.Dark }, Run: toggleTheme, ForNets: true},
 		{Title: "Minimap", Shortcut: shell.Key(fyne.KeyM, 0), Run: look.ToggleMinimap, ForNets: true,
 			Checked: func() bool { return fyne.CurrentApp().Preferences().BoolWithFallback("minimap", true) }},

@@ -80,6 +80,7 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	f.keepFromNets(f.commands)
 	f.menu = newMenuBar(f.commands, f.run)
 	s.OnEdit(f.menu.update)
+	s.OnSelect(f.menu.update)
 	s.OnEdit(f.suitFile)
 	f.menu.addUnlisted(redoToo, f.redo)
 	s.Window.SetMainMenu(f.menu.main)

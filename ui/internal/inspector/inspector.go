@@ -103,7 +103,7 @@ func (in *inspector) choosePage() page {
 	switch path := edit.Path(s, selection.ID); {
 	case edit.Step(s, selection.ID).Shape() != model.Absent:
 		return in.stepPage(selection.ID)
-	case selection.Reader != "" && path != nil:
+	case selection.Reader != "" && path != nil && hasArrow(s, selection):
 		return in.arrowPage(selection)
 	case path != nil && path[0] == "stores":
 		return in.storePage(selection.ID)
@@ -115,6 +115,12 @@ func (in *inspector) choosePage() page {
 		return in.levelPage(selection.Process)
 	}
 	return in.processPage(selection.Process)
+}
+
+// hasArrow reports whether the chosen arrow is still there, after an undo or a reload.
+func hasArrow(s *model.Scenario, selection shell.Selection) bool {
+	links := edit.Links(selection.Reader, edit.Tasks(s, selection.Process).Get(selection.Reader))
+	return slices.ContainsFunc(links, func(link edit.Link) bool { return link.From == edit.Source{Task: selection.ID, Port: selection.Port} })
 }
 
 func (in *inspector) build() {

@@ -112,7 +112,7 @@ func (s *store) editRows() {
 	}
 	rows := s.settings().Get("rows")
 	sheet := form.NewSheet(columns, rows)
-	dialog := s.shell.Ask("Rows of "+edit.Name(s.shell.Scenario(), s.id), sheet.Content, shell.Answer{Label: "Cancel"}, shell.Answer{Label: "Done", Do: func() {
+	dialog := s.shell.Ask("Rows of "+edit.Name(s.shell.Scenario(), s.id), sheet.Content, shell.Answer{Label: "Cancel"}, shell.Answer{Label: "Save", Do: func() {
 		s.shell.Apply(s.shell.Scenario().Set(sheet.Value(), "stores", s.id, "rows"))
 	}})
 	sheet.OnEscape = dialog.Close

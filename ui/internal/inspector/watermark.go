@@ -25,7 +25,7 @@ type gauge struct {
 
 func (in *inspector) installMarks() {
 	in.shell.OnRun(in.rereadMarks)
-	in.shell.Commands = append(in.shell.Commands, &shell.Command{Menu: "Run", Title: "Set or reset a watermark…", Run: in.askAboutMark})
+	in.shell.Commands = append(in.shell.Commands, &shell.Command{Menu: "Run", Submenu: "Data", Title: "Set or reset a watermark…", Gap: true, Run: in.askAboutMark})
 }
 
 func (in *inspector) rereadMarks() {

@@ -11,7 +11,7 @@ func (v *view) onNet(do func()) func() { return func() { v.whenReady(do) } }
 
 func (v *view) commands() []*shell.Command {
 	var all []*shell.Command
-	submenu, gap := title, false
+	submenu, gap := title, true
 	add := func(label, keys string, do func()) *shell.Command {
 		c := &shell.Command{Menu: "Run", Submenu: submenu, Title: label, Keys: keys, Gap: gap, ForNets: true, Run: func() {
 			if !v.underWay { // once it is, the Design view shows the tokens too

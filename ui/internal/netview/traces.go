@@ -81,10 +81,7 @@ func (v *view) saveTrace() {
 			v.shell.Notify("There is no step to save yet.")
 			return
 		}
-		v.shell.PickTarget("Save the trace", "Save", v.shell.FileName(".trace.json"), func(path string) {
-			v.shell.WriteFile(path, trace.Write)
-			v.takeFocus()
-		})
+		v.shell.SaveAs("Save the trace", v.shell.FileName(".trace.json"), trace.Write, v.takeFocus)
 	})
 }
 

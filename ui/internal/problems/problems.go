@@ -47,8 +47,8 @@ func Install(s *shell.Shell) {
 	p.scroll = container.NewVScroll(look.Pad(8, 2, p.lines))
 	s.Panels = append(s.Panels, shell.Panel{Title: title, Content: container.NewStack(p.none, p.scroll)})
 	s.Commands = append(s.Commands,
-		&shell.Command{Menu: "Run", Title: "Go to the next problem", Shortcut: shell.Key(fyne.KeyM, fyne.KeyModifierShift), Run: p.goToNext},
-		&shell.Command{Menu: "Run", Title: "Repair a problem", Shortcut: shell.Key(fyne.KeyR, fyne.KeyModifierShift), Run: p.repairOne})
+		&shell.Command{Menu: "Run", Submenu: title, Title: "Go to the next problem", Gap: true, Shortcut: shell.Key(fyne.KeyM, fyne.KeyModifierShift), Run: p.goToNext},
+		&shell.Command{Menu: "Run", Submenu: title, Title: "Repair a problem", Shortcut: shell.Key(fyne.KeyR, fyne.KeyModifierShift), Run: p.repairOne})
 	s.OnDesign(func() {
 		p.show(linesAtOnce)
 		p.findMissing()

@@ -22,8 +22,8 @@ import (
 // Install adds the commands.
 func Install(s *shell.Shell) {
 	s.Commands = append(s.Commands,
-		&shell.Command{Menu: "Run", Title: "Rename a column everywhere…", Gap: true, Shortcut: shell.Key(fyne.KeyF2, 0), Run: func() { askRename(s) }},
-		&shell.Command{Menu: "Run", Title: "Compare the stores with their data…", Run: func() { showDrift(s) }})
+		&shell.Command{Menu: "Run", Submenu: "Columns", Title: "Rename a column everywhere…", Gap: true, Shortcut: shell.Key(fyne.KeyF2, 0), Run: func() { askRename(s) }},
+		&shell.Command{Menu: "Run", Submenu: "Data", Title: "Compare the stores with their data…", Run: func() { showDrift(s) }})
 }
 
 // renamer previews a rename as it is typed.

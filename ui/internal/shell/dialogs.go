@@ -163,8 +163,19 @@ func (s *Shell) SaveFile(title, name string, write func(io.Writer) error) {
 	s.PickTarget(title, "Export", name, func(path string) { s.WriteFile(path, write) })
 }
 
+// SaveAs is SaveFile for a command that says Save and not Export. then, if not nil, is called once the path is chosen.
+func (s *Shell) SaveAs(title, name string, write func(io.Writer) error, then func()) {
+	s.PickTarget(title, "Save", name, func(path string) {
+		if s.store(path, "Saved", write); then != nil {
+			then()
+		}
+	})
+}
+
 // WriteFile is SaveFile once the path is known.
-func (s *Shell) WriteFile(path string, write func(io.Writer) error) {
+func (s *Shell) WriteFile(path string, write func(io.Writer) error) { s.store(path, "Exported", write) }
+
+func (s *Shell) store(path, done string, write func(io.Writer) error) {
 	new(Worker).Start(func(context.Context) func() {
 		var content bytes.Buffer
 		err := write(&content)
@@ -172,8 +183,8 @@ func (s *Shell) WriteFile(path string, write func(io.Writer) error) {
 			err = atomicfile.Write(path, content.Bytes())
 		}
 		if err != nil {
-			return func() { s.Fail("Nothing was exported", err) }
+			return func() { s.Fail("Nothing was "+strings.ToLower(done), err) }
 		}
-		return func() { s.Notify("Exported " + filepath.Base(path)) }
+		return func() { s.Notify(done + " " + filepath.Base(path)) }
 	})
 }

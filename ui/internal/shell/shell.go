@@ -111,7 +111,7 @@ type Command struct {
 	Shortcut    fyne.Shortcut
 	Keys        string // shown in place of a Shortcut, for a plain key that a view handles, such as "F2"
 	Run         func()
-	// Enabled and Checked, which may be nil, are asked after each edit and each command.
+	// Enabled and Checked, which may be nil, are asked after each edit, selection and command.
 	Enabled, Checked func() bool
 	// ForNets keeps the command while a .pnml file is open. So does a Submenu named after a view that ShowsNets.
 	ForNets bool

@@ -90,7 +90,7 @@ func (v *verifier) commands() []*shell.Command {
 		return &shell.Command{Menu: "Run", Submenu: viewTitle, Title: title, Run: run}
 	}
 	return []*shell.Command{
-		{Menu: "Run", Title: "Verify", Gap: true, Shortcut: shell.Key(fyne.KeyV, fyne.KeyModifierShift), Run: v.start, ForNets: true},
+		{Menu: "Run", Title: "Verify", Shortcut: shell.Key(fyne.KeyV, fyne.KeyModifierShift), Run: v.start, ForNets: true},
 		inView("Stop verifying", v.halt),
 		inView("Verify with reduction", func() { v.useFull(false) }),
 		inView("Verify with the full search", func() { v.useFull(true) }),
@@ -111,8 +111,8 @@ func (v *verifier) saveReport() {
 		v.shell.Notify("Verify first, and then there is a report to save.")
 		return
 	}
-	v.shell.SaveFile("Save the verification report", v.shell.FileName("-verification.txt"), func(w io.Writer) error {
+	v.shell.SaveAs("Save the verification report", v.shell.FileName("-verification.txt"), func(w io.Writer) error {
 		_, err := io.WriteString(w, r.Text())
 		return err
-	})
+	}, nil)
 }
