@@ -77,7 +77,9 @@ func TestParallelLoadsAreDrawnVerifiedBrokenAndRun(t *testing.T) {
 			return
 		}
 
-		// After an abort the join waits for ever, until that end aborts the whole run.
+		// That end comes with an error. Without one, the join waits for ever after an abort.
+		s.Key("ctrl+Return", "Tab")
+		s.Key("ctrl+a", "BackSpace")
 		s.Key("ctrl+shift+v")
 		s.Await("the verdict is a deadlock", draw.Light[draw.DangerSoft], Panel)
 		command(s, "Replay the next finding")
