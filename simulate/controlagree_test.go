@@ -146,7 +146,7 @@ func TestEveryRoundOfALoopOverAStoreCounts(t *testing.T) {
 			t.Errorf("%s: the findings are %+v", store, report.Findings)
 		}
 		tables, err := s.Targets(t.Context())
-		if must(t, err); len(tables["each (k = 6)"].Rows) != 2 || len(tables["each (k = 7)"].Rows) != 4 {
+		if must(t, err); len(tables["each"].Columns) != 1 || len(tables["each (k = 6)"].Rows) != 2 || len(tables["each (k = 7)"].Rows) != 4 {
 			t.Errorf("%s: the stores are %v", store, slices.Sorted(maps.Keys(tables)))
 		}
 	}

@@ -123,9 +123,9 @@ func (s *Session) Targets(ctx context.Context) (map[string]Table, error) {
 	return tables, errors.Join(failures...)
 }
 
-// placesOf returns a store as each round has written it, or else as the plan has it.
+// placesOf returns a store under its id, where a preview finds it, and also as each round has written it.
 func (s *Session) placesOf(store *plan.Store) map[string]*plan.Store {
-	places := map[string]*plan.Store{}
+	places := map[string]*plan.Store{store.ID: store}
 	var known []*plan.Store
 	for _, v := range s.visits {
 		if !store.PerRound || v.process() == nil || v.after == nil || v.entry() == nil {
@@ -136,9 +136,6 @@ func (s *Session) placesOf(store *plan.Store) map[string]*plan.Store {
 				places[store.ID+v.entry().call.rounds()], known = write.Store, append(known, write.Store)
 			}
 		}
-	}
-	if known == nil {
-		places[store.ID] = store
 	}
 	return places
 }
