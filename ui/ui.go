@@ -86,6 +86,6 @@ func Show(path string) error {
 		s.ShowStart(opened.Scenario == nil)
 		file.Offer(true)
 	})
-	window.ShowAndRun()
+	showAndRun(fyne.CurrentApp(), window)
 	return nil
 }
