@@ -106,7 +106,7 @@ func (p *picker) enter() {
 }
 
 func (p *picker) choose(item Item) {
-	p.Entry.FocusLost() // or its cursor blinks on unseen, and repaints the window
+	p.FocusLost() // or its cursor blinks on unseen, and repaints the window
 	p.popup.Hide()
 	item.Run()
 }
@@ -122,7 +122,7 @@ func (p *picker) TypedKey(key *fyne.KeyEvent) {
 	switch key.Name {
 	case fyne.KeyEscape:
 		p.searcher.Cancel()
-		p.Entry.FocusLost() // or its cursor blinks on unseen, and repaints the window
+		p.FocusLost() // or its cursor blinks on unseen, and repaints the window
 		p.popup.Hide()
 	case fyne.KeyReturn, fyne.KeyEnter:
 		p.enter()
