@@ -94,15 +94,20 @@ func (q *whyQuestion) askRow(ctx context.Context, f *flags, path string) error {
 	} else {
 		story, err = inquiry.WhyNot(ctx, q.subject, q.target)
 	}
+	return emitAnswer(ctx, f, story, err, func(w io.Writer) { writeStory(w, story) })
+}
+
+// emitAnswer ends a question: with its answer as JSON or as text, or with why there is none.
+func emitAnswer[T any](ctx context.Context, f *flags, answer T, err error, text func(io.Writer)) error {
 	switch {
 	case ctx.Err() != nil:
 		return failed(errors.New("the question was cancelled"))
 	case err != nil:
 		return err
 	case f.format == "json":
-		return emitJSON(f, story)
+		return emitJSON(f, answer)
 	}
-	return f.emit(func(w io.Writer) error { writeStory(w, story); return nil })
+	return f.emit(func(w io.Writer) error { text(w); return nil })
 }
 
 func soleInput(ids []string) (string, error) {

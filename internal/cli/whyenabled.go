@@ -36,15 +36,7 @@ func (q *whyQuestion) askEnabled(ctx context.Context, f *flags, path string) err
 	if err == nil {
 		result, err = q.answerEnabled(ctx, session)
 	}
-	switch {
-	case ctx.Err() != nil:
-		return failed(errors.New("the question was cancelled"))
-	case err != nil:
-		return err
-	case f.format == "json":
-		return emitJSON(f, result)
-	}
-	return f.emit(func(w io.Writer) error {
+	return emitAnswer(ctx, f, result, err, func(w io.Writer) {
 		say(w, "After %s:\n", words.Count(result.Firings, "firing"))
 		for _, t := range result.Transitions {
 			if t.Enabled {
@@ -52,7 +44,6 @@ func (q *whyQuestion) askEnabled(ctx context.Context, f *flags, path string) err
 			}
 			say(w, "  %s: %s\n", printable(t.ID), printable(t.Why))
 		}
-		return nil
 	})
 }
 
