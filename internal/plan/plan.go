@@ -18,6 +18,7 @@ type Plan struct {
 	Drawn   bool
 	Binder  Binder
 	Goals   []*Goal
+	Events  *Events // nil when the scenario has none
 
 	Purpose Purpose
 }

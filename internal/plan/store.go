@@ -31,6 +31,9 @@ type Store struct {
 	Inline bool
 	Rows   []Row
 
+	// Event is set on a store whose rows are the records of the event at hand.
+	Event bool
+
 	// Floor is set on the copy of a store that a watermarked scan reads.
 	Floor *Floor
 	// Beside is set on a keeper of watermarks, which counts as empty while that store does not exist.

@@ -1,0 +1,98 @@
+package plan
+
+import (
+	"time"
+
+	"millrace/internal/expr"
+)
+
+// Events is what the container runs. Adapters, ETLets and evaluators share one namespace, and are in file order.
+type Events struct {
+	Broker     string // the URL of the user's own broker, with ${env:...} unfilled; "" for the embedded one
+	Adapters   []*Adapter
+	ETLets     []*ETLet
+	Evaluators []*Evaluator
+}
+
+// Part is what every shape of the events diagram has.
+type Part struct {
+	ID, Label string
+	Line      int
+	Broken    bool // it has a fault
+}
+
+// Name returns the label, or the id when there is none.
+func (p *Part) Name() string { return labelOr(p.Label, p.ID) }
+
+// AdapterKind is where an adapter's events come from.
+type AdapterKind string
+
+// The kinds of adapter, as the file spells them.
+const (
+	FolderAdapter AdapterKind = "folder"
+	HTTPAdapter   AdapterKind = "http"
+	NATSAdapter   AdapterKind = "nats"
+)
+
+// Adapter turns what a source sends into events.
+type Adapter struct {
+	Part
+	Kind     AdapterKind
+	Path     string // of a folder
+	Listen   string // of HTTP
+	TokenEnv string // of HTTP: the environment variable that holds its token
+	URL      string // of NATS, with ${env:...} unfilled; "" for the container's broker
+	Subject  string
+}
+
+// ETLet runs a process on an event, at most once however many of its triggers fire.
+type ETLet struct {
+	Part
+	Process  *Process
+	Triggers []*Trigger
+	// Serialize is an XPath. Events with one value of it pass this ETLet in their order; with WholeFlow, one's whole flow ends before the next begins.
+	Serialize string
+	WholeFlow bool
+}
+
+// Outcome is how an ETLet ended.
+type Outcome string
+
+// The outcomes. Only a trigger asks for Complete, which is either of the others.
+const (
+	Success  Outcome = "success"
+	Failure  Outcome = "failure"
+	Complete Outcome = "complete"
+)
+
+// Trigger starts an ETLet. It has one of Event, After, Evaluator and Every, or only a Selector.
+type Trigger struct {
+	Line     int
+	Event    string // a type
+	Selector string // an XPath that the event must match; it may narrow any trigger
+
+	After   *ETLet
+	Outcome Outcome
+
+	Evaluator *Evaluator
+	Result    expr.Value // of the evaluator's type
+
+	Every      time.Duration
+	Start, End time.Time // zero when open
+}
+
+// Evaluator judges the metrics that an ETLet publishes, which are the rows that leave one of its exits. Each row gives a result.
+type Evaluator struct {
+	Part
+	After   *ETLet
+	Over    *Exit
+	Result  expr.Expr // over a row of that exit; one that fails is a failure of the event
+	Answers []*Answer
+}
+
+// Answer tells the source of a result. It has a Subject or a URL.
+type Answer struct {
+	Result  *expr.Value // nil for any
+	Subject string
+	URL     string // with ${env:...} unfilled
+}
