@@ -31,6 +31,7 @@ func Examples() []Example {
 	return []Example{
 		{"sales", "Sales star", "Order lines from CSV files become facts, dimensions and totals in DuckDB."},
 		{"warehouse", "Warehouse refresh", "Dimensions load in parallel, then only the new facts, with an abort path and goals."},
+		{"order-events", "Order events", "Orders are tracked, timed and rated as their events arrive; late ones are flagged."},
 		{"cities", "City dimension", "CSV, TSV and XML meet through lookups; what cannot be placed is kept."},
 		{"customer-history", "Customer history", "Monthly extracts become a type 2 dimension."},
 		{"hospital", "Hospital beds", "Fixed-width reports are loaded, cleaned with SQL, unpivoted and totalled."},
