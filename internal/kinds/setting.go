@@ -10,7 +10,7 @@ type Setting struct {
 	Choices  []string // for a Choice; the first is the default
 	// Of says whose columns the setting names; for ColumnPairs, those on the right of each pair, and KeysOf those on the left.
 	Of, KeysOf Side
-	Fields     []Setting // for a Nested
+	Fields     []Setting // for a Nested or a NestedList
 	// When, if its Key is set, limits the setting to these values of a Choice beside it.
 	When Condition
 }
@@ -63,6 +63,13 @@ const (
 	Duration       // such as 30s, 10m or 1h30m
 	Statements     // any SQL, for a connection
 	Steps          // the steps of a subprocess, which are drawn and not listed
+
+	// These belong to the parts of the event container.
+	ETLetName     // an ETLet's id
+	EvaluatorName // an evaluator's id
+	ExitName      // TASK or TASK.PORT, which is no arrow
+	XPath         // over an event
+	NestedList    // a list of mappings of Fields; one mapping counts as a list of one
 )
 
 // Side is whose columns a setting names.

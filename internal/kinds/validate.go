@@ -142,7 +142,7 @@ func (p *Place) validateShape(key string, setting Setting, value model.Value) {
 		p.Fail(key, at, "bad-value", setting.Key+" must be "+wanted, setting.Help)
 	}
 	switch {
-	case setting.Type == Custom || setting.Type == Steps || setting.Type == NextSteps || setting.Type == Branches:
+	case setting.Type == Custom || setting.Type == Steps || setting.Type == NextSteps || setting.Type == Branches || setting.Type == NestedList:
 	case setting.Type == Nested && value.Shape() == model.Mapping:
 		p.validate(setting.Key, value, setting.Fields, nil, key)
 	case setting.IsMapping() || setting.Type == Nested:

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"time"
 
 	"millrace/internal/expr"
@@ -34,12 +35,15 @@ const (
 	NATSAdapter   AdapterKind = "nats"
 )
 
+// DefaultListen is where an HTTP adapter listens unless told otherwise.
+const DefaultListen = "127.0.0.1:8080"
+
 // Adapter turns what a source sends into events.
 type Adapter struct {
 	Part
 	Kind     AdapterKind
-	Path     string // of a folder
-	Listen   string // of HTTP
+	Path     string // of a folder: absolute
+	Listen   string // of HTTP: always HOST:PORT
 	TokenEnv string // of HTTP: the environment variable that holds its token
 	URL      string // of NATS, with ${env:...} unfilled; "" for the container's broker
 	Subject  string
@@ -96,3 +100,32 @@ type Answer struct {
 	Subject string
 	URL     string // with ${env:...} unfilled
 }
+
+// IsOnArrival reports whether the trigger looks only at the event: its type, a selector or both.
+func (t *Trigger) IsOnArrival() bool { return t.After == nil && t.Evaluator == nil && t.Every == 0 }
+
+// Cause returns the ETLet at whose end the trigger may fire, or nil.
+func (t *Trigger) Cause() *ETLet {
+	if t.Evaluator != nil {
+		return t.Evaluator.After
+	}
+	return t.After
+}
+
+// EvaluatorsOf lists the evaluators that judge an ETLet's metrics.
+func (e *Events) EvaluatorsOf(etlet *ETLet) (evaluators []*Evaluator) {
+	for _, evaluator := range e.Evaluators {
+		if evaluator.After == etlet {
+			evaluators = append(evaluators, evaluator)
+		}
+	}
+	return evaluators
+}
+
+// Runs reports whether an ETLet runs the process. e may be nil.
+func (e *Events) Runs(process *Process) bool {
+	return e != nil && slices.ContainsFunc(e.ETLets, func(etlet *ETLet) bool { return etlet.Process == process })
+}
+
+// EventsPrefix leads the id of an adapter, an ETLet or an evaluator wherever it stands among those of tasks and stores.
+const EventsPrefix = "events/"

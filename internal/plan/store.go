@@ -6,7 +6,7 @@ import (
 	"millrace/internal/expr"
 )
 
-// Store is where rows rest. Exactly one of File, Connection and Inline is set.
+// Store is where rows rest. Exactly one of File, Connection, Inline and Event is set.
 type Store struct {
 	ID, Label string
 	Line      int
@@ -33,6 +33,8 @@ type Store struct {
 
 	// Event is set on a store whose rows are the records of the event at hand.
 	Event bool
+	// Events says how an event store finds its records. The Path of its sample events is "" when it has none.
+	Events *File
 
 	// Floor is set on the copy of a store that a watermarked scan reads.
 	Floor *Floor

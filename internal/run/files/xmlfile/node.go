@@ -25,6 +25,7 @@ type node struct {
 	line       int64
 	start, end int64 // offsets in the text
 	held       bool  // records in it, or around it, are waiting for its end
+	number     bool  // it was a number in JSON
 }
 
 func (n *node) add(child *node) *node {

@@ -37,9 +37,11 @@ func newParser(request table.Request) (*parser, error) {
 	}
 	p := &parser{file: file, document: &node{kind: xpath.RootNode}}
 	p.open, p.decoder = p.document, xml.NewDecoder(io.TeeReader(file, &p.tape))
-	p.decoder.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // it is UTF-8 by now
+	p.decoder.CharsetReader = alreadyUTF8
 	return p, nil
 }
+
+func alreadyUTF8(_ string, in io.Reader) (io.Reader, error) { return in, nil }
 
 // step reads on until an element opens or closes, and returns it. At the end of the document it returns io.EOF.
 func (p *parser) step() (element *node, closed bool, err error) {

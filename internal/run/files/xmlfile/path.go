@@ -196,6 +196,8 @@ func (s *selector) read(record *node) cell.Cell {
 		s.last = cell.Cell{Text: fmt.Sprintf("the record has %d of these; give the column a path that picks one, ending in [1]", len(s.found)), Form: cell.Fault}
 	case s.found[0].isNil():
 		s.last.Form = cell.Null
+	case s.found[0].number:
+		s.last = cell.Cell{Text: s.found[0].value(), Form: cell.Number}
 	default:
 		s.last = cell.Cell{Text: s.found[0].value(), Form: cell.Bare}
 	}
