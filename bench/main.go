@@ -25,6 +25,7 @@ var benchmarks = []struct {
 	{"controlnet", verifyingControl},
 	{"spin", spin},
 	{"control", control},
+	{"events", events},
 }
 
 // setup is what every benchmark gets.
@@ -43,14 +44,18 @@ func main() {
 	only := flag.String("only", "", "run only the benchmark with this `name`")
 	keep := flag.String("keep", "", "work in this `folder` and leave the files there")
 	database := flag.String(referenceFlag, "", "be the reference: run the argument on the DuckDB `file`, and print its first value")
+	part := flag.String(partFlag, "", "be this `child` of the events benchmark: bus, drain or answer")
 	flag.Parse()
 
 	var err error
-	if *database != "" {
+	switch {
+	case *database != "":
 		var first string
 		first, err = stock.Run(*database, flag.Arg(0))
 		fmt.Println(first)
-	} else {
+	case *part != "":
+		err = playPart(*part, flag.Arg(0))
+	default:
 		err = runAll(s, *only, *keep)
 	}
 	if err != nil {
