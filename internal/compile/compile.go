@@ -71,8 +71,11 @@ type compiler struct {
 	under      *processEntry // the one being compiled
 	steps      map[*plan.Step]*stepEntry
 	conditions map[*plan.Arrow]model.Value
-	loops      expr.Env  // see anyLoop
-	origin     *compiler // the first compilation, when this one binds a step
+	loops      expr.Env        // see anyLoop
+	outside    expr.Env        // outside every loop
+	served     map[string]bool // the processes that ETLets run
+	judged     map[string]bool // the tasks and exits that evaluators are over
+	origin     *compiler       // the first compilation, when this one binds a step
 }
 
 // Scenario compiles a scenario. When ctx is cancelled it returns early, with a result that is to be dropped.
@@ -93,6 +96,8 @@ func Scenario(ctx context.Context, scenario *model.Scenario, options Options) *R
 
 	top := c.readTop(root)
 	c.readParams(top)
+	c.outside = c.env
+	c.noteEvents()
 	c.readControl(top)
 	c.env = c.anyLoop()
 	c.readConnections(top)
@@ -100,6 +105,7 @@ func Scenario(ctx context.Context, scenario *model.Scenario, options Options) *R
 	c.compileProcesses(c.orderProcesses(c.readProcesses(top)))
 	c.compileSteps()
 	c.resolveKeys()
+	c.readEvents(top)
 	c.readGoals(top)
 	c.checkTargets(scenario.Path())
 	c.readPurpose(top)
@@ -108,7 +114,7 @@ func Scenario(ctx context.Context, scenario *model.Scenario, options Options) *R
 }
 
 // absenceCodes are the faults that an entry lost to a syntax error would cause.
-var absenceCodes = []string{"unknown-task", "unknown-store", "unknown-connection", "no-input", "no-output", "no-process", "dead-end", "missing-setting", "unconnected", "unknown-step", "unknown-process", "no-start"}
+var absenceCodes = []string{"unknown-task", "unknown-store", "unknown-connection", "no-input", "no-output", "no-process", "dead-end", "missing-setting", "unconnected", "unknown-step", "unknown-process", "no-start", "unknown-etlet", "unknown-evaluator", "never-triggered"}
 
 func (c *compiler) report(diagnostic model.Diagnostic) {
 	if !c.torn || !slices.Contains(absenceCodes, diagnostic.Code) {
@@ -123,6 +129,6 @@ func (c *compiler) place(id string, line int, settings model.Value) *kinds.Place
 // IsFaulty reports whether the store with this id cannot be read because of a fault in the design.
 func (r *Result) IsFaulty(id string) bool {
 	store := r.Plan.Store(id)
-	return store == nil || store.File == nil && store.Connection == nil && !store.Inline ||
+	return store == nil || store.File == nil && store.Connection == nil && !store.Inline && !store.Event ||
 		slices.ContainsFunc(r.Diagnostics, func(d model.Diagnostic) bool { return d.Task == id && d.Severity == model.Error })
 }

@@ -31,10 +31,15 @@ func (c *compiler) orderProcesses(processes []*processEntry) []*processEntry {
 			process.env = common(process.env, step.inside)
 		}
 	}
+	for _, process := range processes {
+		if c.served[process.ID] {
+			process.env = c.outside // an ETLet is in no loop
+		}
+	}
 	for _, process := range c.Plan.Processes {
 		if rank[process] == 0 {
 			rank[process] = len(rank) + 1
-			if entry := c.processes[process.ID]; entry != nil && !inDoubt {
+			if entry := c.processes[process.ID]; entry != nil && !inDoubt && !c.served[process.ID] {
 				entry.place.Warn("", "never-run", "no step runs process "+process.Name(), "Add a run step for it to the control flow.")
 			}
 		}

@@ -29,7 +29,7 @@ const (
 func (c *compiler) compileSteps() {
 	c.Plan.Binder = binder{c}
 	if !c.Plan.Drawn {
-		c.Plan.Control = plan.Chain(c.Plan.Processes)
+		c.Plan.Control = plan.Chain(slices.DeleteFunc(slices.Clone(c.Plan.Processes), func(p *plan.Process) bool { return c.served[p.ID] }))
 		return
 	}
 	steps := c.Plan.Control.All()

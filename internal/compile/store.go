@@ -70,7 +70,7 @@ func (c *compiler) readStores(top *kinds.Place) {
 		store.PerRound = c.stores[entry.Key].needs != nil
 		c.Plan.Stores = append(c.Plan.Stores, store)
 		if ok {
-			place.Validate("a store", declared, "event")
+			place.Validate("a store", declared)
 			c.readColumns(store, place)
 			c.readLocation(store, place)
 		}
@@ -80,10 +80,13 @@ func (c *compiler) readStores(top *kinds.Place) {
 func (c *compiler) readLocation(store *plan.Store, place *kinds.Place) {
 	settings := place.Settings
 	var given []string
-	for _, key := range []string{"file", "connection", "rows", "event"} {
+	for _, key := range []string{"file", "connection", "rows"} {
 		if value := settings.Get(key); kinds.IsSet(value) || value.Shape() == model.Sequence {
 			given = append(given, key)
 		}
+	}
+	if kinds.IsOn(settings.Get("event")) {
+		given = append(given, "event")
 	}
 	switch {
 	case len(given) == 0 && place.Failed():
@@ -106,7 +109,11 @@ func (c *compiler) readLocation(store *plan.Store, place *kinds.Place) {
 		misplaced = append(misplaced, fileKeys...)
 		readRows(store, place)
 	default:
-		place.Fail("event", settings.Get("event"), "unsupported", "this version of Millrace cannot read events", "Give the store a file, a connection or inline rows.")
+		misplaced = append(misplaced, "format", "separator", "encoding", "skip", "header", "sheet")
+		c.readEventStore(store, place)
+	}
+	if !store.Event {
+		misplaced = append(slices.Clip(misplaced), "sample")
 	}
 	for _, key := range misplaced {
 		if kinds.IsSet(settings.Get(key)) {
@@ -183,7 +190,7 @@ func (c *compiler) Store(id string) (*plan.Store, error) {
 		fault := expr.Misnamed("unknown-store", "there is no store "+id, id, slices.Sorted(maps.Keys(c.stores)))
 		fault.Suggestion = cmp.Or(fault.Suggestion, "Declare it under stores.")
 		return nil, fault
-	case entry.place.Failed() || entry.File == nil && entry.Connection == nil && !entry.Inline:
+	case entry.place.Failed() || entry.File == nil && entry.Connection == nil && !entry.Inline && !entry.Event:
 		return nil, kinds.ErrReported
 	}
 	if err := c.outsideLoop(id, entry.needs); err != nil {

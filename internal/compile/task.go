@@ -66,7 +66,9 @@ func (c *compiler) storeOf(task *taskEntry) *storeEntry {
 func exitKey(task, port string) string { return task + "." + strings.ToLower(port) }
 
 // IsUsed implements kinds.Surroundings.
-func (c *compiler) IsUsed(task, port string) bool { return c.used[exitKey(task, port)] }
+func (c *compiler) IsUsed(task, port string) bool {
+	return c.used[exitKey(task, port)] || c.judged[exitKey(task, port)]
+}
 
 func (c *compiler) lower(task *taskEntry) {
 	if task.Kind == nil {

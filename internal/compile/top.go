@@ -19,11 +19,6 @@ var topSettings = []kinds.Setting{
 func (c *compiler) readTop(root model.Value) *kinds.Place {
 	top := c.place("", 1, root)
 	top.Validate("a scenario", topSettings, "millrace", "params", "connections", "stores", "processes", "control", "events", "goals", "layout", "stakeholders", "concepts", "roles")
-	for _, entry := range root.Entries() {
-		if entry.Key == "events" {
-			c.place("", entry.Line, root).Fail(entry.Key, model.Value{}, "unsupported", "this version of Millrace cannot run "+entry.Key, "Remove them.")
-		}
-	}
 	return top
 }
 
@@ -86,10 +81,10 @@ func (c *compiler) fillValue(place *kinds.Place, key string, setting model.Value
 		name := match[2 : len(match)-1]
 		value, known := c.env.Params[name]
 		switch fromEnvironment := strings.HasPrefix(name, "env:"); {
-		case fromEnvironment && key == "url":
+		case fromEnvironment && (key == "url" || key == "broker" || key == "call"):
 			return match
 		case fromEnvironment:
-			place.Fail(key, setting, "bad-value", "only a connection's url can read the environment", "Use a parameter, and give it a value with --set.")
+			place.Fail(key, setting, "bad-value", "only a URL can read the environment", "Use a parameter, and give it a value with --set.")
 		case !known:
 			place.FailWith(key, setting, "", expr.UnknownParam(name, c.env.Params))
 		}

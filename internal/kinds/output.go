@@ -72,6 +72,8 @@ func isWritable(t *Task, store *plan.Store) bool {
 	switch {
 	case store.Inline:
 		t.refuse("store", store.ID+" holds inline rows, which cannot be written", "Write to a file or a table.")
+	case store.Event:
+		t.refuse("store", store.ID+" holds the event at hand, which cannot be written", "Write to a file or a table. To tell the source, give an evaluator an answer.")
 	case store.Query != "":
 		t.refuse("store", store.ID+" is a query, which cannot be written", "Write to a store with a table.")
 	case store.File != nil && strings.Contains(store.File.Shown, "*"):

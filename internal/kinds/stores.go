@@ -77,6 +77,8 @@ var StoreSettings = []Setting{
 	{Key: "table", Label: "Table", Type: Words, Help: "TABLE or SCHEMA.TABLE."},
 	{Key: "query", Label: "Query", Type: Query, Help: "One SELECT, run as written and read-only."},
 	{Key: "rows", Label: "Rows", Type: Custom, Help: "Inline rows, each a list in column order."},
+	{Key: "event", Label: "Event", Type: Flag, Help: "The rows are the records of the event that an ETLet runs on."},
+	{Key: "sample", Label: "Sample events", Type: Words, Help: "A file, a folder or a pattern with a *. Its events fill an event store outside the container."},
 	{Key: "columns", Label: "Columns", Type: Custom, Help: "{name: type}, or {name: {type, path, format, width}}. Without it they are read from the source, or taken from the flow that writes the store."},
 	{Key: "key", Label: "Key", Type: Columns, Of: StoreSide, Help: "The columns that identify a row, for outputs that change rows."},
 	{Key: "format", Label: "Format", Type: Choice, Choices: []string{"auto", "csv", "fixed-width", "xlsx", "xml", "json", "jsonl", "parquet"}, Help: "The file's syntax, when its name does not tell."},
@@ -86,7 +88,7 @@ var StoreSettings = []Setting{
 	{Key: "skip", Label: "Title rows", Type: Integer, Help: "The number of lines above the header."},
 	{Key: "header", Label: "Header row", Type: Choice, Choices: []string{"true", "false"}, Help: "False for a CSV file in which no row holds the names; its columns then go by position."},
 	{Key: "sheet", Label: "Sheet", Type: Words, Help: "The sheet of a workbook."},
-	{Key: "record", Label: "Record", Type: Words, Help: "The XPath of an XML file's records, or the dotted path of a JSON file's list."},
+	{Key: "record", Label: "Record", Type: Words, Help: "The XPath of the records in an XML file or an event, or the dotted path of a JSON file's list."},
 	{Key: "nulls", Label: "Words for NULL", Type: WordList, Help: "Cells that mean NULL, such as NA."},
 }
 

@@ -91,6 +91,7 @@ type Evaluator struct {
 	After   *ETLet
 	Over    *Exit
 	Result  expr.Expr // over a row of that exit; one that fails is a failure of the event
+	Failure expr.Expr // why Result cannot be computed for a row; nil when it always can
 	Answers []*Answer
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"millrace/internal/event"
 	"millrace/internal/plan"
 	"millrace/internal/run/db"
 	"millrace/internal/run/duck"
@@ -41,6 +42,10 @@ func (s *session) open(store *plan.Store, columns []int) (input, error) {
 			rows[i] = plan.Pick(row, columns)
 		}
 		source = rowSource(rows)
+	case store.Event:
+		var records []plan.Record
+		records, err = event.SampleRecords(store, columns)
+		source = &sampleSource{records: records}
 	case isParquet(store):
 		return s.openParquet(store, columns)
 	case isDuckDB(store):

@@ -112,7 +112,7 @@ func (World) Describe(ctx context.Context, store *plan.Store) (plan.Schema, erro
 
 func (s *session) describe(store *plan.Store) (plan.Schema, error) {
 	switch path := pathOf(store); {
-	case store.Inline:
+	case store.Inline || store.Event:
 		return store.Schema, nil
 	case path != "" && !strings.Contains(path, "*") && isAbsent(path):
 		return nil, nil
