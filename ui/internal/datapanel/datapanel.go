@@ -73,6 +73,11 @@ func Install(s *shell.Shell) {
 		p.update()
 	})
 	s.OnCounts(p.reload)
+	s.OnServed(func() {
+		if !p.worker.Busy() { // or a slow preview would never end
+			p.reload()
+		}
+	})
 }
 
 func (p *panel) reload() {

@@ -70,7 +70,7 @@ func Install(s *shell.Shell) *Document {
 		s.KeepSelection()
 		d.compile()
 	})
-	s.Quit = func() { d.leave(d.quit) }
+	s.Quit = func() { d.leave(func() { s.WindDown(d.quit) }) }
 	s.Window.SetCloseIntercept(func() { s.Quit() }) // later parts add their own questions
 	s.Window.SetOnDropped(d.dropped)
 	d.startKeeping()

@@ -35,7 +35,7 @@ func (f *Frame) allCommands() []*shell.Command {
 
 // runOrder is the Run menu's items and submenus, to which many parts contribute. Any others come last.
 var runOrder = []string{
-	"Run", "Stop", "Resume the last run", "Verify",
+	"Run", "Stop", "Resume the last run", "Verify", "Events",
 	"Petri net", "Step the control flow", "Tokens and traces", "One row", // the longest, which need the room below them
 	"Problems", "Past runs", "Goals", "State space",
 }

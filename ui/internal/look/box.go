@@ -179,3 +179,14 @@ func Arrange(o fyne.CanvasObject, size fyne.Size) {
 func Field(entry fyne.CanvasObject) *fyne.Container {
 	return container.NewStack(NewFill(draw.Hairline, draw.None, 7), entry)
 }
+
+// SetVisible shows or hides an object, and reports whether that was a change.
+func SetVisible(o fyne.CanvasObject, visible bool) bool {
+	changed := o.Visible() != visible
+	if changed && visible {
+		o.Show()
+	} else if changed {
+		o.Hide()
+	}
+	return changed
+}

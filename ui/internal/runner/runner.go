@@ -44,9 +44,12 @@ func install(s *shell.Shell) *runner {
 	r := &runner{shell: s, status: look.NewText("", look.Small, draw.Muted, look.Elided)}
 	r.status.Align = draw.Right
 	r.button = look.NewButton("play", "Run", func() {
-		if r.cancel != nil {
+		switch {
+		case r.cancel != nil:
 			r.stop()
-		} else {
+		case r.standsForServer() && s.Serving().Active:
+			s.Server.Stop()
+		default:
 			r.start()
 		}
 	}).As(look.Primary)
@@ -65,11 +68,12 @@ func install(s *shell.Shell) *runner {
 		}
 	})
 	s.OnCounts(func() {
-		if s.Counts() == nil && r.cancel == nil {
+		if s.Counts() == nil && r.cancel == nil && !s.Serving().Active {
 			r.status.Set("", draw.Muted)
 		}
 	})
 	r.guardQuit()
+	r.followServer()
 	return r
 }
 
@@ -99,6 +103,9 @@ func (r *runner) ask(resume bool) {
 	s, design := r.shell, r.shell.Design()
 	r.asked, r.opening, r.resuming = s.Scenario(), s.Opening(), resume
 	if r.waiting = r.cancel == nil && !s.IsCurrent(design); r.waiting || r.cancel != nil {
+		return
+	}
+	if r.leaveToServer(resume) {
 		return
 	}
 	for _, server := range s.Sources.Unasked(design.Plan) { // to run is to ask to connect
@@ -176,10 +183,22 @@ func (r *runner) launch(design *shell.Design, p *plan.Plan, resume bool) {
 var errFault = errors.New("a fault in Millrace ended the run. The process under way changed nothing, but earlier ones may have committed")
 
 func (r *runner) setRunning(cancel context.CancelFunc) {
-	if r.cancel, r.button.Icon, r.button.Label = cancel, "play", "Run"; cancel != nil {
-		r.button.Icon, r.button.Label = "stop", "Stop"
+	r.cancel, r.shell.Running = cancel, cancel != nil
+	r.labelButton()
+}
+
+func (r *runner) labelButton() {
+	icon, label := "play", "Run"
+	switch {
+	case r.cancel != nil, r.standsForServer() && r.shell.Serving().Active:
+		icon, label = "stop", "Stop"
+	case r.standsForServer():
+		label = "Serve"
 	}
-	r.button.Refresh()
+	if label != r.button.Label {
+		r.button.Icon, r.button.Label = icon, label
+		r.button.Refresh()
+	}
 }
 
 func describe(p run.Progress) string {

@@ -21,27 +21,7 @@ const (
 	rowHeight = 22
 )
 
-// sketchList is a virtual list whose rows a function draws.
-func sketchList(height float32, length func() int, paint func(row int, pen *chart.Pen, size fyne.Size), onRow func(row int)) *widget.List {
-	list := widget.NewList(length, func() fyne.CanvasObject { return chart.NewSketch(fyne.NewSize(0, height), nil) },
-		func(row int, o fyne.CanvasObject) {
-			sketch := o.(*chart.Sketch)
-			sketch.Paint = func(pen *chart.Pen, size fyne.Size) {
-				if row < length() {
-					paint(row, pen, size)
-				}
-			}
-			sketch.Refresh()
-		})
-	list.HideSeparators = true
-	list.OnSelected = func(row int) {
-		list.UnselectAll()
-		onRow(row)
-	}
-	return list
-}
-
-func (p *Panel) newList() *widget.List { return sketchList(rowHeight, p.rows, p.paintRun, p.choose) }
+func (p *Panel) newList() *widget.List { return chart.NewList(rowHeight, p.rows, p.paintRun, p.choose) }
 
 func (p *Panel) paintRun(row int, pen *chart.Pen, size fyne.Size) {
 	p.reach(row)

@@ -68,7 +68,7 @@ func (m *messages) show(d *history.Detail) {
 	for _, remark := range remarks {
 		m.column.Objects = append(m.column.Objects, m.entry(remark))
 	}
-	reveal(m.none, len(m.column.Objects) == 0)
+	look.SetVisible(m.none, len(m.column.Objects) == 0)
 	// Wrapped text learns its height from the first pass.
 	look.Arrange(m.scroll.Content, fyne.NewSize(m.scroll.Size().Width, m.scroll.Content.Size().Height))
 	m.scroll.Refresh()

@@ -135,24 +135,13 @@ func (p *Panel) currentDesign() history.Design {
 
 func (p *Panel) isOutdated(r history.Run) bool { return r.Design != p.currentDesign().Hash }
 
-// reveal shows or hides an object, and reports whether that was a change.
-func reveal(o fyne.CanvasObject, visible bool) bool {
-	changed := o.Visible() != visible
-	if changed && visible {
-		o.Show()
-	} else if changed {
-		o.Hide()
-	}
-	return changed
-}
-
 func (p *Panel) render() {
 	if !p.visible {
 		return
 	}
 	p.notice.Set(p.troubleText(), draw.Warning)
 	moved := false
-	set := func(o fyne.CanvasObject, visible bool) { moved = reveal(o, visible) || moved }
+	set := func(o fyne.CanvasObject, visible bool) { moved = look.SetVisible(o, visible) || moved }
 	set(p.noticeRow, p.notice.Text != "")
 	set(p.aside, p.isLasting())
 	set(p.body, p.shown != nil)

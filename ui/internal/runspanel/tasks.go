@@ -30,8 +30,8 @@ func newTasks(p *Panel) *page {
 		}
 		last, lastRows = d, d.Rows
 		totals, scenario := d.Totals(), p.shell.Design().Scenario
-		reveal(none, len(totals) == 0)
-		reveal(table, len(totals) > 0)
+		look.SetVisible(none, len(totals) == 0)
+		look.SetVisible(table, len(totals) > 0)
 		look.Arrange(content, content.Size())
 		grid.Set(columns, len(totals), func(row, column int) look.Cell {
 			t := totals[row]

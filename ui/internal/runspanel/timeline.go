@@ -32,7 +32,7 @@ type timeline struct {
 
 func newTimeline(p *Panel) *page {
 	t := &timeline{panel: p}
-	t.list = sketchList(barRowHeight, func() int { return len(t.steps) }, t.paintStep, func(row int) { p.goTo("", t.steps[row].Path) })
+	t.list = chart.NewList(barRowHeight, func() int { return len(t.steps) }, t.paintStep, func(row int) { p.goTo("", t.steps[row].Path) })
 	t.axis = chart.NewSketch(fyne.NewSize(0, axisHeight), t.paintAxis)
 	return &page{title: "Timeline", content: container.New(t, look.Dense(t.list), t.axis), show: t.show}
 }

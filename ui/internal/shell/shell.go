@@ -59,7 +59,7 @@ func (d *Design) Explain(err error) string {
 
 // Selection is what all views have chosen.
 type Selection struct {
-	Process    string // the process on show, or a level of the control flow
+	Process    string // the process on show, a level of the control flow, or the events diagram
 	ID         string // a task, a store, the key of a step, or ""
 	Port       string // an exit of that task, when an arrow is chosen
 	Reader     string // the task at the end of that arrow
@@ -179,9 +179,11 @@ type Shell struct {
 
 	editing
 	highlighting
+	eventMarking
 	simulating
 	rowFollowing
 	running
+	serving
 	design, saved      *Design
 	selection          Selection
 	descent            descent
@@ -233,7 +235,7 @@ func (s *Shell) Select(selection Selection) {
 		selection.Process = s.selection.Process
 		if _, process := s.design.Plan.Task(selection.ID); process != nil {
 			selection.Process = process.ID
-		} else if edit.IsControl(selection.ID) {
+		} else if !edit.IsData(selection.ID) {
 			selection.Process, _ = edit.SplitStep(selection.ID)
 		}
 	}
