@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/nats-io/nats.go"
 
@@ -71,11 +70,13 @@ func Open(ctx context.Context, a *plan.Adapter, host Host) (Source, error) {
 }
 
 func open(ctx context.Context, a *plan.Adapter, l *link) (Source, error) {
+	switch a.Kind {
+	case plan.FolderAdapter:
+		return openFolder(a.Path, l)
+	case plan.HTTPAdapter:
+		return openWeb(a, l)
+	case plan.NATSAdapter:
+		return openBus(ctx, a, l)
+	}
 	return nil, fmt.Errorf("there is no kind of adapter named %q", a.Kind)
-}
-
-type link struct {
-	Host
-	id string
-	_ time.Time
 }
