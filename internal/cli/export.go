@@ -34,7 +34,7 @@ func exportCommand() *cobra.Command {
 	view := addChoice(command, "view", "view", string(export.Design), string(export.Architecture), string(export.Net), string(export.LDL))
 	level := addChoice(command, "level", "level", archgraph.LevelNames...)
 	theme := addChoice(command, "theme", "theme", "light", "dark")
-	process := command.Flags().String("process", "", "show only the process with this `ID`; control/ is the control flow, and control/STEP/ the inside of a subprocess")
+	process := command.Flags().String("process", "", "show only the process with this `ID`; control/ is the control flow, control/STEP/ the inside of a subprocess, and events/ the events diagram")
 	rows := command.Flags().Int("rows", 0, "unfold a PNML net over the first `N` rows of each input")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		given := command.Flags().Changed
@@ -88,6 +88,9 @@ func exportCommand() *cobra.Command {
 		if view.value == string(export.Design) || view.value == string(export.Net) {
 			if !slices.Contains(ids, *process) && edit.HasLevel(d.scenario, *process+"/") {
 				*process += "/"
+			}
+			if view.value == string(export.Design) && edit.HasEvents(d.scenario) {
+				ids = append(ids, edit.EventSheet)
 			}
 			if strings.HasPrefix(*process, "control") {
 				ids = append(ids, edit.Levels(d.scenario)...)

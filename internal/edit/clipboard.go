@@ -102,7 +102,7 @@ func rewire(task model.Value, rename func(id string) (string, bool)) model.Value
 
 // repath changes the path in a store or a connection.
 func repath(v model.Value, change func(path string) string) model.Value {
-	for _, key := range []string{"file", "path"} {
+	for _, key := range []string{"file", "path", "sample"} {
 		if path := v.Get(key).Text(); path != "" && !strings.HasPrefix(path, "${") {
 			v = v.With(key, model.Text(filepath.ToSlash(change(filepath.FromSlash(path)))))
 		}

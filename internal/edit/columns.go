@@ -38,7 +38,7 @@ func AdoptColumns(s *model.Scenario, id string, found []model.Entry) *model.Scen
 		columns = append(columns, column)
 	}
 	for _, column := range declared {
-		if strings.HasPrefix(column.Value.Get("path").Text(), "..") && indexOfName(columns, column.Key) < 0 {
+		if path := column.Value.Get("path").Text(); (strings.HasPrefix(path, "..") || strings.HasPrefix(path, "/*/")) && indexOfName(columns, column.Key) < 0 {
 			columns = append(columns, column)
 		}
 	}

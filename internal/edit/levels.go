@@ -66,9 +66,9 @@ func Step(s *model.Scenario, key string) model.Value {
 
 func stepKind(step model.Value) plan.StepKind { return plan.StepKind(step.Get("kind").Text()) }
 
-// impliedChain runs each process in file order.
+// impliedChain runs each process in file order, except those that ETLets run.
 func impliedChain(s *model.Scenario) model.Value {
-	processes := Keys(Get(s, "processes"))
+	processes := slices.DeleteFunc(Keys(Get(s, "processes")), func(id string) bool { return ETLetsOf(s, id) != nil })
 	free := func(id string) string {
 		for slices.Contains(processes, id) {
 			id += "_"
@@ -104,9 +104,9 @@ func SetStep(s *model.Scenario, key string, step model.Value) *model.Scenario {
 	return WriteControl(s).Set(step, StepPath(key)...)
 }
 
-// HasLevel reports whether there is such a level. The top one is always there.
+// HasLevel reports whether there is such a level. The top one is always there, and so is the events diagram.
 func HasLevel(s *model.Scenario, level string) bool {
-	return level == TopLevel || strings.HasSuffix(level, "/") && stepKind(Step(s, Holder(level))) == plan.SubprocessStep
+	return level == TopLevel || level == EventSheet || strings.HasSuffix(level, "/") && stepKind(Step(s, Holder(level))) == plan.SubprocessStep
 }
 
 // Levels lists the top level and all those under it, each before the ones that it holds.
@@ -133,11 +133,17 @@ func stepName(s *model.Scenario, key string, step model.Value) string {
 
 // LevelName returns what people call a level.
 func LevelName(s *model.Scenario, level string) string {
+	if IsEvents(level) {
+		return PartName(s, EventSheet)
+	}
 	return cmp.Or(StepName(s, Holder(level)), "Control flow")
 }
 
-// Inside returns what a step opens: the process that it runs, the level that it holds, or "".
+// Inside returns what a step or an ETLet opens: the process that it runs, the level that it holds, or "".
 func Inside(s *model.Scenario, key string) string {
+	if IsEvents(key) {
+		return eventSheet{}.Inside(s, key)
+	}
 	switch step := Step(s, key); stepKind(step) {
 	case plan.SubprocessStep:
 		return key + "/"

@@ -59,14 +59,18 @@ type Sheet interface {
 // Condition is the text that decides whether an arrow is taken.
 type Condition struct {
 	Text   string
-	Needed bool // it is empty, and another arrow is the default already
+	Hint   string // what to type, if not a condition on rows
+	Needed bool   // it is empty, and another arrow is the default already
 	Set    func(text string) *model.Scenario
 }
 
-// SheetOf returns the sheet of a process or of a control level.
+// SheetOf returns the sheet of a process, of a control level or of the events.
 func SheetOf(name string) Sheet {
 	if IsControl(name) {
 		return levelSheet(name)
+	}
+	if IsEvents(name) {
+		return eventSheet{}
 	}
 	return processSheet(name)
 }

@@ -109,8 +109,9 @@ func Relocate(s *model.Scenario, dir string) *model.Scenario {
 	if !fresh && relativeTo(dir, old) == "." {
 		return s
 	}
-	for _, place := range [][2]string{{"stores", "file"}, {"connections", "path"}} {
-		for _, e := range Get(s, place[0]).Entries() {
+	for _, place := range [][2]string{{"stores", "file"}, {"stores", "sample"}, {"connections", "path"}, {"events/adapters", "path"}} {
+		section := strings.Split(place[0], "/")
+		for _, e := range Get(s, section...).Entries() {
 			path := filepath.FromSlash(e.Value.Get(place[1]).Text())
 			if path == "" || strings.HasPrefix(path, "${") || filepath.IsAbs(path) != fresh {
 				continue
@@ -118,7 +119,7 @@ func Relocate(s *model.Scenario, dir string) *model.Scenario {
 			if !fresh {
 				path = filepath.Join(old, path)
 			}
-			s = s.Set(model.Text(relativeTo(dir, path)), place[0], e.Key, place[1])
+			s = s.Set(model.Text(relativeTo(dir, path)), append(slices.Clone(section), e.Key, place[1])...)
 		}
 	}
 	return s

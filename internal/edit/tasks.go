@@ -61,9 +61,10 @@ func addProcess(s *model.Scenario) (*model.Scenario, string) {
 	return s.Set(model.Map(entry("label", "New load"+suffix), model.Entry{Key: "tasks", Value: model.Map()}), "processes", id), id
 }
 
-// DeleteProcess removes a process, its tasks and the steps that run it.
+// DeleteProcess removes a process, its tasks and the steps that run it. Its ETLets are left without one.
 func DeleteProcess(s *model.Scenario, process string) *model.Scenario {
 	s = unmention(s, plan.Party{Sort: plan.AProcess, ID: process})
+	s = forget(s, []string{"events", "etlets"}, "process", process)
 	s = DeleteNotes(dropRunners(s, process), process, Keys(Notes(s, process))...)
 	return DeleteTasks(s, process, Keys(Tasks(s, process))...).Set(model.Value{}, "processes", process)
 }

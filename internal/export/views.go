@@ -41,7 +41,7 @@ type Subject struct {
 	Diagnostics []model.Diagnostic
 	View        View
 	Level       archgraph.Level // of the Architecture view
-	Process     string          // or a control level of the Design view; "" for all
+	Process     string          // or a control level, or the events, of the Design view; "" for all
 }
 
 // Scene lays the subject out and draws it.
@@ -78,6 +78,9 @@ func (s Subject) drawings(ctx context.Context) (*draw.Scene, error) {
 	if edit.HasControl(s.Scenario) || edit.IsControl(s.Process) { // an implied chain is drawn only when it is asked for
 		names = edit.Levels(s.Scenario)
 	}
+	if edit.HasEvents(s.Scenario) {
+		names = append(names, edit.EventSheet)
+	}
 	for _, name := range append(names, edit.Keys(edit.Get(s.Scenario, "processes"))...) {
 		if !s.covers(name) {
 			continue
@@ -87,7 +90,7 @@ func (s Subject) drawings(ctx context.Context) (*draw.Scene, error) {
 			return nil, err
 		}
 		title := edit.Label(name, edit.Get(s.Scenario, "processes", name))
-		if edit.IsControl(name) {
+		if !edit.IsData(name) {
 			title = edit.LevelName(s.Scenario, name)
 		}
 		sheets = append(sheets, sheet{title, scene})

@@ -48,7 +48,7 @@ func Places(s *model.Scenario, p *plan.Plan) []Place {
 	if edit.HasControl(s) {
 		others = append(others, Place{Name: edit.LevelName(s, edit.TopLevel), Detail: "The order of the processes", Icon: "control", Process: edit.TopLevel})
 	}
-	return slices.Concat(tasks, Steps(s), others, columns)
+	return slices.Concat(tasks, Steps(s), parts(s), others, columns)
 }
 
 func appendColumns(places []Place, process *plan.Process, task *plan.Task) []Place {

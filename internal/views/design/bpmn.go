@@ -3,6 +3,7 @@ package design
 import (
 	"millrace/internal/draw"
 	"millrace/internal/draw/typeset"
+	"millrace/internal/edit"
 	"millrace/internal/plan"
 	"millrace/model"
 )
@@ -45,7 +46,7 @@ func (n *Node) activity(shape draw.Item) []draw.Item {
 	}
 	items := []draw.Item{shape, {Shape: draw.Icon, Text: icon, Stroke: draw.Accent, Rect: draw.XYWH(box.X+6, box.Y+3, 16, 16)}}
 	items = append(items, typeset.Block(n.name, draw.Around(n.Center, box.W, nameFont.LineHeight()*float64(len(n.name))), nameFont, draw.Ink, draw.Center)...)
-	opens, loops := n.Kind == string(plan.RunStep) || n.Kind == string(plan.SubprocessStep), n.task.Get("for").Shape() != model.Absent
+	opens, loops := n.Kind == string(plan.RunStep) || n.Kind == string(plan.SubprocessStep) || n.Kind == edit.ETLetKind, n.task.Get("for").Shape() != model.Absent
 	at := draw.Pt(n.Center.X, box.Bottom()-3-markerSize/2)
 	if opens && loops {
 		at.X -= markerSize/2 + 2

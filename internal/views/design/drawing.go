@@ -1,4 +1,4 @@
-// Package design draws a data process, or a level of the control flow, in the BPMN4ETL notation.
+// Package design draws a data process, a level of the control flow or the events, in the BPMN4ETL notation.
 package design
 
 import (
@@ -38,7 +38,7 @@ var (
 // Drawing is a process measured and placed. Once Scene has returned it is only read.
 type Drawing struct {
 	Scenario *model.Scenario
-	Process  string  // or a control level
+	Process  string  // or a control level, or the events
 	Nodes    []*Node // the tasks, then the notes
 	Arrows   []*Arrow
 	Groups   []*Group

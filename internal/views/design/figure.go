@@ -31,6 +31,7 @@ type Highlight struct {
 // figures is the part of a Highlight that falls on one node.
 type figures struct {
 	task, store Figure
+	failed      Figure // beside the count of a part of the events diagram
 	dim         bool
 }
 
@@ -42,7 +43,10 @@ func (m Marks) on(n *Node) figures {
 			f.task.Text = ""
 		}
 	}
-	f.dim = h.DimRest && f == figures{} && !edit.IsControl(n.ID)
+	if mark, ok := m.Events.Parts[n.ID]; ok && f.task == (Figure{}) {
+		f.task, f.failed = mark.figures()
+	}
+	f.dim = h.DimRest && f == figures{} && edit.IsData(n.ID)
 	return f
 }
 
@@ -102,5 +106,9 @@ func (n *Node) taskFigure() []draw.Item {
 	if n.form != taskForm {
 		corner = n.Center.Add(draw.Pt(-11-n.figures.task.width(), 17))
 	}
-	return n.figures.task.pill(corner, TaskPart.ID(n.ID))
+	beside := draw.Pt(n.Box().X-8, n.Box().Bottom())
+	if n.form != taskForm {
+		beside = n.Center.Add(draw.Pt(11, 17))
+	}
+	return append(n.figures.task.pill(corner, TaskPart.ID(n.ID)), n.figures.failed.pill(beside, TaskPart.ID(n.ID))...)
 }

@@ -13,7 +13,10 @@ import (
 const conditionRoom = 150.0
 
 // rows returns the arrow's count of rows, or "".
-func (a *Arrow) rows(marks Marks) string {
+func (a *Arrow) rows(marks Marks, d *Drawing) string {
+	if count, found := marks.Events.count(a, d); found {
+		return shortCount(count)
+	}
 	for port, rows := range marks.Rows[a.From.Task] {
 		if strings.EqualFold(port, a.From.Port) {
 			return shortCount(rows)
@@ -27,7 +30,7 @@ func (a *Arrow) lines() []string {
 	if a.name == "" {
 		return nil
 	}
-	if !edit.IsControl(a.To) {
+	if edit.IsData(a.To) {
 		return []string{typeset.Elide(a.name, smallFont, captionRoom)}
 	}
 	room := 70.0

@@ -28,6 +28,9 @@ func notationOf(sheet string) notation {
 	if edit.IsControl(sheet) {
 		return controlNotation{}
 	}
+	if edit.IsEvents(sheet) {
+		return eventNotation{}
+	}
 	return dataNotation{}
 }
 

@@ -15,6 +15,7 @@ type Marks struct {
 	Rows        map[string]map[string]int64 // by task and port
 	Highlight   Highlight
 	Steps       map[string]StepMark // by the key of a step
+	Events      EventMarks
 }
 
 // Part says what sort of thing an item of the scene belongs to.

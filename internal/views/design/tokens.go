@@ -29,7 +29,7 @@ type Pile struct {
 
 // TokenItems draws a simulation over the scene: a count on each arrow that holds rows, and a mark on each task that can fire.
 func (d *Drawing) TokenItems(tokens *Tokens) (items []draw.Item) {
-	if tokens == nil || tokens.Process != d.Process && !edit.IsControl(d.Process) {
+	if tokens == nil || tokens.Process != d.Process && edit.IsData(d.Process) {
 		return nil
 	}
 	const size = 18

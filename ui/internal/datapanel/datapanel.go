@@ -137,6 +137,8 @@ func (p *panel) chosen() (subject, string) {
 	}
 	task, _ := design.Plan.Task(selection.ID)
 	switch {
+	case selection.ID == "" && p.shell.OnEvents():
+		return subject{}, "Choose an ETLet to see the store that it loads, or an evaluator to see what it judges."
 	case selection.ID == "" && p.shell.OnControl():
 		return subject{}, "Choose a step that runs a process to see the store that it loads."
 	case selection.ID == "":

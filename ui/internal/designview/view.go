@@ -28,16 +28,16 @@ const (
 )
 
 type view struct {
-	shell               *shell.Shell
-	diagram             *canvas.Diagram
-	editor              *editor.Editor
-	advice, levelAdvice fyne.CanvasObject
-	remarks             fyne.CanvasObject // the buttons for notes and groups
-	typing              *fyne.Container   // the layer that holds a field typed in place
-	field               *field
-	notes, lasso        *look.Button
-	controls            fyne.CanvasObject
-	overlay             *draw.Scene // the editor's
+	shell                            *shell.Shell
+	diagram                          *canvas.Diagram
+	editor                           *editor.Editor
+	advice, levelAdvice, eventAdvice fyne.CanvasObject
+	remarks                          fyne.CanvasObject // the buttons for notes and groups
+	typing                           *fyne.Container   // the layer that holds a field typed in place
+	field                            *field
+	notes, lasso                     *look.Button
+	controls                         fyne.CanvasObject
+	overlay                          *draw.Scene // the editor's
 
 	builder, arranger shell.Worker
 	latest            *design.Drawing    // what the next drawing starts from
@@ -63,6 +63,8 @@ func Install(s *shell.Shell) {
 	v.advice.Hide() // until a drawing is known to be empty
 	v.levelAdvice = look.Empty("start", "Drag a Start from the palette to begin this subprocess.")
 	v.levelAdvice.Hide()
+	v.eventAdvice = look.Empty("events", "Drag an adapter from the palette for events to come in by, and an ETLet to run a process on each.")
+	v.eventAdvice.Hide()
 	stage, showZoom := look.Stage(v.diagram), v.diagram.OnCamera
 	v.diagram.OnCamera = func() {
 		showZoom()
@@ -73,7 +75,7 @@ func Install(s *shell.Shell) {
 	s.Palette, s.Drawing = palette.New(s, v), v
 	s.Views = append(s.Views, shell.View{
 		Title: title, Icon: "process", Fit: v.diagram.Fit, Zoom: v.diagram.Zoom, Scene: v.editor.Scene,
-		Content: look.Column(0, v.bar(), look.Grow(v.withBanner(container.NewStack(stage, v.advice, v.levelAdvice, v.typing)))),
+		Content: look.Column(0, v.bar(), look.Grow(v.withBanner(container.NewStack(stage, v.advice, v.levelAdvice, v.eventAdvice, v.typing)))),
 	})
 	s.Commands = append(s.Commands, v.commands()...)
 	s.OnEdit(v.rebuild)
@@ -84,6 +86,11 @@ func Install(s *shell.Shell) {
 	})
 	s.OnCounts(v.rebuild)
 	s.OnStepMarks(v.remark)
+	s.OnEventMarks(func() {
+		if s.OnEvents() {
+			v.rebuild()
+		}
+	})
 	s.OnTokens(v.remark)
 	s.OnSelect(v.selected)
 }
@@ -113,7 +120,7 @@ func (v *view) toggleNotes() {
 
 // remark draws the states of the steps again, if steps are on show.
 func (v *view) remark() {
-	if edit.IsControl(v.process) {
+	if !edit.IsData(v.process) {
 		v.rebuild()
 	}
 }
@@ -128,7 +135,7 @@ func (v *view) rebuild() {
 	}
 	latest, scenario, process, notes := v.latest, s.Scenario(), s.Selection().Process, v.notes.Active
 	v.process = process
-	marks := design.Marks{Rows: s.Counts(), Highlight: s.Highlight().Highlight, Steps: s.StepMarks()}
+	marks := design.Marks{Rows: s.Counts(), Highlight: s.Highlight().Highlight, Steps: s.StepMarks(), Events: s.EventMarks()}
 	if tokens := s.Tokens(); tokens != nil {
 		marks.Steps = tokens.Steps
 	}
@@ -179,7 +186,8 @@ func (v *view) show(drawing *design.Drawing, scene *draw.Scene) {
 func (v *view) advise() {
 	empty := len(v.editor.Drawing().Nodes) == 0 && v.cameras != nil && !v.editor.Busy() && v.field == nil
 	showIf(v.advice, empty && v.editor.InProcess())
-	showIf(v.levelAdvice, empty && !v.editor.InProcess())
+	showIf(v.levelAdvice, empty && edit.IsControl(v.editor.Drawing().Process))
+	showIf(v.eventAdvice, empty && edit.IsEvents(v.editor.Drawing().Process))
 	if v.remarks.Visible() != v.editor.InProcess() {
 		showIf(v.remarks, v.editor.InProcess())
 		v.controls.Refresh()

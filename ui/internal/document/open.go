@@ -45,6 +45,8 @@ func (d *Document) Show(file scenariofile.File) {
 	first := edit.FirstProcess(file.Scenario)
 	if edit.HasControl(file.Scenario) {
 		first = edit.TopLevel
+	} else if edit.HasEvents(file.Scenario) {
+		first = edit.EventSheet
 	}
 	d.shell.Load(file.Scenario, first)
 	d.shell.ShowStart(false)

@@ -144,6 +144,7 @@ func (f *Frame) levelCommands() []*shell.Command {
 	drawn := func() bool { return sortOf(s) == scenarioFile }
 	return []*shell.Command{
 		{Submenu: "Level", Title: "Control flow", Gap: true, Enabled: drawn, Run: s.GoToControl},
+		{Submenu: "Level", Title: "Events diagram", Enabled: drawn, Run: s.GoToEvents},
 		{Submenu: "Level", Title: "Go up a level", Shortcut: shell.Key(fyne.KeyUp, 0), Enabled: drawn, Run: s.GoUp},
 		{Submenu: "Level", Title: "Go into the step", Shortcut: shell.Key(fyne.KeyDown, 0), Enabled: drawn, Run: s.GoDown},
 	}

@@ -111,6 +111,8 @@ func (in *inspector) choosePage() page {
 		return in.taskPage(path[1], selection.ID)
 	case edit.Get(s, "connections", selection.Connection).Shape() != model.Absent:
 		return in.connectionPage(selection.Connection)
+	case in.shell.OnEvents():
+		return in.eventsPage(selection)
 	case in.shell.OnControl():
 		return in.levelPage(selection.Process)
 	}

@@ -51,7 +51,7 @@ func (p *page) owns(d model.Diagnostic) bool {
 		return d.Connection == p.connection
 	}
 	if d.Task == "" {
-		return d.Field == "params" && (p.icon == "process" || p.icon == "control") || d.Field == "control" && p.icon == "control"
+		return d.Field == "params" && (p.icon == "process" || p.icon == "control" || p.id == edit.EventSheet) || d.Field == "events" && p.id == edit.EventSheet || d.Field == "control" && p.icon == "control"
 	}
 	return d.Task == p.id && (p.only == nil || p.only(d)) || d.Task == edit.TopLevel && p.icon == "control"
 }

@@ -54,6 +54,7 @@ var choiceLabels = map[string]string{
 	"type inner": "Inner: pairs only", "type left": "Left: all of the first flow", "type right": "Right: all of the second", "type full": "Full: all of both",
 	"type semi": "Semi: rows with a match", "type anti": "Anti: rows without one", "type cross": "Cross: every pair",
 	"format auto": "By the file's name", "format csv": "Separated text", "format fixed-width": "Fixed-width text", "format xlsx": "Excel workbook",
+	"scope etlet": "This ETLet", "scope flow": "The event's whole flow", "outcome success": "Success", "outcome failure": "Failure", "outcome complete": "Either",
 	"format xml": "XML", "format json": "JSON", "format jsonl": "JSON Lines", "format parquet": "Parquet", "header true": "Yes", "header false": "No",
 }
 

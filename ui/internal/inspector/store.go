@@ -31,6 +31,7 @@ type store struct {
 	id string
 	// What its file or its database offers, once that has been read.
 	outline probe.Outline
+	events  probe.EventOutline
 	tables  []string
 	unasked bool // its server has yet to be contacted
 	lines   *widget.Label
@@ -45,6 +46,8 @@ func (in *inspector) storePage(id string) page {
 	p := page{icon: outline.StoreIcon(s.settings()), id: id, path: []string{"stores", id}}
 	p.actions = []fyne.CanvasObject{in.remover("Delete the store; its data stays", func(s *model.Scenario) *model.Scenario { return edit.DeleteStore(s, id) })}
 	switch {
+	case s.isEvent():
+		p.title, p.fields = "Event store", s.eventFields()
 	case s.has("rows"):
 		p.title, p.fields = "Typed rows", s.inlineFields()
 	case s.has("file") || !s.has("connection") && !s.has("table") && !s.has("query"):
@@ -54,9 +57,12 @@ func (in *inspector) storePage(id string) page {
 	}
 	own := in.columnsOf(func(p *plan.Plan) plan.Schema { return storeSchema(p, id) })
 	p.fields = slices.Concat([]field{nameField(id)}, p.fields, []field{{key: "key", edit: form.List(addColumn, form.Suggest("column", own), own)}})
+	if s.isEvent() && !s.has("key") { // nothing writes it
+		p.fields = p.fields[:len(p.fields)-1]
+	}
 	for _, setting := range kinds.StoreSettings {
 		at := slices.IndexFunc(p.fields, func(f field) bool { return f.key == setting.Key })
-		if at < 0 && s.has(setting.Key) && setting.Type != kinds.Custom && setting.Type != kinds.Query {
+		if at < 0 && s.has(setting.Key) && setting.Key != "event" && setting.Type != kinds.Custom && setting.Type != kinds.Query {
 			at, p.fields = len(p.fields), append(p.fields, field{key: setting.Key})
 		}
 		if at < 0 {
@@ -151,6 +157,10 @@ func (s *store) tableFields() []field {
 
 // explore finds what the store's file or database offers to its fields.
 func (s *store) explore() {
+	if s.isEvent() {
+		s.exploreEvents()
+		return
+	}
 	scenario, sources := s.shell.Scenario(), s.shell.Sources
 	s.explorer.Start(func(ctx context.Context) func() {
 		found := probe.Locate(scenario, s.id)
@@ -196,6 +206,10 @@ func (s *store) redetect(step string) {
 
 // detect declares the columns found in the data. With no step the user has asked, and hears of a failure.
 func (s *store) detect(step string) {
+	if s.isEvent() {
+		s.detectEvent(step)
+		return
+	}
 	scenario, sources := s.shell.Scenario(), s.shell.Sources
 	found, flowing := probe.Locate(scenario, s.id), s.shell.Design().Plan.Store(s.id)
 	if found != nil && found.Connection != nil && step == "" {

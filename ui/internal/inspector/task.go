@@ -57,7 +57,7 @@ func (in *inspector) taskPage(process, id string) page {
 	return p
 }
 
-var editedElsewhere = []string{"kind", "tasks", "notes", "groups", "control"}
+var editedElsewhere = []string{"kind", "tasks", "notes", "groups", "control", "event"}
 
 // strays offers to remove the keys that a form has no field for, such as misspelt ones.
 func (in *inspector) strays(p page) []field {

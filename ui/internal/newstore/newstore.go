@@ -79,6 +79,12 @@ func Items(s *shell.Shell, use Use, added Added) []*fyne.MenuItem {
 			added(next, id)
 			s.Select(shell.Selection{ID: id})
 		}),
+		fyne.NewMenuItem("Event, from a sample…", func() { FromSample(s, added) }),
+		fyne.NewMenuItem("Event, without a sample", func() {
+			next, id := edit.AddEventStore(s.Scenario(), "")
+			added(next, id)
+			s.Select(shell.Selection{ID: id})
+		}),
 	}
 	switch use {
 	case ToRead:

@@ -1,4 +1,4 @@
-// Package outline lists a scenario's control flow, processes, stores, connections and parameters, and adds new ones.
+// Package outline lists a scenario's control flow, events, processes, stores, connections and parameters, and adds new ones.
 package outline
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"millrace/internal/draw"
 	"millrace/internal/edit"
+	"millrace/internal/kinds"
 	"millrace/model"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/newstore"
@@ -53,6 +54,8 @@ func Install(s *shell.Shell) {
 // StoreIcon returns the icon of a store's sort.
 func StoreIcon(store model.Value) string {
 	switch {
+	case kinds.IsOn(store.Get("event")):
+		return "events"
 	case store.Get("file").Shape() != model.Absent:
 		return "file"
 	case store.Get("rows").Shape() != model.Absent:
@@ -67,6 +70,7 @@ func (o *outline) read() {
 	for _, level := range edit.Levels(scenario) {
 		rows = append(rows, row{section: "control", id: level, icon: shell.LevelIcon(level), name: edit.LevelName(scenario, level), depth: strings.Count(level, "/") - 1})
 	}
+	rows = append(rows, row{section: "control", id: edit.EventSheet, icon: shell.LevelIcon(edit.EventSheet), name: edit.LevelName(scenario, edit.EventSheet)})
 	for _, heading := range headings {
 		rows = append(rows, heading)
 		for _, e := range edit.Get(scenario, heading.section).Entries() {

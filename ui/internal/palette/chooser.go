@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/draw"
+	"millrace/internal/edit"
 	"millrace/internal/kinds"
 	"millrace/internal/views/design/editor"
 	"millrace/ui/internal/look"
@@ -33,10 +34,10 @@ func Choose(question editor.KindQuestion, c fyne.Canvas, at fyne.Position) {
 	choose(question, "task", c, at)
 }
 
-// ChooseStep is Choose on a level of the control flow. It also offers the scenario's processes.
+// ChooseStep is Choose on a level of the control flow, or on the events diagram. It also offers the scenario's processes.
 func ChooseStep(s *shell.Shell, question editor.KindQuestion, c fyne.Canvas, at fyne.Position) {
 	question.Kinds = withReadyRuns(s.Scenario(), question.Kinds)
-	choose(question, "step", c, at)
+	choose(question, edit.SheetOf(s.Selection().Process).Noun(), c, at)
 }
 
 func choose(question editor.KindQuestion, noun string, c fyne.Canvas, at fyne.Position) {

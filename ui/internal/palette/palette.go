@@ -25,7 +25,7 @@ type Target interface {
 	Add(kind *kinds.Kind)
 }
 
-// New returns the pane. It offers steps while a level of the control flow is on show.
+// New returns the pane. It offers the shapes of the diagram on show.
 func New(s *shell.Shell, target Target) fyne.CanvasObject {
 	list, search, offered, noun := look.Column(0), &search{}, kinds.All, "task"
 	search.ExtendBaseWidget(search)
@@ -47,7 +47,8 @@ func New(s *shell.Shell, target Target) fyne.CanvasObject {
 	follow := func() {
 		now := kinds.All
 		if noun = "task"; s.OnControl() {
-			now, noun = withReadyRuns(s.Scenario(), kinds.AllSteps), "step"
+			sheet := edit.SheetOf(s.Selection().Process)
+			now, noun = withReadyRuns(s.Scenario(), sheet.Kinds()), sheet.Noun()
 		}
 		if !slices.EqualFunc(now, offered, func(a, b *kinds.Kind) bool { return a.Title == b.Title && a.Preset.Equal(b.Preset) }) {
 			offered, search.PlaceHolder = now, "Find a "+noun
@@ -60,9 +61,12 @@ func New(s *shell.Shell, target Target) fyne.CanvasObject {
 	return look.Column(0, look.Sized(0, look.BarHeight, look.Pad(8, 5, look.Field(search))), look.Grow(look.Dense(scroll)))
 }
 
-// withReadyRuns adds to some kinds of step, if a run is among them, one that runs each process.
+// withReadyRuns adds to some kinds of shape, if a run or an ETLet is among them, one that runs each process.
 func withReadyRuns(s *model.Scenario, steps []*kinds.Kind) []*kinds.Kind {
 	run := kinds.StepNamed(string(plan.RunStep))
+	if slices.Contains(steps, kinds.ETLet) {
+		run = kinds.ETLet
+	}
 	if !slices.Contains(steps, run) {
 		return steps
 	}

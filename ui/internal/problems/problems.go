@@ -101,6 +101,9 @@ func (p *panel) line(d model.Diagnostic) fyne.CanvasObject {
 	} else if edit.IsControl(d.Task) || d.Task == "" && d.Field == "control" {
 		place = edit.LevelName(scenario, edit.TopLevel)
 	}
+	if edit.IsEvents(d.Task) {
+		place = edit.PartName(scenario, d.Task)
+	}
 	place = cmp.Or(undrawn(scenario, d.Task), place)
 	row := look.Row(8, look.Symbol(look.Severity(d.Severity)), look.Sized(120, 28, look.NewText(place, look.Bold, draw.Ink, look.Elided)),
 		look.Grow(look.NewText(look.Explain(d), look.Body, draw.Ink, look.Wrapped)))
@@ -143,6 +146,10 @@ func (p *panel) placeOf(d model.Diagnostic) (selection shell.Selection, found bo
 		selection.ID = d.Task
 	case edit.IsControl(d.Task), d.Task == "" && d.Field == "control":
 		selection.Process = edit.TopLevel
+	case edit.IsEvents(d.Task), d.Task == "" && d.Field == "events":
+		if selection.Process = edit.EventSheet; edit.PartPath(s, d.Task) != nil {
+			selection.ID = d.Task
+		}
 	case undrawn(s, d.Task) != "":
 		selection.ID = d.Task
 	case d.Connection != "":

@@ -19,13 +19,13 @@ import (
 func (s *Shell) Breadcrumb() fyne.CanvasObject {
 	b := &breadcrumb{}
 	b.here = look.NewButton("process", "", func() { look.MenuUnder(b.here, s.levelItems()) }).As(look.ListRow)
-	b.here.Tint, b.here.Tip = draw.Accent, "Go to another process, or to the control flow"
+	b.here.Tint, b.here.Tip = draw.Accent, "Go to another process, the control flow or the events"
 	row := container.New(b, b.here)
 	var shown []string
 	update := func() {
 		var names []string
 		for i, above := range s.wayUp() {
-			if i == 0 {
+			if i == 0 && above.Process == edit.TopLevel {
 				names = append(names, cmp.Or(edit.Get(s.Scenario(), "name").Text(), s.FileName("")))
 			} else {
 				names = append(names, s.levelName(above.Process))
@@ -38,7 +38,7 @@ func (s *Shell) Breadcrumb() fyne.CanvasObject {
 		shown, b.here.Icon, b.here.Label, b.above, row.Objects = names, icon, label, nil, nil
 		for i, name := range names {
 			c := crumb{look.NewButton("", name, func() { s.Select(s.wayUp()[i]) }).As(look.ListRow), look.Symbol("right", draw.Border)}
-			if c.button.Tip = "Go up to " + name; i == 0 {
+			if c.button.Tip = "Go up to " + name; s.wayUp()[i].Process == edit.TopLevel {
 				c.button.Tip = "Go up to the control flow"
 			}
 			b.above, row.Objects = append(b.above, c), append(row.Objects, c.button, c.arrow)
@@ -56,6 +56,8 @@ func LevelIcon(level string) string {
 	switch {
 	case level == edit.TopLevel:
 		return "control"
+	case edit.IsEvents(level):
+		return "events"
 	case edit.IsControl(level):
 		return "subprocess"
 	}
@@ -72,7 +74,7 @@ func (s *Shell) levelItems() []*fyne.MenuItem {
 	for _, level := range edit.Levels(s.Scenario()) {
 		items = append(items, item(level))
 	}
-	items = append(items, fyne.NewMenuItemSeparator())
+	items = append(items, item(edit.EventSheet), fyne.NewMenuItemSeparator())
 	for _, process := range edit.Keys(edit.Get(s.Scenario(), "processes")) {
 		items = append(items, item(process))
 	}

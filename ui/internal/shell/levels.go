@@ -17,7 +17,7 @@ type descent struct {
 
 // remember notes the way down, before the selection changes.
 func (s *Shell) remember(next Selection) {
-	if edit.IsControl(next.Process) || next.Process == s.selection.Process {
+	if !edit.IsData(next.Process) || next.Process == s.selection.Process {
 		return
 	}
 	s.descent = descent{process: next.Process, from: s.selection.Process}
@@ -26,8 +26,11 @@ func (s *Shell) remember(next Selection) {
 	}
 }
 
-// OnControl reports whether a level of the control flow is on show.
-func (s *Shell) OnControl() bool { return edit.IsControl(s.selection.Process) }
+// OnControl reports whether a diagram above the processes is on show: a level of the control flow, or the events.
+func (s *Shell) OnControl() bool { return !edit.IsData(s.selection.Process) }
+
+// OnEvents reports whether the events diagram is on show.
+func (s *Shell) OnEvents() bool { return edit.IsEvents(s.selection.Process) }
 
 // Subject is the selection in terms of data. A run step stands for its process, and a level for the process last on show.
 func (s *Shell) Subject() Selection {
@@ -35,7 +38,7 @@ func (s *Shell) Subject() Selection {
 		return s.selection
 	}
 	subject := s.selection
-	if edit.IsControl(subject.ID) {
+	if !edit.IsData(subject.ID) {
 		subject = Selection{}
 	}
 	switch inside := edit.Inside(s.Scenario(), s.selection.ID); {
@@ -55,6 +58,12 @@ func (s *Shell) DataOf() Selection {
 	if s.selection.Reader != "" {
 		return subject
 	}
+	if edit.IsEvents(s.selection.ID) { // an evaluator stands for the rows that it judges
+		step = edit.Part(s.Scenario(), s.selection.ID)
+		if over := edit.ParseSource(step.Get("over").Text()); over.Task != "" {
+			return Selection{Process: cmp.Or(edit.ProcessOf(s.Scenario(), over.Task), subject.Process), ID: over.Task, Port: over.Port}
+		}
+	}
 	for _, task := range edit.Tasks(s.Scenario(), step.Get("process").Text()).Entries() {
 		if edit.KindOf(task.Value).Class == plan.DataOutput {
 			subject.ID = cmp.Or(subject.ID, task.Value.Get("store").Text())
@@ -66,10 +75,14 @@ func (s *Shell) DataOf() Selection {
 
 // entrance returns the key of the step above what is on show: its subprocess, or one that runs it, by the way that the user came.
 func (s *Shell) entrance() (key string) {
+	if s.OnEvents() {
+		return ""
+	}
 	if s.OnControl() {
 		return edit.Holder(s.selection.Process)
 	}
-	for _, runner := range slices.Backward(edit.Runners(s.Scenario(), s.selection.Process)) {
+	runners := append(edit.Runners(s.Scenario(), s.selection.Process), edit.ETLetsOf(s.Scenario(), s.selection.Process)...)
+	for _, runner := range slices.Backward(runners) {
 		if level, _ := edit.SplitStep(runner); runner == s.descent.from || level == s.descent.from {
 			return runner
 		}
@@ -84,8 +97,11 @@ func (s *Shell) wayUp() []Selection {
 	for key := s.entrance(); key != ""; {
 		level, _ := edit.SplitStep(key)
 		way, key = append(way, Selection{Process: level, ID: key}), edit.Holder(level)
+		if edit.IsEvents(level) {
+			break
+		}
 	}
-	if way == nil && s.selection.Process != edit.TopLevel {
+	if way == nil && s.selection.Process != edit.TopLevel && !s.OnEvents() {
 		way = []Selection{{Process: edit.TopLevel}}
 	}
 	slices.Reverse(way)
@@ -105,13 +121,19 @@ func (s *Shell) GoDown() {
 	if inside := edit.Inside(s.Scenario(), s.selection.ID); inside != "" {
 		s.Select(Selection{Process: inside})
 	} else {
-		s.Notify("Choose a subprocess, or a step that runs a process.")
+		s.Notify("Choose a subprocess, or a step or an ETLet that runs a process.")
 	}
 }
 
 // GoToControl shows the top level.
 func (s *Shell) GoToControl() {
 	s.Select(Selection{Process: edit.TopLevel})
+	s.RevealControl()
+}
+
+// GoToEvents shows the events diagram.
+func (s *Shell) GoToEvents() {
+	s.Select(Selection{Process: edit.EventSheet})
 	s.RevealControl()
 }
 
@@ -132,7 +154,7 @@ func (s *Shell) KeepSelection() {
 	for edit.IsControl(level) && !edit.HasLevel(s.Scenario(), level) {
 		level, _ = edit.SplitStep(edit.Holder(level))
 	}
-	if !edit.IsControl(level) && !s.hasProcess(level) {
+	if edit.IsData(level) && !s.hasProcess(level) {
 		level = edit.FirstProcess(s.Scenario())
 	}
 	if level != "" && level != s.selection.Process {
@@ -142,7 +164,7 @@ func (s *Shell) KeepSelection() {
 
 // levelName returns what people call a level or a process.
 func (s *Shell) levelName(level string) string {
-	if edit.IsControl(level) {
+	if !edit.IsData(level) {
 		return edit.LevelName(s.Scenario(), level)
 	}
 	return edit.Label(level, edit.Get(s.Scenario(), "processes", level))

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,11 +16,12 @@ import (
 
 // addition is a new task: fed by an exit, inserted into an arrow, or alone.
 type addition struct {
-	kind  *kinds.Kind
-	store string
-	at    draw.Point
-	from  *edit.Source
-	into  *design.Arrow
+	kind   *kinds.Kind
+	store  string
+	at     draw.Point
+	from   *edit.Source
+	into   *design.Arrow
+	starts string // the ETLet of a schedule
 }
 
 func (e *Editor) kindsThat(fit func(*kinds.Kind) bool) []*kinds.Kind {
@@ -75,7 +77,7 @@ func (e *Editor) fitting(from edit.Source) func(*kinds.Kind) bool {
 	if e.soleArrow(from) != nil {
 		return e.passes
 	}
-	return e.Sheet().Enters
+	return e.mayFollow(from)
 }
 
 // following is a new shape after an exit. If the exit has the one arrow that it can have, the shape goes on that.
@@ -95,6 +97,9 @@ func (e *Editor) add(a addition) {
 		return
 	}
 	s, id := addTask(s, sheet, a.kind, a.store)
+	if a.starts != "" {
+		s, id = edit.AddSchedule(e.host.Scenario(), a.starts)
+	}
 	at, _ := e.snap(a.at, nil)
 	centres := map[string]draw.Point{id: e.uncovered(id, at)}
 	var err error
@@ -105,6 +110,7 @@ func (e *Editor) add(a addition) {
 			centres = e.makeRoom(a.into, id, at)
 		}
 	}
+	e.placeCompanions(s, id, centres)
 	if g := e.groupAt(centres[id]); g != nil {
 		s = edit.JoinGroup(s, process, g.ID, id)
 	}
@@ -168,8 +174,17 @@ func (e *Editor) openExit(n *design.Node) int {
 	}))
 }
 
+// leadsTo reports whether a new shape of a kind can follow one, which may be nil.
+func (e *Editor) leadsTo(n *design.Node, kind *kinds.Kind) bool {
+	return n != nil && len(n.Exits) > 0 && e.mayFollow(edit.Source{Task: n.ID, Port: n.Exits[e.openExit(n)].Port})(kind)
+}
+
 func (e *Editor) after(n *design.Node, kind *kinds.Kind, exit int) addition {
+	n = cmp.Or(e.drawing.Node(edit.Origin(e.host.Scenario(), edit.Source{Task: n.ID}).Task), n)
 	at := e.centre(n).Add(draw.Pt(design.Pitch, 0))
+	if edit.IsEvents(n.ID) { // its arrow has words on it
+		at.X += 5 * design.Grid
+	}
 	if exit > 0 {
 		at.Y += design.Pitch
 	}
@@ -187,7 +202,7 @@ func (e *Editor) askNext(n *design.Node, port string) {
 		exit = e.openExit(n)
 	}
 	e.host.AskKind(KindQuestion{Title: "After " + e.name(n.ID), At: draw.Pt(n.Box().Right()+design.Grid, n.Box().Y),
-		Kinds: e.kindsThat(e.Sheet().Enters), Exits: n.Exits, Exit: exit,
+		Kinds: e.kindsThat(e.mayFollow(edit.Source{Task: n.ID, Port: n.Exits[exit].Port})), Exits: n.Exits, Exit: exit,
 		Answer: func(kind *kinds.Kind, exit int) { e.add(e.after(n, kind, exit)) }})
 }
 
@@ -216,7 +231,9 @@ func (e *Editor) Add(kind *kinds.Kind) {
 	e.Cancel()
 	if a := e.Arrow(); a != nil && e.passes(kind) {
 		e.add(addition{kind: kind, at: draw.Along(a.Path, 0.5), into: a})
-	} else if n := e.lastTask(); n != nil && len(n.Exits) > 0 && e.Sheet().Enters(kind) {
+	} else if n := e.lastTask(); takesSchedule(kind, n) {
+		e.add(e.scheduling(kind, n))
+	} else if e.leadsTo(n, kind) {
 		e.add(e.after(n, kind, e.openExit(n)))
 	} else {
 		e.add(addition{kind: kind, at: e.Vacancy()})

@@ -10,6 +10,7 @@ import (
 	"millrace/internal/draw/route"
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
+	"millrace/internal/plan"
 	"millrace/internal/views/design"
 	"millrace/model"
 )
@@ -53,9 +54,11 @@ func (c *carrying) outcome(p gesture.Pointer) (a addition, over *design.Node) {
 			a.kind, a.from = kinds.Named("output"), &edit.Source{Task: n.ID, Port: n.Exits[0].Port}
 		}
 		return a, over
+	case takesSchedule(c.Kind, over):
+		a = c.scheduling(c.Kind, over)
 	case c.passes(c.Kind) && c.arrowNear(p.At) != nil:
 		a.into = c.arrowNear(p.At)
-	case over != nil && over.Box().Contains(p.At) && len(over.Exits) > 0 && c.Sheet().Enters(c.Kind):
+	case over != nil && over.Box().Contains(p.At) && c.leadsTo(over, c.Kind):
 		a = c.after(over, c.Kind, c.openExit(over))
 	}
 	return a, nil
@@ -99,6 +102,8 @@ func (c *carrying) move(p gesture.Pointer) []draw.Item {
 	sketch := c.drawing.Sketch(a.kind, at)
 	if a.into != nil {
 		items = []draw.Item{litArrow(a.into.Path, draw.Success)}
+	} else if a.starts != "" {
+		items = []draw.Item{litArrow(route.Direct(sketch.Outlet(plan.Main), route.Side(c.drawing.Node(a.starts).Box(), route.West)), draw.Accent)}
 	} else if a.from != nil {
 		items = []draw.Item{litArrow(route.Direct(c.drawing.Node(a.from.Task).Outlet(a.from.Port), route.Side(sketch.Box(), route.West)), draw.Accent)}
 	}

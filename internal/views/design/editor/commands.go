@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -17,7 +18,10 @@ func (e *Editor) Delete() {
 	s := e.host.Scenario()
 	switch a := e.Arrow(); {
 	case a != nil:
-		s = e.Sheet().Disconnect(s, a.Link)
+		if s = e.Sheet().Disconnect(s, a.Link); a.To == edit.EventQueue {
+			e.host.Refuse(errors.New("every adapter feeds the queue; delete the adapter instead"))
+			return
+		}
 	case e.Group() != nil:
 		e.Ungroup()
 		return
@@ -47,6 +51,8 @@ func (e *Editor) Rename() {
 				e.apply(edit.SetNote(s, process, n.ID, strings.TrimSpace(text)))
 			}
 		}})
+	case n != nil && edit.IsEvents(n.ID) && edit.PartPath(s, n.ID) == nil:
+		e.host.Refuse(errors.New("it has no name of its own; its settings are in the inspector"))
 	case n != nil:
 		sheet, old := e.Sheet(), e.name(n.ID)
 		e.host.AskText(TextQuestion{Over: n.NameBox(), Text: old, Answer: func(text string) {
@@ -81,9 +87,10 @@ func (e *Editor) Condition() *edit.Condition {
 
 func (e *Editor) askCondition(from edit.Source, to string) {
 	sheet, end := e.Sheet(), e.drawing.Node(to).Box()
-	old := sheet.Condition(e.host.Scenario(), from, to).Text
+	asked := sheet.Condition(e.host.Scenario(), from, to)
+	old := asked.Text
 	over := draw.XYWH(end.X-2*design.Pitch*0.8, end.Center().Y-design.TaskHeight/2, 2*design.Pitch*0.8, 2*design.Grid)
-	e.host.AskText(TextQuestion{Over: over, Text: old, Hint: "A condition, such as rows('task') > 0", Answer: func(text string) {
+	e.host.AskText(TextQuestion{Over: over, Text: old, Hint: cmp.Or(asked.Hint, "A condition, such as rows('task') > 0"), Answer: func(text string) {
 		if condition, text := sheet.Condition(e.host.Scenario(), from, to), strings.TrimSpace(text); condition != nil && text != old {
 			e.apply(condition.Set(text))
 		}
@@ -110,7 +117,7 @@ func (e *Editor) Open() {
 func (e *Editor) AddNote(at draw.Point) {
 	e.Cancel()
 	if !e.InProcess() {
-		e.host.Refuse(errors.New("in a control flow a note belongs to a step: select one, and write its Note in the inspector"))
+		e.host.Refuse(errors.New("here a note belongs to a " + e.Sheet().Noun() + ": select one, and write its Note in the inspector"))
 		return
 	}
 	e.host.AskText(TextQuestion{Over: draw.Around(at, design.Pitch, design.TaskHeight), Multiline: true, Answer: func(text string) {
@@ -129,6 +136,10 @@ func (e *Editor) AddNote(at draw.Point) {
 func (e *Editor) MakeGroup() {
 	e.Cancel()
 	tasks, process := e.pickedTasks(), e.process()
+	if edit.IsEvents(process) {
+		e.host.Refuse(errors.New("groups are for the tasks of a process"))
+		return
+	}
 	if !e.InProcess() {
 		e.host.Refuse(errors.New("to group steps, cut them and paste them inside a subprocess"))
 		return

@@ -117,7 +117,7 @@ func (e *Editor) shape(id string) model.Value { return e.Sheet().Shape(e.host.Sc
 func (e *Editor) name(id string) string { return e.Sheet().Name(e.host.Scenario(), id) }
 
 // InProcess reports whether the drawing is of a data process, which alone has stores, rows, notes and groups.
-func (e *Editor) InProcess() bool { return !edit.IsControl(e.process()) }
+func (e *Editor) InProcess() bool { return edit.IsData(e.process()) }
 
 func (e *Editor) exists(s *model.Scenario, id string) bool {
 	return e.Sheet().Shape(s, id).Shape() != model.Absent || edit.Notes(s, e.process()).Get(id).Shape() != model.Absent

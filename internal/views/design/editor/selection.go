@@ -14,7 +14,7 @@ import (
 // Follow takes over a selection that was made elsewhere.
 func (e *Editor) Follow(choice Choice) {
 	e.choice, e.group, e.picked = choice, "", map[string]bool{}
-	if s := e.host.Scenario(); choice.Port == "" && (edit.ProcessOf(s, choice.ID) != "" || edit.Step(s, choice.ID).Shape() != model.Absent) {
+	if s := e.host.Scenario(); choice.Port == "" && (edit.ProcessOf(s, choice.ID) != "" || edit.Step(s, choice.ID).Shape() != model.Absent || edit.Part(s, choice.ID).Shape() != model.Absent) {
 		e.picked[choice.ID] = true
 	}
 	e.Refresh()

@@ -190,15 +190,14 @@ func (w *wiring) drop(p gesture.Pointer) {
 		s, err = w.Sheet().Redirect(s, w.old.Link, n.ID)
 	}
 	w.apply(w.pinned(s))
-	switch condition := w.Sheet().Condition(s, link.From, link.To); {
+	switch {
 	case err != nil:
 		w.host.Refuse(err)
-	case condition != nil && condition.Needed:
-		w.chooseArrow(link)
-		w.askCondition(link.From, link.To)
+	case w.askNeeded(link.From, link.To):
 	case w.old == nil:
 		w.pick(n.ID)
 	default:
+		link.From = edit.Origin(s, link.From)
 		w.chooseArrow(link)
 	}
 }
