@@ -28,7 +28,7 @@ func Check(ctx context.Context, connection *plan.Connection) (string, error) {
 // Tables lists a connection's tables and views as a store would name them, but for Millrace's own. A missing file has none.
 func Tables(ctx context.Context, connection *plan.Connection) ([]string, error) {
 	names, err := allTables(ctx, connection)
-	return slices.DeleteFunc(names, plan.IsMarkTable), err
+	return slices.DeleteFunc(names, func(name string) bool { return plan.IsMarkTable(name) || name == EventTable || name == LaneTable }), err
 }
 
 func allTables(ctx context.Context, connection *plan.Connection) ([]string, error) {

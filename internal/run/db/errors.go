@@ -78,6 +78,9 @@ func (s *session) explain(ctx context.Context, doing string, err error) error {
 	case said == "":
 		said = err.Error()
 	}
+	if isAboutRows(err) {
+		return rowFault{faultf("%s: %s", doing, said)}
+	}
 	return faultf("%s: %s", doing, said)
 }
 

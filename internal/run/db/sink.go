@@ -111,7 +111,7 @@ func (s *sink) Write(row plan.Row) error {
 		}
 	}
 	if misfit >= 0 {
-		return s.fail(s.columns[misfit].misfit(row[misfit], placeOf(s.write.Store)))
+		return s.fail(rowFault{s.columns[misfit].misfit(row[misfit], placeOf(s.write.Store))})
 	}
 	s.rows++
 	return s.fail(s.loader.add(s.fitted))
