@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -50,6 +51,8 @@ func (b *bus) findStream(ctx context.Context) (jetstream.Stream, error) {
 	switch {
 	case list.Err() != nil:
 		return nil, list.Err()
+	case b.conn == b.Broker && strings.IndexAny(b.subject, "*>") == 0:
+		return nil, errors.New("it would take the container's own messages too; begin it with a word, as in orders.>")
 	case len(names) > 1:
 		return nil, fmt.Errorf("the streams %s each hold a part of it; give each an adapter with a narrower subject", words.List(names, "and"))
 	case len(names) == 1:

@@ -19,6 +19,7 @@ const (
 	quietTime = 200 * time.Millisecond // a file must stay the same for this long
 	tornTime  = 3 * time.Second        // and a malformed one for this long, as its writer may only have paused
 	stuckTime = 10 * time.Second       // how long a file may hold up those after it
+	burstTime = time.Second            // and how long when it is itself only waiting for its turn
 
 	never = time.Duration(math.MaxInt64)
 )
@@ -90,7 +91,9 @@ func (w *watch) turns() iter.Seq[*sighting] {
 			switch {
 			case file.settled == never, file.torn && w.now-file.changed < tornTime:
 			case file.settled >= held:
-				file.obstacle = nil
+				if file.obstacle = nil; w.now-file.settled < burstTime {
+					held = min(held, file.appeared)
+				}
 			case !yield(file):
 				return
 			}
