@@ -48,6 +48,9 @@ func runCommand() *cobra.Command {
 			return err
 		}
 		outcome := &refresh.Outcome{Report: &run.Report{Status: run.Aborted, Err: d.complain()}}
+		if outcome.Err == nil && !d.Plan.Drawn && len(d.Plan.Batch()) == 0 {
+			outcome.Err = fmt.Errorf("every process is an ETLet's, and runs on events; start them with millrace serve %s", args[0])
+		}
 		if outcome.Err == nil {
 			bar := newProgressBar(os.Stderr)
 			options := run.Options{MemoryLimit: limit, Parallel: *parallel, Resume: *resume, Progress: bar.show, Observe: bar.observe}
@@ -99,15 +102,22 @@ func (f *flags) restoreParams(path string) error {
 
 var sizeSpelling = regexp.MustCompile(`(?i)^([0-9]+(?:\.[0-9]+)?) *([MGT])i?B?$`)
 
-func parseSize(text string) (int64, error) {
+func parseBytes(text string) (int64, error) {
 	match := sizeSpelling.FindStringSubmatch(text)
 	if match == nil {
 		return 0, fmt.Errorf("%s is not a size; write 512MB or 8GB, for example", text)
 	}
 	number, _ := strconv.ParseFloat(match[1], 64)
-	bytes := number * float64(int64(1)<<(20+10*strings.Index("MGT", strings.ToUpper(match[2]))))
+	return int64(min(number*float64(int64(1)<<(20+10*strings.Index("MGT", strings.ToUpper(match[2])))), 1<<60)), nil
+}
+
+func parseSize(text string) (int64, error) {
+	bytes, err := parseBytes(text)
+	if err != nil {
+		return 0, err
+	}
 	if bytes < 64<<20 || bytes > 1<<50 {
 		return 0, fmt.Errorf("the memory limit cannot be %s; the least is 64MB", text)
 	}
-	return int64(bytes), nil
+	return bytes, nil
 }

@@ -1,0 +1,169 @@
+// Package events is the container: it keeps events in a JetStream stream until the engine has made their effects durable.
+//
+//	adapters, schedules, commands -> queue -> feed -> engine -> settle -> failed events, answers, acknowledgement
+package events
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"millrace/internal/events/adapter"
+	"millrace/internal/events/answer"
+	"millrace/internal/events/engine"
+	"millrace/internal/events/envurl"
+	"millrace/internal/events/queue"
+	"millrace/internal/events/schedule"
+	"millrace/internal/events/state"
+	"millrace/internal/plan"
+)
+
+// The defaults of Options.
+const (
+	DefaultQueueBytes = queue.DefaultLimit
+	DefaultBrokerPort = 4222
+	DefaultPatience   = 30 * time.Second
+)
+
+// Options are a container's settings. Only Scenario is needed.
+type Options struct {
+	Scenario   string // the scenario's file, beside which the state is kept
+	Once       bool   // take only what is waiting, and start no listener and no schedule; for Drain
+	QueueBytes int64  // push back when so much is waiting
+	// BrokerPort is where, on loopback, the embedded broker listens if a NATS adapter has no URL. With -1 it takes any free port.
+	BrokerPort int
+	Patience   time.Duration  // how long Drain waits for something that is away
+	Clock      schedule.Clock // of schedules
+	OnFailure  func(Failed)   // called on one of the container's goroutines, once the failure is kept
+}
+
+// HeldError says that the scenario has a container already.
+type HeldError = state.HeldError
+
+// Container runs a plan's events.
+type Container struct {
+	plan    *plan.Plan
+	options Options
+	name    string // on the brokers of adapters
+	store   *state.Store
+	broker  *queue.Broker
+	queue   *queue.Queue
+	engine  *engine.Engine
+	routes  map[*plan.Answer]*answer.Route
+	meter   *meter
+	flight  *flight
+	stories sync.Map // by Key, the channel on which a Send waits
+
+	intake, work *crew // what puts events in the queue, and what takes them out
+	door         sync.RWMutex
+	shut         bool  // under door: nothing more may be published
+	intakeFault  error // of a container that runs Once; read after intake has ended
+
+	closers []func() // run in reverse
+	stop    sync.Once
+	done    chan struct{}
+}
+
+// Start starts the container of a sound plan. ctx bounds only the starting.
+func Start(ctx context.Context, p *plan.Plan, options Options) (*Container, error) {
+	if p.Events == nil || len(p.Events.ETLets) == 0 {
+		return nil, errors.New("there is nothing to serve; add an ETLet under events")
+	}
+	if options.Scenario == "" {
+		return nil, errors.New("save the scenario first; its events are kept beside its file")
+	}
+	if options.Clock == nil {
+		options.Clock = schedule.Wall{}
+	}
+	c := &Container{
+		plan: p, options: options, meter: newMeter(p.Events), flight: newFlight(),
+		intake: newCrew(), work: newCrew(), done: make(chan struct{}),
+	}
+	sources, err := c.open(ctx)
+	if err != nil {
+		_ = c.Stop()
+		return nil, err
+	}
+	c.work.start(c.feed)
+	c.work.start(c.settle)
+	c.work.start(c.watch)
+	for _, route := range c.routes {
+		c.work.start(func(ctx context.Context) { c.deliver(ctx, route) })
+	}
+	c.startIntake(sources)
+	return c, nil
+}
+
+func (c *Container) open(ctx context.Context) (sources []adapter.Source, err error) {
+	folder := state.FolderOf(c.options.Scenario)
+	release, err := state.Lock(folder)
+	if err != nil {
+		return nil, err
+	}
+	c.closers = append(c.closers, release)
+	if c.store, err = state.Open(folder); err != nil {
+		return nil, err
+	}
+	c.closers, c.name = append(c.closers, c.store.Close), c.store.Name()
+	if err := c.openQueue(ctx, folder); err != nil {
+		return nil, err
+	}
+	if err := c.openRoutes(); err != nil {
+		return nil, err
+	}
+	c.engine, err = engine.Open(c.plan, engine.Options{Dir: folder, Stream: c.queue.Identity(), Done: c.finished, Waiting: c.meter.targetAway})
+	if err != nil {
+		return nil, err
+	}
+	c.closers = append(c.closers, c.engine.Close)
+	c.recount()
+	return c.openAdapters(ctx)
+}
+
+func (c *Container) openQueue(ctx context.Context, folder string) (err error) {
+	name := "MILLRACE" // an embedded broker's streams move with the folder
+	if url := c.plan.Events.Broker; url != "" {
+		name = c.name
+		c.broker, err = dial(url)
+	} else {
+		c.broker, err = queue.Embed(filepath.Join(folder, "broker"), c.brokerAddress())
+	}
+	if err != nil {
+		return err
+	}
+	c.closers = append(c.closers, c.broker.Close)
+	if c.queue, err = queue.Open(ctx, c.broker.Conn, name, cmp.Or(c.options.QueueBytes, DefaultQueueBytes)); err != nil {
+		return err
+	}
+	c.closers = append(c.closers, c.queue.Close)
+	return nil
+}
+
+// brokerAddress is where the embedded broker listens: nowhere, unless an adapter expects events on it.
+func (c *Container) brokerAddress() string {
+	asks := func(a *plan.Adapter) bool { return a.Kind == plan.NATSAdapter && a.URL == "" }
+	if c.options.Once || !slices.ContainsFunc(c.plan.Events.Adapters, asks) {
+		return ""
+	}
+	return fmt.Sprintf("127.0.0.1:%d", max(cmp.Or(c.options.BrokerPort, DefaultBrokerPort), 0))
+}
+
+func dial(template string) (*queue.Broker, error) {
+	url, err := envurl.Fill(template)
+	if err != nil {
+		return nil, fmt.Errorf("the broker: %w", err)
+	}
+	broker, err := queue.Dial(url.Secret())
+	if err != nil {
+		return nil, fmt.Errorf("the broker cannot be reached: %w", url.Hide(err))
+	}
+	return broker, nil
+}
+
+// Done is closed once the container has stopped.
+func (c *Container) Done() <-chan struct{} { return c.done }

@@ -1,0 +1,47 @@
+package events
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"millrace/internal/events/schedule"
+)
+
+// crew is goroutines that stop together.
+type crew struct {
+	ctx     context.Context
+	dismiss context.CancelFunc
+	sync.WaitGroup
+}
+
+func newCrew() *crew {
+	c := &crew{}
+	c.ctx, c.dismiss = context.WithCancel(context.Background())
+	return c
+}
+
+func (c *crew) start(work func(context.Context)) { c.Go(func() { work(c.ctx) }) }
+
+// sleep reports whether it slept to the end.
+func sleep(ctx context.Context, d time.Duration) bool { return schedule.Wall{}.Sleep(ctx, d) == nil }
+
+// persist repeats an attempt, with growing pauses, until it succeeds or ctx ends. Meanwhile the trouble shows.
+func (c *Container) persist(ctx context.Context, about *Trouble, attempt func() error) bool {
+	const firstPause, longestPause = 50 * time.Millisecond, 5 * time.Second
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		err := attempt()
+		if err != nil && ctx.Err() != nil {
+			return false
+		}
+		if err != nil || pause > firstPause {
+			c.meter.trouble(about, err)
+		}
+		if err == nil {
+			return true
+		}
+		if !sleep(ctx, pause) {
+			return false
+		}
+	}
+}

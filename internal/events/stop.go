@@ -1,0 +1,96 @@
+package events
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"millrace/internal/words"
+)
+
+// Drain stops taking events, handles those that are in the queue, sends their answers, and stops the container.
+// It stops early, and says why, when ctx ends or something stays away for longer than the Patience. Nothing is lost by that.
+func (c *Container) Drain(ctx context.Context) error {
+	defer func() { _ = c.Stop() }()
+	c.meter.enter(Draining)
+	if !c.options.Once {
+		c.intake.dismiss()
+	}
+	taken := make(chan struct{})
+	go func() {
+		c.intake.Wait()
+		c.shutDoor()
+		close(taken)
+	}()
+	began, patience := time.Now(), cmp.Or(c.options.Patience, DefaultPatience)
+	for {
+		select {
+		case <-taken:
+			if c.idle(ctx) {
+				return c.intakeFault
+			}
+		case <-c.done:
+			return nil
+		default:
+		}
+		for _, trouble := range c.meter.currentTroubles() {
+			if min(time.Since(began), time.Since(trouble.Since)) >= patience && c.blockedBy(trouble) {
+				return fmt.Errorf("%s: %s. %s", trouble.What, trouble.Reason, c.leftOver())
+			}
+		}
+		if !sleep(ctx, 10*time.Millisecond) {
+			return errors.New("stopped. " + c.leftOver())
+		}
+	}
+}
+
+// blockedBy reports whether a trouble is a reason to give up. Events do not wait for answers or adapters, and so are handled first.
+func (c *Container) blockedBy(trouble Trouble) bool {
+	if trouble.route != "" {
+		return c.queue.Waiting() == 0 && c.meter.intakeEnded.Load()
+	}
+	return !trouble.ofAdapter
+}
+
+func (c *Container) idle(ctx context.Context) bool {
+	if c.flight.oldest() != nil || c.meter.owed.Load() > 0 && !c.recount() {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	empty, _ := c.queue.Empty(ctx) // the feed shows the trouble, if there is any
+	return empty && c.recount()
+}
+
+func (c *Container) leftOver() string {
+	stats := c.Stats()
+	return fmt.Sprintf("Kept for the next start: %s and %s", words.Count(stats.Waiting, "event"), words.Count(stats.AnswersOwed, "answer"))
+}
+
+func (c *Container) shutDoor() {
+	c.door.Lock()
+	defer c.door.Unlock()
+	c.shut = true
+	c.meter.intakeEnded.Store(true)
+}
+
+// Stop stops the container at once. What is in the queue stays there for the next start.
+func (c *Container) Stop() error {
+	c.stop.Do(func() {
+		c.meter.enter(Draining)
+		c.intake.dismiss()
+		c.work.dismiss()
+		c.intake.Wait()
+		c.shutDoor()
+		c.work.Wait()
+		for _, closer := range slices.Backward(c.closers) {
+			closer()
+		}
+		c.meter.enter(Stopped)
+		close(c.done)
+	})
+	return nil
+}
