@@ -18,6 +18,7 @@ func Rules(p *plan.Plan) *ldl.Program {
 	}
 	for _, process := range p.Processes {
 		g.program.Processes = append(g.program.Processes, ldl.Process{ID: process.ID, Label: process.Name()})
+		process = withEvaluators(process)
 		g.needs = findNeeds(process)
 		for _, task := range process.Tasks {
 			t := &translator{generator: g, process: process, task: task, known: map[plan.Op]relation{}, names: map[string]int{}}
@@ -25,6 +26,20 @@ func Rules(p *plan.Plan) *ldl.Program {
 		}
 	}
 	return g.program
+}
+
+// withEvaluators returns a process with each evaluator over it as one more task.
+func withEvaluators(process *plan.Process) *plan.Process {
+	whole := *process
+	whole.Tasks = slices.Clip(whole.Tasks)
+	for _, task := range process.Tasks {
+		for _, exit := range task.Exits {
+			for _, evaluator := range exit.Judges {
+				whole.Tasks = append(whole.Tasks, evaluator.AsTask())
+			}
+		}
+	}
+	return &whole
 }
 
 type generator struct {
@@ -101,7 +116,7 @@ func (t *translator) translate() {
 
 // shownExits lists the exits that something reads or, for a task that is still being drawn, the main one.
 func shownExits(task *plan.Task) []*plan.Exit {
-	read := slices.DeleteFunc(slices.Clone(task.Exits), func(exit *plan.Exit) bool { return len(exit.Readers) == 0 })
+	read := slices.DeleteFunc(slices.Clone(task.Exits), func(exit *plan.Exit) bool { return len(exit.Readers)+len(exit.Judges) == 0 })
 	if main := task.Exit(plan.Main); len(read) == 0 && main != nil {
 		return []*plan.Exit{main}
 	}

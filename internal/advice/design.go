@@ -58,7 +58,7 @@ func (d *design) each(rule func(*task) *Advice) (found []Advice) {
 	return found
 }
 
-// isCounted reports whether a condition or a goal names a task, which must then stay and get the same rows.
+// isCounted reports whether a condition, a goal or an evaluator names a task, which must then stay and get the same rows.
 func (d *design) isCounted(t *task) bool {
 	return slices.ContainsFunc(d.mentions, func(m mention.Mention) bool { return m.Task == t.ID })
 }
@@ -73,7 +73,7 @@ func (d *design) soleFeeder(t *task, inlet int) *task {
 
 func (t *task) readers() (n int) {
 	for _, exit := range t.Exits {
-		n += len(exit.Readers)
+		n += len(exit.Readers) + len(exit.Judges)
 	}
 	return n
 }

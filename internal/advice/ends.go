@@ -57,7 +57,7 @@ func (d *design) droppedRows() (found []Advice) {
 			continue
 		}
 		for _, exit := range t.Exits {
-			if len(exit.Readers) == 0 {
+			if len(exit.Readers)+len(exit.Judges) == 0 {
 				found = append(found, d.keepRows(t, exit))
 			}
 		}

@@ -16,6 +16,11 @@ func (d *design) needs() needs {
 		for _, write := range t.Writes {
 			n.markAll(write.In)
 		}
+		for _, exit := range t.Exits {
+			if len(exit.Judges) > 0 { // an answer carries the whole row
+				n.markAll(exit.Op)
+			}
+		}
 		for _, op := range slices.Backward(t.ops) {
 			n.handBack(op)
 		}

@@ -116,8 +116,8 @@ func writeChainRun(w io.Writer, p *plan.Plan, report *run.Report) {
 			writeTasks(w, process, report)
 		}
 	}
-	if started := len(report.Processes); started > 0 && started < len(p.Processes) {
-		say(w, "%s did not start.\n", words.Count(len(p.Processes)-started, "process"))
+	if started := len(report.Processes); started > 0 && started < len(p.Batch()) {
+		say(w, "%s did not start.\n", words.Count(len(p.Batch())-started, "process"))
 	}
 }
 

@@ -16,11 +16,7 @@ import (
 
 func (r *eventsReader) readAdapter(adapter *plan.Adapter) {
 	place := r.places[&adapter.Part]
-	var names []string
-	for _, kind := range kinds.AllAdapters {
-		names = append(names, kind.Name)
-	}
-	name := place.Settings.Get("kind")
+	name, names := place.Settings.Get("kind"), kinds.AdapterNames()
 	kind := kinds.AdapterNamed(name.Text())
 	switch {
 	case place.Failed():

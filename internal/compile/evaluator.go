@@ -28,7 +28,7 @@ func (r *eventsReader) readEvaluator(evaluator *plan.Evaluator) {
 				place.FailWith("result", text, "", err)
 			} else if !evaluator.Over.Task.Broken {
 				evaluator.Result = expr.Settle(result)
-				evaluator.Failure = expr.FailureOf(evaluator.Result)
+				evaluator.Failure, evaluator.Over.Judges = expr.FailureOf(evaluator.Result), append(evaluator.Over.Judges, evaluator)
 			}
 		}
 	}

@@ -78,6 +78,10 @@ func (s *search) note(code string, store *plan.Store, column, message string, re
 }
 
 func (s *search) compare(store *plan.Store) {
+	if store.Event {
+		s.compareSamples(store)
+		return
+	}
 	file := store.File
 	if file != nil && (file.Format == plan.FixedWidth || file.Headerless) { // its columns have no names
 		s.tryRecords(store, store.Schema.Visible(), nil)

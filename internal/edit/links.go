@@ -148,6 +148,7 @@ func Insert(s *model.Scenario, process, id string, link Link) (*model.Scenario, 
 
 // RenameExit makes the arrows that leave one exit leave another, after a case has been renamed.
 func RenameExit(s *model.Scenario, process string, old Source, port string) *model.Scenario {
+	s = rejudge(s, func(over Source) (model.Value, bool) { return model.Text(Source{old.Task, port}.String()), over == old })
 	for _, e := range Tasks(s, process).Entries() {
 		for _, link := range Links(e.Key, e.Value) {
 			if path := TaskPath(process, e.Key); link.From == old {

@@ -41,6 +41,7 @@ func DeleteTasks(s *model.Scenario, process string, ids ...string) *model.Scenar
 			}
 		}
 	}
+	s = rejudge(s, func(over Source) (model.Value, bool) { return heal(over), gone[over.Task] })
 	return unplace(Ungroup(setTasks(s, process, model.Map(rest...)), process, ids...), gone)
 }
 

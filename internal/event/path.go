@@ -18,7 +18,7 @@ var anyEvent, _ = Parse([]byte(`<Event id="1" type="t"><a b="1">1</a></Event>`))
 func CompilePath(text string) (*Path, error) {
 	query, err := xmlfile.NewQuery(text)
 	if err == nil {
-		_, _, err = query.Evaluate(anyEvent.document) // some faults only show in use
+		_, err = query.Texts(anyEvent.document) // some faults only show in use
 	}
 	if err != nil {
 		return nil, err
@@ -31,25 +31,23 @@ func CompilePath(text string) (*Path, error) {
 	return p, nil
 }
 
-func (p *Path) evaluate(e *Event) (texts []string, truth bool) {
+// ask puts a question to a compiled query. A path that cannot be evaluated for an event gives the zero answer, and its query is dropped.
+func ask[T any](p *Path, e *Event, question func(*xmlfile.Query, *xmlfile.Document) (T, error)) T {
 	query := p.queries.Get().(*xmlfile.Query)
-	texts, truth, err := query.Evaluate(e.document)
+	answer, err := question(query, e.document)
 	if err == nil {
 		p.queries.Put(query)
 	}
-	return texts, truth
+	return answer
 }
 
 // Matches reports whether the path selects anything in the event, or computes something true.
-func (p *Path) Matches(e *Event) bool {
-	_, truth := p.evaluate(e)
-	return truth
-}
+func (p *Path) Matches(e *Event) bool { return ask(p, e, (*xmlfile.Query).Holds) }
 
 // Key returns the text that the path selects, without the space around it; those of several nodes are joined by ", ".
 // Events in which it selects nothing share the key "".
 func (p *Path) Key(e *Event) string {
-	texts, _ := p.evaluate(e)
+	texts := ask(p, e, (*xmlfile.Query).Texts)
 	for i, text := range texts {
 		texts[i] = strings.TrimSpace(text)
 	}

@@ -113,3 +113,11 @@ func (k *Kind) EventsKey() string {
 	}
 	return AdaptersKey
 }
+
+// AdapterNames lists the names of all kinds of adapter.
+func AdapterNames() (names []string) {
+	for _, kind := range AllAdapters {
+		names = append(names, kind.Name)
+	}
+	return names
+}

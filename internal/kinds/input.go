@@ -55,6 +55,10 @@ func watermarkOf(t *Task, store *plan.Store) *plan.Watermark {
 		}
 		return nil
 	}
+	if store.Event {
+		t.refuse("watermark", store.ID+" holds the event at hand, and the container handles each event once", "Remove the watermark.")
+		return nil
+	}
 	at := t.column("watermark", t.get("watermark"), t.get("watermark").Text(), store.Schema)
 	if at < 0 {
 		return nil

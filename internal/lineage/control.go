@@ -2,6 +2,7 @@ package lineage
 
 import (
 	"slices"
+	"strings"
 
 	"millrace/internal/kinds"
 	"millrace/internal/mention"
@@ -18,22 +19,25 @@ type setting struct {
 // addProcesses adds the processes, and what SQL steps do to stores, in the order of the control flow.
 func (b *builder) addProcesses() {
 	added := map[*plan.Process]bool{}
+	starts := b.addETLets()
 	if b.plan.Drawn {
 		for _, step := range b.plan.Control.InOrder() {
 			if step.Process != nil && !added[step.Process] {
 				added[step.Process], b.setting = true, b.settingOf(step)
+				b.setting.deciders = append(b.setting.deciders, starts.of(step.Process)...)
 				b.addProcess(step.Process)
 			} else if step.Kind == plan.SQLStep {
 				b.addStatements(step)
 			}
 		}
 	}
-	b.setting = setting{isOptional: b.plan.Drawn}
 	for _, process := range b.plan.Processes {
 		if !added[process] {
+			b.setting = setting{isOptional: b.plan.Drawn || b.plan.Events.Runs(process), deciders: starts.of(process)}
 			b.addProcess(process)
 		}
 	}
+	b.addTriggers(starts)
 }
 
 func (b *builder) settingOf(step *plan.Step) setting {
@@ -113,13 +117,20 @@ func (q *inquiry) editMentions() {
 	}
 }
 
-// spreadToMentions marks what names a column that a store would lose.
+// spreadToMentions marks what names a column that a store or an exit would lose.
 func (q *inquiry) spreadToMentions(lost loss) {
 	for _, m := range q.mentions {
+		var names []string
 		if store := q.byID[m.Store]; store != nil && store.IsStore {
-			if at := slices.IndexFunc(lost[store.state()], m.Names); at >= 0 {
-				q.mustEdit(q.byID[m.ID], "names "+lost[store.state()][at])
+			names = lost[store.state()]
+		}
+		for _, p := range portsOf(q.byID[m.Task]) {
+			if m.Port != "" && strings.EqualFold(p.name, m.Port) {
+				names = lost[p]
 			}
+		}
+		if at := slices.IndexFunc(names, m.Names); at >= 0 {
+			q.mustEdit(q.byID[m.ID], "names "+names[at])
 		}
 	}
 }

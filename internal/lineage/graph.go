@@ -79,7 +79,7 @@ type owner struct {
 	inputs []input
 	task   *plan.Task
 	store  *plan.Store
-	// isBeside is set for a step, a factor, a concept or a role, which has no rows to ask about.
+	// isBeside is set for a step, a factor, a concept, a role or a part of the container, which has no rows to ask about.
 	isBeside bool
 }
 

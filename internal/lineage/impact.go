@@ -46,7 +46,7 @@ type Effect struct {
 	// AlsoDecides is set when the change both feeds it and decides it.
 	AlsoDecides bool
 	Direct      bool // it must be edited
-	IsBeside    bool // it is a step, a factor, a concept or a role
+	IsBeside    bool // it is a step, a factor, a concept, a role, an ETLet or an evaluator
 	Why         string
 }
 
@@ -270,9 +270,11 @@ func (q *inquiry) columnEffects(store *owner) []Effect {
 
 // Summary says in a sentence how far the change reaches.
 func (i *Impact) Summary() string {
-	var tasks, stores, columns, unknown, passed, others int
+	var tasks, stores, columns, unknown, passed, others, evaluators int
 	for _, e := range i.Affected {
 		switch {
+		case e.IsBeside && e.Direct && strings.HasPrefix(e.Owner, plan.EventsPrefix):
+			evaluators++
 		case e.IsBeside && e.Direct:
 			others++
 		case e.IsBeside:
@@ -294,6 +296,9 @@ func (i *Impact) Summary() string {
 	}
 	if stores > 0 {
 		edited = append(edited, words.Count(stores, "store"))
+	}
+	if evaluators > 0 {
+		edited = append(edited, words.Count(evaluators, "evaluator"))
 	}
 	if others > 0 {
 		edited = append(edited, words.Count(others, "mention")+" in steps, goals or roles")

@@ -105,6 +105,11 @@ func (g *Graph) withColumn(at spot, t expr.Type) (changed *model.Scenario, helpe
 			}
 		}
 	}
+	for _, m := range g.mentions {
+		if path := []string{"events", kinds.EvaluatorsKey, strings.TrimPrefix(m.ID, plan.EventsPrefix), "over"}; m.Port != "" {
+			changed = changed.Set(redirected(model.Text(strings.TrimSuffix(m.Task+"."+m.Port, "."+plan.Main)), exit, helper), path...)
+		}
+	}
 	return changed.Set(model.Map(
 		model.Entry{Key: "kind", Value: model.Text("derive")}, model.Entry{Key: "from", Value: model.Text(exit)},
 		model.Entry{Key: "set", Value: model.Map(model.Entry{Key: at.column, Value: model.Text("CAST(NULL AS " + t.String() + ")")})},

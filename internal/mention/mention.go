@@ -1,5 +1,5 @@
 // Package mention finds what names a store, a column or a task from outside the processes: the steps of the
-// control flow, the factors of goals, concepts and roles.
+// control flow, the factors of goals, concepts, roles and evaluators.
 package mention
 
 import (
@@ -15,8 +15,9 @@ import (
 
 // Mention is one part of a scenario naming one store or one task.
 type Mention struct {
-	ID, Label   string // of the part: control/PATH, goals/GOAL.FACTOR, concepts/ID or roles/ID
+	ID, Label   string // of the part: control/PATH, goals/GOAL.FACTOR, concepts/ID, roles/ID or events/ID
 	Store, Task string // one of them
+	Port        string // set when it reads the columns of that exit of the task
 	IsRemark    bool   // it only describes, so nothing in a run depends on it
 	// ReadsAll is set when it reads every column of the store without naming them.
 	ReadsAll bool
@@ -31,7 +32,7 @@ type Mention struct {
 // All lists the mentions in a scenario, whatever faults it has.
 func All(s *model.Scenario) []Mention {
 	root := s.Root()
-	all := slices.Concat(ofSteps(root), ofGoals(root), ofRoles(root))
+	all := slices.Concat(ofSteps(root), ofGoals(root), ofRoles(root), ofEvaluators(root))
 	for _, concept := range root.Get("concepts").Entries() {
 		for _, store := range kinds.Items(concept.Value.Get("stores")) {
 			all = append(all, Mention{ID: "concepts/" + concept.Key, Label: "Concept " + nameOf(concept), Store: store.Text(), IsRemark: true})
@@ -110,7 +111,18 @@ func ofRoles(root model.Value) (all []Mention) {
 	return all
 }
 
-// Names reports whether it names a column of its store.
+func ofEvaluators(root model.Value) (all []Mention) {
+	for _, evaluator := range root.Get("events").Get(kinds.EvaluatorsKey).Entries() {
+		task, port, _ := strings.Cut(evaluator.Value.Get("over").Text(), ".")
+		all = append(all, Mention{
+			ID: plan.EventsPrefix + evaluator.Key, Label: "Evaluator " + nameOf(evaluator), Task: task, Port: cmp.Or(port, plan.Main),
+			path: []string{"events", kinds.EvaluatorsKey, evaluator.Key}, settings: evaluator.Value, formulas: []string{"result"},
+		})
+	}
+	return all
+}
+
+// Names reports whether it names a column of its store, or of its exit.
 func (m Mention) Names(column string) bool {
 	return !m.renamed(m.settings, column, column+"_").Equal(m.settings)
 }

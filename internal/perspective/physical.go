@@ -111,6 +111,8 @@ func (d *Design) placeOf(store *plan.Store) Place {
 		} else {
 			place.Location += " on " + cmp.Or(settings.Get("label").Text(), connection.ID)
 		}
+	case store.Event:
+		place.Location, place.Engine = "each event as it arrives", "event container"
 	case store.Inline:
 		place.Location, place.Engine = words.Count(len(store.Rows), "row")+" in the scenario", "inline"
 	default:

@@ -130,3 +130,19 @@ func (e *Events) Runs(process *Process) bool {
 
 // EventsPrefix leads the id of an adapter, an ETLet or an evaluator wherever it stands among those of tasks and stores.
 const EventsPrefix = "events/"
+
+// AsTask returns a sound evaluator as the task that it amounts to, whose rows have the one column result. It is no reader of its exit.
+func (e *Evaluator) AsTask() *Task {
+	task := &Task{ID: EventsPrefix + e.ID, Label: e.Name(), Line: e.Line, Class: FieldDerivation}
+	task.Inlets = []*Inlet{{node{schema: e.Over.Op.Schema()}, task, e.Over}}
+	task.Exits = []*Exit{{Task: task, Port: Main, Op: NewProject(task.Inlets[0], []Output{{Name: "result", Expr: e.Result}})}}
+	return task
+}
+
+// Batch lists the processes that a run may come to, which leaves out those that only ETLets run.
+func (p *Plan) Batch() []*Process {
+	steps := p.Flow().All()
+	return slices.DeleteFunc(slices.Clone(p.Processes), func(process *Process) bool {
+		return p.Events.Runs(process) && !slices.ContainsFunc(steps, func(step *Step) bool { return step.Process == process })
+	})
+}

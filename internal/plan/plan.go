@@ -56,9 +56,10 @@ type Exit struct {
 	Task    *Task
 	Port    string
 	Op      Op
-	Order   []SortKey // the keys that a sort handed down, if any
-	Readers []*Inlet  // none when the rows are dropped
-	Gauges  []*Inlet  // of the gates that measure its rows
+	Order   []SortKey    // the keys that a sort handed down, if any
+	Readers []*Inlet     // none when the rows are dropped
+	Gauges  []*Inlet     // of the gates that measure its rows
+	Judges  []*Evaluator // the evaluators that are over it
 }
 
 // Class is a task's node type for the design measures.

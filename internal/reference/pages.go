@@ -32,7 +32,7 @@ func Kinds() string {
 			}
 		}
 	}
-	page.WriteString("\n## Stores\n\nA store has one of `file`, `connection` and `rows`. See also [files](files.md) and [databases](databases.md).\n\n" + settingsTable(kinds.StoreSettings) +
+	page.WriteString("\n## Stores\n\nA store has one of `file`, `connection`, `rows` and `event`. See also [files](files.md) and [databases](databases.md).\n\n" + settingsTable(kinds.StoreSettings) +
 		"\nA column in its long form:\n\n" + settingsTable(kinds.ColumnSettings) + "\n## Connections\n\n" + settingsTable(kinds.ConnectionSettings))
 	page.WriteString("\n## Stakeholders\n\nThese three sections say why a design is as it is; see [perspectives](perspectives.md).\n\n" + settingsTable(kinds.StakeholderSettings) +
 		"\n## Concepts\n\n" + settingsTable(kinds.ConceptSettings) + "\n## Roles\n\nA role has exactly one of the first four settings.\n\n" + settingsTable(kinds.RoleSettings))
@@ -51,6 +51,18 @@ func Steps() string {
 	}
 	for _, kind := range kinds.AllSteps {
 		fmt.Fprintf(&page, "\n## %s\n\n%s In the palette: %s.\n\n```yaml\n%s\n```\n\n%s", kind.Name, kind.Help, kind.Title, kind.Example, settingsTable(kind.Settings))
+	}
+	return page.String()
+}
+
+// EventParts returns the page on the events section.
+func EventParts() string {
+	var page strings.Builder
+	page.WriteString(generated + "# Parts of the event container\n\n" +
+		"The `events` section holds `adapters`, `etlets` and `evaluators`, which share their ids and may each have a `label` and a `note`.\n" +
+		"[Events](events.md) says how they work together. A setting in **bold** is required. The section itself has:\n\n" + settingsTable(kinds.EventsSettings))
+	for _, kind := range kinds.AllEventParts {
+		fmt.Fprintf(&page, "\n## %s\n\n%s Under `%s`:\n\n```yaml\n%s\n```\n\n%s", kind.Title, kind.Help, kind.EventsKey(), kind.Example, settingsTable(kind.Settings))
 	}
 	return page.String()
 }

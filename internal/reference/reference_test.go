@@ -21,7 +21,7 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"kinds.md": Kinds(), "steps.md": Steps(), "functions.md": Functions(), "scenario.schema.json": string(schema)} {
+	for name, want := range map[string]string{"kinds.md": Kinds(), "steps.md": Steps(), "event-parts.md": EventParts(), "functions.md": Functions(), "scenario.schema.json": string(schema)} {
 		path := filepath.Join("..", "..", "docs", name)
 		if *update {
 			if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
@@ -78,6 +78,15 @@ func TestSchemaAcceptsTheExamplesAndRefusesSlips(t *testing.T) {
 			t.Errorf("%s: %v", kind.Name, err)
 		}
 		if validate("{millrace: 1, control: {s: {kind: subprocess, next: s, control: {s: {colour: red, "+kind.Example[1:]+"}}}}") == nil {
+			t.Errorf("%s may have any key", kind.Name)
+		}
+	}
+	for _, kind := range kinds.AllEventParts {
+		section := "{millrace: 1, events: {" + kind.EventsKey() + ": {e: "
+		if err := validate(section + kind.Example + "}}}"); err != nil {
+			t.Errorf("%s: %v", kind.Name, err)
+		}
+		if validate(section+"{colour: red, "+kind.Example[1:]+"}}}") == nil {
 			t.Errorf("%s may have any key", kind.Name)
 		}
 	}

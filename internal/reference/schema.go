@@ -68,7 +68,7 @@ func schemaOf(setting kinds.Setting) *schema {
 		return &schema{Type: []string{"integer"}}
 	case setting.Key == "columns" && setting.Type == kinds.Custom:
 		return mapOf(&schema{AnyOf: []*schema{{Type: []string{"string"}}, object(kinds.ColumnSettings)}})
-	case setting.Type == kinds.Custom && setting.Fields != nil:
+	case setting.Type == kinds.NestedList || setting.Type == kinds.Custom && setting.Fields != nil:
 		return &schema{AnyOf: []*schema{listOf(object(setting.Fields)), object(setting.Fields)}}
 	case setting.Type == kinds.Custom:
 		return listOf(&schema{AnyOf: []*schema{listOf(scalar()), scalar()}})
@@ -80,7 +80,7 @@ func schemaOf(setting kinds.Setting) *schema {
 	return scalar()
 }
 
-// oneOf is a task or a step, whose kind says which settings it has.
+// oneOf is a task, a step or an adapter, whose kind says which settings it has.
 func oneOf(all []*kinds.Kind, names []string) *schema {
 	part := &schema{Type: []string{"object"}, Required: []string{"kind"}, Properties: map[string]*schema{"kind": {Enum: names}}}
 	for _, kind := range all {
@@ -124,6 +124,11 @@ func Schema() ([]byte, error) {
 	root.Properties["concepts"] = mapOf(object(kinds.ConceptSettings, kinds.Common))
 	root.Properties["roles"] = mapOf(object(kinds.RoleSettings, kinds.Common))
 	root.Properties["control"] = schemaOf(kinds.Setting{Type: kinds.Steps})
+	events := object(kinds.EventsSettings)
+	events.Properties[kinds.AdaptersKey] = mapOf(oneOf(kinds.AllAdapters, kinds.AdapterNames()))
+	events.Properties[kinds.ETLetsKey] = mapOf(object(kinds.ETLet.Settings, kinds.Common))
+	events.Properties[kinds.EvaluatorsKey] = mapOf(object(kinds.Evaluator.Settings, kinds.Common))
+	root.Properties["events"] = events
 	root.Definitions = map[string]*schema{"step": oneOf(kinds.AllSteps, kinds.StepNames())}
 	text, err := json.MarshalIndent(root, "", " ")
 	return append(text, '\n'), err

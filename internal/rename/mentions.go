@@ -11,11 +11,12 @@ import (
 	"millrace/model"
 )
 
-// followMentions renames the column in the steps, factors and roles that name it in a store where it has moved.
+// followMentions renames the column in the steps, factors, roles and evaluators that name it where it has moved.
 func (r *renaming) followMentions() {
 	next := r.pairParents()
 	for _, m := range mention.All(next) {
-		if m.Store == "" || !r.storeMoved(m.Store) {
+		exitMoved := m.Port != "" && r.moved(r.before.Offers[m.ID][kinds.FlowSide], r.now.Offers[m.ID][kinds.FlowSide])
+		if !exitMoved && !r.storeMoved(m.Store) {
 			continue
 		}
 		if changed := m.Rename(next, r.from, r.to); changed != next {

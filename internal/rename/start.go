@@ -184,6 +184,9 @@ func (r *renaming) startAtScript(task *plan.Task, mayCarry bool) bool {
 }
 
 func (r *renaming) dataHasOldName(store *plan.Store) bool {
+	if store.Event {
+		return store.Format(store.Schema.Index(r.from)).Path == ""
+	}
 	if r.options.Sources == nil || store.Inline {
 		return false
 	}

@@ -6,18 +6,23 @@ import (
 	"millrace/internal/plan"
 )
 
-// processesRun lists the processes that some step runs.
+// processesRun lists the processes that some step or ETLet runs.
 func processesRun(p *plan.Plan) []*plan.Process {
 	steps := p.Flow().All()
 	return slices.DeleteFunc(slices.Clone(p.Processes), func(process *plan.Process) bool {
-		return !slices.ContainsFunc(steps, func(step *plan.Step) bool { return step.Process == process })
+		return !p.Events.Runs(process) && !slices.ContainsFunc(steps, func(step *plan.Step) bool { return step.Process == process })
 	})
 }
 
 // controlRemarks says where a run, on its way to a store, does other than each process once.
 func controlRemarks(p *plan.Plan, store *plan.Store) (remarks []string) {
+	for _, process := range p.Processes {
+		if _, writes := process.Stores(); p.Events.Runs(process) && slices.Contains(writes, store) {
+			remarks = append(remarks, "Process "+process.Name()+" runs once for each event that triggers it. This is what one event does.")
+		}
+	}
 	if !p.Drawn {
-		return nil
+		return remarks
 	}
 	bearing, seen := []*plan.Store{store}, map[*plan.Process]bool{}
 	for _, step := range slices.Backward(p.Control.InOrder()) {

@@ -131,6 +131,9 @@ func newSelector(column *cell.Column) (*selector, error) {
 
 func compile(path, what string) (*xpath.Expr, error) {
 	expression, err := xpath.Compile(path)
+	if err == nil { // the library drops whatever follows a whole expression, unless a bracket is still open
+		_, err = xpath.Compile("(" + path + ")")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s, %s, is not an XPath", what, path)
 	}

@@ -12,41 +12,66 @@ import (
 
 // Query is an XPath over whole documents. It is for one goroutine at a time.
 type Query struct {
-	steps      []step      // from the top, when it is a plain path
-	expression *xpath.Expr // otherwise
+	steps    []step // when it is a plain path
+	anywhere bool   // they start at any element, and not only at the top
+
+	value, truth *xpath.Expr // otherwise
 }
 
 // NewQuery compiles an XPath. In a plain path, names match as they do in a store's record and columns.
-func NewQuery(path string) (*Query, error) {
+func NewQuery(path string) (q *Query, err error) {
 	path = strings.TrimSpace(path)
-	if steps, plain := plainSteps(strings.TrimPrefix(path, "/")); plain && len(steps) > 0 {
-		return &Query{steps: steps}, nil
+	rest, anywhere := strings.CutPrefix(path, "//")
+	if !anywhere {
+		rest = strings.TrimPrefix(path, "/")
 	}
-	expression, err := xpath.Compile(path)
-	return &Query{expression: expression}, err
+	if steps, plain := plainSteps(rest); plain && len(steps) > 0 {
+		return &Query{steps: steps, anywhere: anywhere}, nil
+	}
+	q = &Query{}
+	if q.value, err = compile(path, "the path"); err == nil {
+		q.truth, err = compile("boolean("+path+")", "the path")
+	}
+	return q, err
 }
 
-// Evaluate returns the texts of the nodes selected, or the one value computed; and what XPath's boolean() makes of that.
-func (q *Query) Evaluate(d *Document) (texts []string, truth bool, err error) {
+func (q *Query) follow(d *Document) []*node {
+	found := follow(d.top, q.steps, nil)
+	if q.anywhere {
+		d.top.each(func(n *node) { found = follow(n, q.steps, found) })
+	}
+	return found
+}
+
+// Holds returns what XPath's boolean() makes of the query.
+func (q *Query) Holds(d *Document) (bool, error) {
+	if q.truth == nil {
+		return len(q.follow(d)) > 0, nil
+	}
+	_, computed := evaluate(q.truth, d.top)
+	return computed.Text == "true", faultOf(computed)
+}
+
+// Texts returns the texts of the nodes selected, or the one value computed.
+func (q *Query) Texts(d *Document) (texts []string, err error) {
 	var found []*node
 	var computed cell.Cell
-	if q.expression == nil {
-		found = follow(d.top, q.steps, nil)
-	} else {
-		found, computed = evaluate(q.expression, d.top)
-	}
-	switch computed.Form {
-	case cell.Fault:
-		return nil, false, errors.New(computed.Text)
-	case cell.Number:
-		return []string{computed.Text}, computed.Text != "0" && computed.Text != "-0", nil
-	case cell.Bare:
-		return []string{computed.Text}, computed.Text != "" && computed.Text != "false", nil
+	if q.value == nil {
+		found = q.follow(d)
+	} else if found, computed = evaluate(q.value, d.top); computed.Form == cell.Number || computed.Form == cell.Bare {
+		return []string{computed.Text}, nil
 	}
 	for _, n := range found {
 		texts = append(texts, n.value())
 	}
-	return texts, len(found) > 0, nil
+	return texts, faultOf(computed)
+}
+
+func faultOf(computed cell.Cell) error {
+	if computed.Form == cell.Fault {
+		return errors.New(computed.Text)
+	}
+	return nil
 }
 
 // Extractor finds the records of documents. It is for one goroutine at a time.
