@@ -82,6 +82,7 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	s.OnEdit(f.menu.update)
 	s.OnSelect(f.menu.update)
 	s.OnEdit(f.suitFile)
+	s.OnDesign(func() { f.strip.favour(s.Panels) })
 	f.menu.addUnlisted(redoToo, f.redo)
 	s.Window.SetMainMenu(f.menu.main)
 	s.Window.SetPadded(false)

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"millrace/ui/internal/look"
+	"millrace/ui/internal/shell"
 )
 
 const (
@@ -31,6 +32,7 @@ type strip struct {
 	more    *look.Button
 	caption *fyne.Container
 	first   []string // the titles that get room before the others
+	ahead   []bool   // by tab: it gets room before those
 }
 
 func newStrip(t *tabs, caption *fyne.Container) *strip {
@@ -52,6 +54,18 @@ func (s *strip) suit(view string) {
 		s.first = panelsOfNets
 	}
 	s.arrange()
+}
+
+// favour gives places to the panels that the design calls for.
+func (s *strip) favour(panels []shell.Panel) {
+	ahead := make([]bool, len(panels))
+	for i, panel := range panels {
+		ahead[i] = panel.Prominent != nil && panel.Prominent()
+	}
+	if !slices.Equal(ahead, s.ahead) {
+		s.ahead = ahead
+		s.arrange()
+	}
 }
 
 func (s *strip) arrange() { look.Arrange(s.box, s.box.Size()) }
@@ -76,6 +90,9 @@ func (s *strip) byRank() []int {
 	}
 	rank := func(i int) int {
 		if i == s.tabs.current {
+			return -2
+		}
+		if i < len(s.ahead) && s.ahead[i] {
 			return -1
 		}
 		if at := slices.Index(s.first, s.tabs.titles[i]); at >= 0 {

@@ -92,6 +92,8 @@ type Panel struct {
 	Content fyne.CanvasObject
 	Shown   func(bool)        // may be nil
 	Caption fyne.CanvasObject // shown beside the tabs while the panel is; may be nil
+	// Prominent, if set, says whether the design calls for the tab to be among the first.
+	Prominent func() bool
 	// ShowsNets keeps the panel while a .pnml file is open.
 	ShowsNets bool
 }
