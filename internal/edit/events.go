@@ -135,23 +135,45 @@ func EventStores(s *model.Scenario) (ids []string) {
 	return ids
 }
 
-// AddEventStore adds a store that reads the event, with a sample file if one is given, and returns its id.
-func AddEventStore(s *model.Scenario, sample string) (*model.Scenario, string) {
+// AddEventStore adds a store that reads the event, named after its record and with a sample file if those are given, and returns its id.
+func AddEventStore(s *model.Scenario, record, sample string) (*model.Scenario, string) {
 	if sample != "" {
 		sample = Relative(s, sample)
 	}
-	return addStore(s, "Event", func(string) []model.Entry { return []model.Entry{entry("event", "true"), entry("sample", sample)} })
+	name := "Event"
+	if record = strings.Trim(record, "/*"); record != "" {
+		name = record + " event"
+	}
+	return addStore(s, name, func(string) []model.Entry { return []model.Entry{entry("event", "true"), entry("sample", sample)} })
 }
 
 // AddProcessForETLet adds a process for an ETLet to run, which begins by reading the first event store, and returns its id.
 func AddProcessForETLet(s *model.Scenario, key string) (*model.Scenario, string) {
 	s, id := addProcess(s)
+	if etlet := Part(s, key); hasOwnName(etlet) {
+		s = s.Set(etlet.Get("label"), "processes", id, "label")
+	}
 	if stores := EventStores(s); stores != nil {
 		var task string
 		s, task = AddTask(s, id, kinds.Named("input"))
 		s = s.Set(model.Map(entry("kind", "input"), entry("label", "Read "+Name(s, stores[0])), entry("store", stores[0])), TaskPath(id, task)...)
 	}
 	return s.Set(model.Text(id), "events", "etlets", PartID(key), "process"), id
+}
+
+func hasOwnName(etlet model.Value) bool {
+	label := etlet.Get("label").Text()
+	return label != "" && numbered.ReplaceAllString(label, "") != kinds.ETLet.Title
+}
+
+// NameAfterProcess gives an ETLet that is still called "ETLet 2" the name of its process.
+func NameAfterProcess(s *model.Scenario, key string) *model.Scenario {
+	etlet := Part(s, key)
+	process := etlet.Get("process").Text()
+	if process == "" || !present(etlet.Get("label")) || hasOwnName(etlet) {
+		return s
+	}
+	return s.Set(model.Text(Label(process, Get(s, "processes", process))), "events", "etlets", PartID(key), "label")
 }
 
 // Metrics lists the exits that an evaluator after an ETLet can judge: those of the ETLet's process.

@@ -44,7 +44,7 @@ func (eventSheet) Exits(part model.Value) []kinds.Exit {
 // Links gives one arrow for all the triggers that start at one exit.
 func (eventSheet) Links(key string, part model.Value) (links []Link) {
 	switch part.Get("kind").Text() {
-	case QueueKind, ScheduleKind:
+	case QueueKind, ScheduleKind, "":
 	case EvaluatorKind:
 		if after := part.Get("after").Text(); after != "" {
 			links = []Link{{From: mainExit(EventSheet + after), To: key, Key: "after"}}

@@ -51,11 +51,13 @@ func partAnnotation(kind string, part model.Value, related string) (lines []note
 	text := func(key string) string { return part.Get(key).Text() }
 	switch kind {
 	case edit.ETLetKind:
-		say("Runs", related)
+		if related != part.Get("label").Text() {
+			say("Runs", related)
+		}
 		if text("scope") == "flow" {
-			say("Whole flow in order by", text("serialize"))
+			say("Flow order", text("serialize"))
 		} else {
-			say("In order by", text("serialize"))
+			say("Order by", text("serialize"))
 		}
 	case edit.EvaluatorKind:
 		say("Over", related)
@@ -96,9 +98,12 @@ func address(url string) string {
 func (e eventNotation) join(d *Drawing) {
 	e.controlNotation.join(d)
 	for _, n := range d.Nodes {
-		n.forks = n.forks && n.form != eventForm // all its arrows leave to the right
+		if n.form == eventForm { // its arrows come from the left and leave to the right
+			n.forks, n.gathers = false, false
+		}
 	}
 	for _, a := range d.Arrows {
+		a.merges = a.merges && a.To != edit.EventQueue
 		var names []string
 		for _, trigger := range edit.TriggersOf(a.Link, d.byID[a.To].task) {
 			if name := triggerName(d.byID[a.From.Task].Kind, trigger); !slices.Contains(names, name) {

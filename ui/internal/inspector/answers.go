@@ -54,9 +54,10 @@ func (t *part) answer(at int, answer model.Value) fyne.CanvasObject {
 		}
 		if setting.Key == "result" || setting.Key == way || answer.Get(setting.Key).Shape() != model.Absent {
 			rows = append(rows, labelled(setting, editor(answer.Get(setting.Key), func(v model.Value, typing bool) {
-				answers := t.answerList()
-				answers[at] = answers[at].With(setting.Key, v)
-				t.change(t.withAnswers(answers), typing)
+				if answers := t.answerList(); at < len(answers) {
+					answers[at] = answers[at].With(setting.Key, v)
+					t.change(t.withAnswers(answers), typing)
+				}
 			})))
 		}
 	}

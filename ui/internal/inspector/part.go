@@ -83,7 +83,7 @@ func (in *inspector) containerPage() page {
 	if edit.EventStores(in.shell.Scenario()) == nil {
 		p.about = "A process reads the event through an event store. Add one from a sample, and its columns are filled in."
 		p.fields = slices.Insert(p.fields, 0, field{edit: func(model.Value, form.Change) fyne.CanvasObject {
-			return look.Row(0, look.NewButton("events", "Add an event store…", func() { newstore.FromSample(in.shell, newstore.Show(in.shell)) }).As(look.Outlined))
+			return look.Row(0, look.NewButton("adapter", "Add an event store…", func() { newstore.FromSample(in.shell, newstore.Show(in.shell)) }).As(look.Outlined))
 		}})
 	}
 	return p
@@ -100,6 +100,7 @@ func (t *part) field(setting kinds.Setting) field {
 	switch setting.Key {
 	case "process":
 		f.edit, f.reshapes = t.processPicker, true
+		f.follow = func(s *model.Scenario, _, _ model.Value) *model.Scenario { return edit.NameAfterProcess(s, t.key) }
 	case "triggers":
 		f = t.triggersField(nil)
 	case "serialize":

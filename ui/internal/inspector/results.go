@@ -112,6 +112,9 @@ func (in *inspector) problem(d model.Diagnostic, under *slot) fyne.CanvasObject 
 	if d.Code == "missing-setting" && under != nil && d.Suggestion != "" { // the label above says which setting
 		text = "Needed. " + d.Suggestion
 	}
+	if d.Code == "missing-setting" && under != nil && under.entry != nil && d.Field == "triggers" { // the card says of which sort it is
+		text = "Needed. Say what it waits for."
+	}
 	if d.Code == expr.CodeUnknownColumn && d.Wrong == "" {
 		text = "Choose a column."
 	}

@@ -112,7 +112,7 @@ func (t *part) newTriggers() []*fyne.MenuItem {
 
 // trigger is the card of one trigger, with the settings that its sort has a use for.
 func (t *part) trigger(at int, from edit.Source) fyne.CanvasObject {
-	trigger := func() model.Value { return edit.Triggers(t.shell.Scenario(), t.key)[at] }
+	trigger := func() model.Value { return itemAt(edit.Triggers(t.shell.Scenario(), t.key), at) }
 	icon, title, keys := "events", "An event arrives", []string{"event", "selector"}
 	switch has := func(key string) bool { return trigger().Get(key).Shape() != model.Absent }; {
 	case has("every"):
@@ -146,9 +146,17 @@ func (t *part) trigger(at int, from edit.Source) fyne.CanvasObject {
 	})
 }
 
+// itemAt is zero for a card that has outlived its item.
+func itemAt[T any](items []T, at int) (item T) {
+	if at < len(items) {
+		return items[at]
+	}
+	return item
+}
+
 // followArrow keeps an arrow chosen when another outcome has moved it to the other exit.
 func (t *part) followArrow(from edit.Source, at int) {
-	if now := edit.TriggerSources(t.shell.Scenario(), t.key)[at]; now != from && t.shell.Selection().Reader != "" {
+	if now := itemAt(edit.TriggerSources(t.shell.Scenario(), t.key), at); now != from && t.shell.Selection().Reader != "" {
 		t.shell.Select(shell.Selection{ID: now.Task, Port: now.Port, Reader: t.key})
 	}
 }

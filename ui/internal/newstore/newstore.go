@@ -81,7 +81,7 @@ func Items(s *shell.Shell, use Use, added Added) []*fyne.MenuItem {
 		}),
 		fyne.NewMenuItem("Event, from a sample…", func() { FromSample(s, added) }),
 		fyne.NewMenuItem("Event, without a sample", func() {
-			next, id := edit.AddEventStore(s.Scenario(), "")
+			next, id := edit.AddEventStore(s.Scenario(), "", "")
 			added(next, id)
 			s.Select(shell.Selection{ID: id})
 		}),

@@ -55,7 +55,7 @@ func Install(s *shell.Shell) {
 func StoreIcon(store model.Value) string {
 	switch {
 	case kinds.IsOn(store.Get("event")):
-		return "events"
+		return "adapter"
 	case store.Get("file").Shape() != model.Absent:
 		return "file"
 	case store.Get("rows").Shape() != model.Absent:
