@@ -32,7 +32,7 @@ func (s *Session) stepInto(ctx context.Context, transition int) error {
 		s.fire(v.Binding(transition, 0))
 	}
 	wasDead := v.settled
-	if err := s.settle(ctx); err != nil || !s.canGoOn() || !wasDead && v.underWay() == nil {
+	if err := s.settle(ctx); err != nil || !s.canGoOn() || !wasDead && v.underWay() == nil && v.events() == nil {
 		return err
 	}
 	return s.goOn(ctx)
@@ -51,6 +51,9 @@ func (v *visit) underWay() *act {
 func (v *visit) depth() int {
 	if e := v.entry(); e != nil {
 		return e.call.depth()
+	}
+	if a := v.eventEntry(); a != nil && a.move != nil {
+		return 1
 	}
 	return 0
 }

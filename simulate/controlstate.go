@@ -10,7 +10,7 @@ import (
 	"millrace/simulate/internal/cpn"
 )
 
-// ControlState is where a simulation stands in a drawn control flow. Steps are known by their Transition.Task.
+// ControlState is where a simulation stands in a drawn control flow, or among sample events. Steps are known by their Transition.Task.
 type ControlState struct {
 	Within  []string // the names of the steps under way round this page, outermost first
 	Rounds  string   // the values of their loops, as in " (year = 1996)"
@@ -40,6 +40,9 @@ type ControlTokens struct {
 
 // controlState returns nil if no control flow is drawn.
 func (s *Session) controlState(v *visit) *ControlState {
+	if a := v.eventEntry(); a != nil {
+		return a.controlState(v)
+	}
 	e := v.entry()
 	if e == nil {
 		return nil
@@ -111,6 +114,9 @@ func (s *Session) outcomes() (map[string]StepOutcome, map[*plan.Step]*plan.Arrow
 
 // Notes says where the steps so far differ from a run's, and which aborts were caught.
 func (s *Session) Notes() (notes []string) {
+	if a := s.current().eventEntry(); a != nil {
+		return a.system.notes(a.runs())
+	}
 	add := func(note string) {
 		if !slices.Contains(notes, note) {
 			notes = append(notes, note)

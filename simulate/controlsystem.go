@@ -125,7 +125,7 @@ func (c *controlSystem) start(ctx context.Context, number int, before *visit) (m
 		shape = bound
 	}
 	instance, err := shape.Start(ctx, e.stores, limits)
-	return processMeaning{instance, e}, err
+	return processMeaning{Instance: instance, entry: e}, err
 }
 
 // entry returns how a visit came about, or nil if no control flow is drawn.

@@ -46,9 +46,10 @@ type meaning interface {
 
 // ending is how a visit ended: it committed, it aborted, or neither.
 type ending struct {
-	after *eval.Stores
-	abort *plan.Abort
-	then  *entry // where a control flow goes from there
+	after  *eval.Stores
+	abort  *plan.Abort
+	then   *entry      // where a control flow goes from there
+	onward *eventEntry // where the event container does
 }
 
 // visit is one page under way.

@@ -36,6 +36,13 @@ func OpenPlan(ctx context.Context, p *plan.Plan, world eval.World, options Optio
 	if len(s.pages) == 0 {
 		s.pages = append(s.pages, page.New(&plan.Process{}))
 	}
+	if len(options.Events) > 0 {
+		container, err := newEventSystem(ctx, scenarioSystem{pages: s.pages, world: world}, p, options)
+		if err != nil {
+			return nil, err
+		}
+		return s.open(ctx, container)
+	}
 	s.limits = page.Sample(s.pages, options.Rows)
 	var picked []string
 	for _, pick := range options.Picks {

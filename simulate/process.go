@@ -54,7 +54,8 @@ func (s scenarioSystem) schemas(page int) (schemas []plan.Schema) {
 // processMeaning is a process with its rows.
 type processMeaning struct {
 	*page.Instance
-	entry *entry // nil unless a control flow is drawn
+	entry      *entry      // nil unless a control flow is drawn
+	eventEntry *eventEntry // nil unless it runs on an event
 }
 
 func (p processMeaning) net() *cpn.Net { return p.Net }
@@ -87,6 +88,9 @@ func (p processMeaning) end(ctx context.Context, marking *cpn.Marking) (ending, 
 }
 
 func (p processMeaning) mayEdit(marking *cpn.Marking, place cpn.Place) error {
+	if p.eventEntry != nil {
+		return errFromEvents
+	}
 	if t := p.Sealer(marking, p.Places[place]); t != nil {
 		return fmt.Errorf("%s has already taken all its rows and would miss this change; go back to before it fired", t.Task.Name())
 	}
@@ -107,6 +111,9 @@ func (s *Session) Targets(ctx context.Context) (map[string]Table, error) {
 			stores = e.stores
 		}
 		stores = cmp.Or(v.after, stores)
+	}
+	if a := cmp.Or(s.current().onward, s.current().eventEntry()); a != nil {
+		stores = a.state.Stores(-1)
 	}
 	for _, store := range s.plan.Stores {
 		if !slices.ContainsFunc(s.plan.Stores, func(other *plan.Store) bool { return other.Target && other.SameData(store) }) {

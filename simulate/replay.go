@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"millrace/internal/plan"
 	"millrace/internal/words"
 	"millrace/simulate/internal/cpn"
 )
@@ -64,13 +65,13 @@ func (r *replayer) replayVisit(ctx context.Context, traced *tracedVisit, first b
 	if !first {
 		r.result.Done++
 	}
-	if r.current().entry() != nil && traced.dead && len(traced.tasks)+len(traced.steps) == 0 {
+	if r.current().isDirected() && traced.dead && len(traced.tasks)+len(traced.steps) == 0 {
 		return "", r.run(ctx, r.current().Dead, false) // in any order
 	}
 	r.transitions, r.added, r.finders = map[string]int{}, nil, map[*tracedPlace]*tokenFinder{}
 	for i, t := range r.current().sheet.Transitions {
 		r.transitions[t.ID] = i
-		if t.Task != "" && r.current().level() == nil && !slices.Contains(traced.tasks, t.Task) {
+		if t.Task != "" && r.current().process() != nil && !slices.Contains(traced.tasks, t.Task) {
 			r.added = append(r.added, i)
 		}
 	}
@@ -99,11 +100,13 @@ func (r *replayer) enter(ctx context.Context, process string, first bool) (strin
 		return "It was made on a PNML net.", nil
 	case page < 0 && strings.HasPrefix(process, controlPrefix):
 		return "It was made on a control flow that is no longer there.", nil
+	case page < 0 && process == plan.EventsPrefix:
+		return "It was made on sample events.", nil
 	case page < 0:
 		return "There is no process " + process + ".", nil
-	case r.current().entry() != nil && !first:
+	case r.current().isDirected() && !first:
 		return r.enterDrawn(ctx, page)
-	case r.current().entry() == nil && page < r.current().page:
+	case !r.current().isDirected() && page < r.current().page:
 		return r.sheets[page].Name + " now runs earlier.", nil
 	}
 	if !first {
@@ -161,7 +164,7 @@ func (r *replayer) replayStep(ctx context.Context, traced *tracedStep) (string, 
 func (r *replayer) gone(id string) string {
 	sheet := r.current().sheet
 	task, _, _ := strings.Cut(strings.ReplaceAll(id, "#", "."), ".")
-	if sheet.Process == "" || slices.ContainsFunc(sheet.Transitions, func(t Transition) bool { return t.Task == task }) {
+	if sheet.Process == "" || r.current().events() != nil || slices.ContainsFunc(sheet.Transitions, func(t Transition) bool { return t.Task == task }) {
 		return "There is no transition " + id + "."
 	}
 	if found, _ := r.plan.Task(task); found != nil && found.Broken {
@@ -188,7 +191,7 @@ func (r *replayer) binding(transition int, traced *tracedStep) *cpn.Binding {
 	}
 	takes, gives := r.exactly(traced.takes), r.exactly(traced.gives)
 	for n := range v.Enabled(transition) {
-		if b := v.Binding(transition, n).Binding; sameLots(b.Takes, takes) && sameLots(b.Gives, gives) {
+		if b := v.Binding(transition, n).Binding; sameLots(b.Takes, takes) && (v.events() != nil || sameLots(b.Gives, gives)) {
 			return b
 		}
 	}
@@ -276,6 +279,11 @@ func (r *replayer) whyStopped(ctx context.Context, transition int, traced *trace
 			return fmt.Sprintf("The row that %s took is not in %s (%s).", t.title(), v.sheet.Places[f.place].Name, traced.takes[0].text()), nil
 		}
 		return r.otherFate(ctx, t, cpn.Lot{Place: f.place, Token: token})
+	}
+	if m := v.events(); m != nil && len(traced.takes) == 1 {
+		if why := m.whyNotWith(v, transition, traced.takes[0]); why != "" {
+			return why, nil
+		}
 	}
 	why, err := r.WhyNot(ctx, transition)
 	return cmp.Or(why, t.title()+" is enabled, but not with those tokens."), err

@@ -1,5 +1,7 @@
 package simulate
 
+import "millrace/internal/plan"
+
 // Verdict is the answer of a verification.
 type Verdict string
 
@@ -39,7 +41,8 @@ const (
 
 	findingUnsynchronised = "unsynchronised" // parallel branches meet without a join
 	findingUnreachable    = "unreachable"    // no run starts a step
-	findingRace           = "race"           // parallel steps share a store, and one writes it
+	findingRace           = "race"           // parallel steps share a store, and one writes it; or two orders of events leave different rows
+	findingCycle          = "trigger-cycle"  // ETLets trigger one another
 )
 
 // Report is what a verification found. It shares nothing with the session, so other goroutines may read it.
@@ -67,12 +70,13 @@ type Report struct {
 	// Pages has an entry for each of the session's Pages.
 	Pages []PageReport `json:"processes"`
 
-	doubt string // why a run may have other rows
+	doubt  string // why a run may have other rows
+	events int    // the samples, if it is about events
 }
 
 // Finding is a fault, with the firings that show it. Rows that are stuck at one task for one reason are one finding.
 type Finding struct {
-	Code    string `json:"code"` // stuck-row, deadlock, several-endings, unsynchronised, unreachable or race
+	Code    string `json:"code"` // stuck-row, deadlock, several-endings, unsynchronised, unreachable, race or trigger-cycle
 	Message string `json:"message"`
 	Page    int    `json:"-"`
 	Process string `json:"process,omitempty"`
@@ -116,6 +120,8 @@ type PageReport struct {
 
 	askedFull bool
 }
+
+func (p *PageReport) isEvents() bool { return p.Process == plan.EventsPrefix }
 
 func (p *PageReport) isControl() bool { return Page{Process: p.Process}.IsControl() }
 

@@ -9,11 +9,17 @@ import (
 const transitionsNamed = 12
 
 // Sections returns the readable report: Statistics, Boundedness, Home and Liveness for each page, and then Findings.
+// Of sample events it has only the events page.
 func (r *Report) Sections() (sections []ReportSection) {
 	for i := range r.Pages {
 		p := &r.Pages[i]
 		parts := []ReportSection{{Title: "Statistics", Note: "Not reached: " + r.whyUnreached(i) + "."}}
-		if p.Reached {
+		switch {
+		case p.isEvents():
+			parts = p.eventSections()
+		case r.events > 0:
+			continue
+		case p.Reached:
 			parts = []ReportSection{p.statistics(), p.boundedness(), p.home(), p.liveness()}
 		}
 		for _, part := range parts {
@@ -22,6 +28,17 @@ func (r *Report) Sections() (sections []ReportSection) {
 		}
 	}
 	return append(sections, r.findings())
+}
+
+// eventSections has no bounds or home markings: the search takes a whole run for one arc, and ends at a race.
+func (p *PageReport) eventSections() []ReportSection {
+	statistics := p.statistics()
+	if statistics.Note = "An arc is the whole run of an ETLet on an event."; p.OneEnding == No {
+		statistics.Facts[0].Value = "ended at a race"
+	}
+	return []ReportSection{statistics, {Title: "Liveness", Facts: []ReportFact{
+		{"All orders leave the same rows", string(p.OneEnding)}, {"ETLets not seen to run", p.named(func(t TransitionFate) bool { return t.Fires != Yes })},
+	}}}
 }
 
 func (r *Report) whyUnreached(page int) string {

@@ -16,6 +16,11 @@ func (r *Report) conclude() {
 			r.OneEnding = p.OneEnding
 		}
 	}
+	if r.events > 0 {
+		r.OneEnding = r.Pages[len(r.Pages)-1].OneEnding
+		r.concludeEvents()
+		return
+	}
 	switch {
 	case len(r.Findings) > 0:
 		r.Verdict, r.Summary = Violated, r.faults()

@@ -1,5 +1,5 @@
 // Package simulate turns a scenario into a coloured Petri net whose tokens are its real rows, and fires it
-// a step at a time. Each process is a page of the net, and so is each level of a drawn control flow.
+// a step at a time. Each process is a page of the net, and so is each level of a drawn control flow, and the event container.
 // Nothing is ever written to a store.
 // A net from a PNML file is stepped in the same way.
 package simulate
@@ -29,6 +29,9 @@ type Options struct {
 	Params map[string]string
 	// Aborts names steps of the control flow that abort whenever they would start.
 	Aborts []string
+	// Events, if any, are folders, files or patterns of sample events, from the scenario's folder. The net is then that of
+	// the container, whose page is known as "events/", and Rows and Picks are not used.
+	Events []string
 	// Progress, if set, is told the number of firings now and then during a long run.
 	Progress func(firings int)
 }
@@ -191,6 +194,9 @@ func (v *visit) conclude(ctx context.Context) (ending, error) {
 		}
 	}
 	switch {
+	case v.process() != nil && v.eventEntry() != nil:
+		end.onward, err = v.eventEntry().afterProcess(ctx, ending{after: end.after, abort: cmp.Or(cause, end.abort)})
+		return end, err
 	case v.level() != nil:
 		end.then = v.level().afterLevel(ctx, v, end)
 	case v.entry() != nil && (end.after != nil || cmp.Or(cause, end.abort) != nil):

@@ -24,7 +24,7 @@ type State struct {
 	Sampled             bool // Options.Rows or Picks has left rows out
 	GoesOn              bool // this visit is over, and the page Next follows
 	Next                int
-	Control             *ControlState // nil unless a control flow is drawn
+	Control             *ControlState // nil unless a control flow is drawn, or events are simulated
 
 	Tokens      []int      // by place of the page
 	StuckTokens []int      // by place: how many of them can never move
@@ -96,6 +96,9 @@ func (s *Session) observe(ctx context.Context, err error) error {
 	s.state.Hit = s.hit()
 	if err != nil {
 		return err
+	}
+	if v.events() != nil && s.state.Finished {
+		s.state.Stuck = v.eventEntry().failed()
 	}
 	stuck, err := s.stuck(ctx)
 	for one := range stuck {

@@ -68,6 +68,8 @@ func (s step) listed(number int) Step {
 		listed.Kind, listed.Title = Began, v.sheet.Name+" begins"
 		if e := v.entry(); e != nil {
 			listed.Title, listed.Text = e.title, cmp.Or(e.failure, e.retried)
+		} else if a := v.eventEntry(); a != nil {
+			listed.Title, listed.Text = a.title()
 		}
 		return listed
 	}

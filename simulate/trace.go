@@ -53,7 +53,7 @@ func (t *Trace) Len() int {
 	return n
 }
 
-// Options returns the seed, the choice of rows and the parameters with which the trace was made.
+// Options returns the seed, the choice of rows or events and the parameters with which the trace was made.
 func (t *Trace) Options() Options { return recorded(t.options) }
 
 func recorded(o Options) Options {
@@ -61,7 +61,7 @@ func recorded(o Options) Options {
 	for i := range picks {
 		picks[i].Numbers = slices.Clone(picks[i].Numbers)
 	}
-	return Options{Seed: o.Seed, Rows: o.Rows, Picks: picks, Params: maps.Clone(o.Params)}
+	return Options{Seed: o.Seed, Rows: o.Rows, Picks: picks, Params: maps.Clone(o.Params), Events: slices.Clone(o.Events)}
 }
 
 // Trace returns the steps that led to the current marking.
@@ -150,7 +150,7 @@ func (r *traceRecorder) add(firing cpn.Firing) {
 	}
 	switch {
 	case firing.Transition != cpn.Edit && r.from.sheet.Transitions[firing.Transition].Once:
-	case firing.Transition != cpn.Edit && r.from.net().Transitions[firing.Transition].Each != nil:
+	case firing.Transition != cpn.Edit && r.from.net().Transitions[firing.Transition].Each != nil, r.from.events() != nil:
 		made.takes = r.lots(firing.Takes)
 	default:
 		made.takes, made.gives = r.lots(firing.Takes), r.lots(firing.Gives)

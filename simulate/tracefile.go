@@ -21,6 +21,7 @@ type traceHead struct {
 	Rows    int               `json:"rows,omitempty"`
 	Picks   []Pick            `json:"picks,omitempty"`
 	Params  map[string]string `json:"params,omitempty"`
+	Events  []string          `json:"events,omitempty"`
 }
 
 // traceEntry begins a visit, or else is a firing or an edit in it.
@@ -45,7 +46,7 @@ type traceTokens struct {
 
 // Write writes the trace as JSON, a step to a line.
 func (t *Trace) Write(w io.Writer) error {
-	head, err := json.Marshal(traceHead{traceVersion, t.options.Seed, t.options.Rows, t.options.Picks, t.options.Params})
+	head, err := json.Marshal(traceHead{traceVersion, t.options.Seed, t.options.Rows, t.options.Picks, t.options.Params, t.options.Events})
 	if err != nil {
 		return err
 	}
@@ -130,7 +131,7 @@ func ReadTrace(r io.Reader) (*Trace, error) {
 	case len(reader.trace.visits) == 0:
 		return nil, errors.New("the trace has no list of steps")
 	default:
-		reader.trace.options = Options{Seed: head.Seed, Rows: head.Rows, Picks: head.Picks, Params: head.Params}
+		reader.trace.options = Options{Seed: head.Seed, Rows: head.Rows, Picks: head.Picks, Params: head.Params, Events: head.Events}
 	}
 	return reader.trace, nil
 }
@@ -171,6 +172,8 @@ func (r *traceReader) object() error {
 			err = r.Decode(&r.head.Picks)
 		case "params":
 			err = r.Decode(&r.head.Params)
+		case "events":
+			err = r.Decode(&r.head.Events)
 		case "steps":
 			err = r.steps()
 		default:

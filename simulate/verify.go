@@ -22,7 +22,7 @@ const (
 type VerifyOptions struct {
 	// Full tries every order of firing. Without it, orders that cannot change how the net ends are left out.
 	Full bool
-	// MaxMarkings limits the search of each process; 0 is DefaultMaxMarkings.
+	// MaxMarkings limits the search of each process; 0 is DefaultMaxMarkings. For sample events both stand for 50,000.
 	MaxMarkings int
 	// GraphUpTo asks for the reachability graph of each process that has at most this many markings.
 	GraphUpTo int
@@ -45,7 +45,8 @@ func (p VerifyProgress) String() string {
 }
 
 // Verify explores the state space of each page, starting from what the one before leaves. Of a drawn control flow it tries
-// every way, and explores the processes on the way that a run takes. It moves the session, so give it one of its own. When it is cancelled it returns what it has found, and no error.
+// every way, and explores the processes on the way that a run takes. Of sample events it tries the allowed orders.
+// It moves the session, so give it one of its own. When it is cancelled it returns what it has found, and no error.
 func (s *Session) Verify(ctx context.Context, options VerifyOptions) (*Report, error) {
 	report := &Report{Findings: []Finding{}}
 	for _, sheet := range s.Pages() {
@@ -56,6 +57,8 @@ func (s *Session) Verify(ctx context.Context, options VerifyOptions) (*Report, e
 	var err error
 	if c, isDrawn := s.system.(*controlSystem); isDrawn {
 		err = s.verifyControl(ctx, c, options, report)
+	} else if c, ok := s.system.(*eventSystem); ok {
+		err = s.verifyEvents(ctx, c, options, report)
 	} else {
 		for i := 0; i < len(report.Pages) && err == nil && report.Stopped == "" && len(report.Findings) == 0; i++ {
 			err = s.verifyPage(ctx, i, options, report)

@@ -29,6 +29,7 @@ type simulator struct {
 	steps                   int
 	picks, breaks, markings []string
 	replay, saveTrace       string
+	events                  string
 	list                    bool
 
 	plan    *plan.Plan // nil for a PNML net
@@ -45,6 +46,7 @@ func simulateCommand() *cobra.Command {
 		Example: "  millrace simulate sales.etl.yaml --rows 10 --seed 7 --list\n" +
 			"  millrace simulate sales.etl.yaml --break 'amount < 0' --save-trace negative.json\n" +
 			"  millrace simulate sales.etl.yaml --replay negative.json --marking write\n" +
+			"  millrace simulate orders.etl.yaml --events samples --list\n" +
 			"  millrace simulate philosophers.pnml --steps 20 --list",
 	}
 	set := command.Flags()
@@ -52,6 +54,7 @@ func simulateCommand() *cobra.Command {
 	set.Uint64Var(&s.options.Seed, "seed", 1, "choose the order of firing by the number `N`")
 	set.IntVar(&s.options.Rows, "rows", 0, "start from the first `N` rows of each input; lookups see their whole table")
 	set.StringArrayVar(&s.picks, "pick", nil, "start an input from some `ROWS`: 'INPUT: 2,5-9' or 'INPUT: CONDITION'")
+	set.StringVar(&s.events, "events", "", "fire the net of the event container, with the sample events in `DIR`")
 	set.IntVar(&s.steps, "steps", 0, "stop after `N` firings")
 	set.StringArrayVar(&s.breaks, "break", nil, "stop after a firing that meets `WHAT`: TASK, 'CONDITION' or 'TASK: CONDITION'")
 	set.StringArrayVar(&s.options.Aborts, "abort", nil, "make the `STEP` of the control flow abort, to see what follows")

@@ -230,6 +230,8 @@ func (s *simulation) complain() error {
 	case s.Replay != nil && s.Replay.Stopped != "":
 		say(os.Stderr, "%s\n", printable(s.Replay.String()))
 		return errSaid
+	case s.Finished && len(s.Stuck) > 0:
+		return failed(errors.Join(errors.New("the container would keep these events as failed"), s.unreadable))
 	case s.Finished:
 		return failed(s.unreadable)
 	case len(s.Stuck) == 0:

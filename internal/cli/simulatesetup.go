@@ -28,6 +28,10 @@ func (s *simulator) open(ctx context.Context, path string) error {
 		return errors.New("a PNML net has no inputs or parameters: leave out --rows, --pick and --set")
 	case netfile.Is(path) && s.given("abort"):
 		return errors.New("a PNML net has no control flow: leave out --abort")
+	case s.given("events") && (s.events == "" || netfile.Is(path)):
+		return errors.New("--events needs a folder of sample events, and a scenario")
+	case s.given("events") && (s.given("rows") || s.given("pick") || s.given("abort")):
+		return errors.New("--events takes all the rows of each event, and passes no control flow: leave out --rows, --pick and --abort")
 	case sameFile(s.saveTrace, path):
 		return fmt.Errorf("--save-trace would replace %s; give it another name", path)
 	}
@@ -69,7 +73,9 @@ func (s *simulator) openSession(ctx context.Context, path string) (err error) {
 	if s.options.Params, err = s.params(d.scenario); err != nil {
 		return err
 	}
-	s.plan = d.Plan
+	if s.plan = d.Plan; s.given("events") {
+		s.options.Events = samplesIn(s.events, d.Plan)
+	}
 	s.session, err = simulate.OpenPlan(ctx, d.Plan, run.World{}, s.options)
 	return err
 }
@@ -88,7 +94,7 @@ func (s *simulator) readTrace() error {
 		return fmt.Errorf("%s: %w", s.replay, err)
 	}
 	recorded := s.trace.Options()
-	if !s.given("seed") {
+	if s.options.Events = recorded.Events; !s.given("seed") {
 		s.options.Seed = recorded.Seed
 	}
 	if !s.given("rows") && !s.given("pick") {

@@ -16,6 +16,7 @@ import (
 	"millrace/internal/draw"
 	"millrace/internal/export"
 	"millrace/internal/netfile"
+	"millrace/internal/plan"
 	"millrace/internal/run"
 	"millrace/internal/views/space"
 	"millrace/internal/words"
@@ -31,7 +32,7 @@ type verification struct {
 	search         simulate.VerifyOptions
 	rows           int
 	graph, process string
-	trace          string
+	trace, events  string
 	finding        int
 }
 
@@ -42,13 +43,15 @@ func verifyCommand() *cobra.Command {
 			"The exit status is 0 if nothing is wrong, 1 on a finding, and 3 if a limit or Ctrl+C ended the search before one.",
 		Example: `  millrace verify sales.etl.yaml
   millrace verify sales.etl.yaml --rows 2 --full --graph space.svg
+  millrace verify orders.etl.yaml --events samples
   millrace verify philosophers.pnml --save-trace deadlock.trace.json`,
 	}
 	v := &verification{flags: addFlags(command, "text", "json")}
 	set := command.Flags()
 	set.BoolVar(&v.search.Full, "full", false, "try every order of firing, which also gives bounds, home markings and liveness")
-	set.IntVar(&v.search.MaxMarkings, "max-markings", simulate.DefaultMaxMarkings, "stop a process's search at `N` markings")
+	set.IntVar(&v.search.MaxMarkings, "max-markings", simulate.DefaultMaxMarkings, "stop a process's search at `N` markings; with --events the default is 50,000")
 	set.IntVar(&v.rows, "rows", 0, "start from the first `N` rows of each input; lookups see their whole table")
+	set.StringVar(&v.events, "events", "", "look for races and trigger cycles with the sample events in `DIR`")
 	set.StringVar(&v.graph, "graph", "", fmt.Sprintf("draw a reachability graph of up to %d markings in `FILE`, as SVG, PNG or PDF", markingsDrawn))
 	set.StringVar(&v.process, "process", "", "draw the graph of the process with this `ID` (default the one with a finding, or else the first)")
 	set.StringVar(&v.trace, "save-trace", "", "write a finding's trace to `FILE`, for simulate --replay")
@@ -70,6 +73,10 @@ func (v *verification) check(path string, given func(flag string) bool) error {
 		return errors.New("--rows needs a number from 1; leave it out for all rows")
 	case netfile.Is(path) && (given("rows") || given("set") || given("process")):
 		return fmt.Errorf("%s holds a Petri net, which has no rows, parameters or processes: leave out --rows, --set and --process", path)
+	case given("events") && (v.events == "" || netfile.Is(path)):
+		return errors.New("--events needs a folder of sample events, and a scenario")
+	case given("events") && (given("rows") || given("graph")):
+		return errors.New("--events takes all the rows of each event, and draws no graph: leave out --rows and --graph")
 	case given("finding") && (v.trace == "" || v.finding < 1):
 		return errors.New("--finding needs a number from 1, and --save-trace")
 	case given("process") && v.graph == "":
@@ -149,8 +156,22 @@ func (v *verification) open(ctx context.Context, path string) (*simulate.Session
 		return nil, err
 	}
 	params, _ := v.params(d.scenario) // loading has checked them; a trace records them
-	session, err := simulate.OpenPlan(ctx, d.Plan, run.World{}, simulate.Options{Rows: v.rows, Params: params})
+	session, err := simulate.OpenPlan(ctx, d.Plan, run.World{}, simulate.Options{Rows: v.rows, Params: params, Events: samplesIn(v.events, d.Plan)})
 	return session, failed(err)
+}
+
+// samplesIn names a folder from that of the scenario, so that a trace holds wherever it is replayed from.
+func samplesIn(folder string, p *plan.Plan) []string {
+	if folder == "" {
+		return nil
+	}
+	if absolute, err := filepath.Abs(folder); err == nil {
+		folder = absolute
+	}
+	if relative, err := filepath.Rel(p.Dir, folder); err == nil && filepath.IsLocal(relative) {
+		folder = relative
+	}
+	return []string{folder}
 }
 
 // searchProgress redraws a line on a terminal, and in a log adds one now and then.
@@ -175,7 +196,9 @@ func (v *verification) advice(report *simulate.Report, path string) string {
 	if v.search.Full {
 		ways = append(ways, "leave out --full")
 	}
-	if !netfile.Is(path) {
+	if v.events != "" && report.Stopped != "" {
+		ways = append(ways, "take fewer samples")
+	} else if v.events == "" && !netfile.Is(path) {
 		ways = append(ways, "take fewer rows with --rows")
 	}
 	if len(ways) == 0 || report.Stopped == simulate.StoppedByCancel {

@@ -40,6 +40,8 @@ func narrate(pages []simulate.Page, state simulate.State, steps []simulate.Step)
 	switch {
 	case state.Hit != nil:
 		return Caption{"pause", draw.Warning, "Stopped at a breakpoint, after step " + words.Number(int64(state.Step)), state.Hit.Message}
+	case OfEvents(pages) && (IsEvents(page) || state.GoesOn):
+		return narrateEvents(page, state, steps)
 	case state.Control != nil && (page.IsControl() || state.GoesOn):
 		return narrateControl(pages, state, steps)
 	case IsPlain(page) && isDead:
@@ -120,7 +122,7 @@ func Title(t simulate.Transition) string {
 // describe says what a binding takes and gives.
 func describe(page simulate.Page, b simulate.Binding) string {
 	switch t := page.Transitions[b.Transition]; {
-	case page.IsControl():
+	case page.IsControl(), IsEvents(page):
 		return describeStep(b)
 	case b.Variables != "":
 		return "With " + b.Variables

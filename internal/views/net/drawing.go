@@ -143,7 +143,7 @@ func runInOrder(ctx context.Context, graph layout.Graph) (layout.Result, error) 
 // measure returns the room for each place, and then for each transition. Those of one task are equally wide.
 func (d *Drawing) measure() (nodes []layout.Node) {
 	for _, place := range d.Page.Places {
-		shape, node := measurePlace(place)
+		shape, node := measurePlace(place, IsEvents(d.Page))
 		if d.Page.IsControl() {
 			shape, node = measureControlPlace()
 		}
@@ -152,7 +152,7 @@ func (d *Drawing) measure() (nodes []layout.Node) {
 	widths := map[string]float64{}
 	for _, t := range d.Page.Transitions {
 		shape, node := measureTransition(t)
-		if d.Page.IsControl() {
+		if d.Page.IsControl() || IsEvents(d.Page) {
 			node = fitStep(t, shape, node)
 		}
 		d.transitions, nodes = append(d.transitions, shape), append(nodes, node)
@@ -212,7 +212,7 @@ func (d *Drawing) edge(a arc) layout.Edge {
 }
 
 // measurePlace keeps as much room above the circle as its name takes below, so that arcs run level.
-func measurePlace(place simulate.Place) (placeShape, layout.Node) {
+func measurePlace(place simulate.Place, named bool) (placeShape, layout.Node) {
 	if place.Table { // its name is inside, since read arcs may meet it from above and below
 		name := typeset.Elide(place.Name, smallFont, widestText-16)
 		oval := draw.Rect{W: max(1.5*placeSize, typeset.Width(name, smallFont)+30), H: placeSize + 4}
@@ -220,7 +220,7 @@ func measurePlace(place simulate.Place) (placeShape, layout.Node) {
 	}
 	shape := placeShape{circle: draw.Rect{W: placeSize, H: placeSize}, colour: typeset.Elide(place.Colour, colourFont, widestName)}
 	node := layout.Node{W: max(placeSize, typeset.Width(shape.colour, colourFont)-12), H: placeSize + 2*(nameGap+colourFont.LineHeight())}
-	if place.Store != "" {
+	if place.Store != "" || named {
 		shape.name = typeset.Wrap(place.Name, smallFont, widestName, 2)
 		node.H += 2 * float64(len(shape.name)) * smallFont.LineHeight()
 	}

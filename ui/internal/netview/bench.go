@@ -46,10 +46,11 @@ type setup struct {
 type start struct {
 	options simulate.Options
 	trace   *simulate.Trace // to replay, or nil
+	batch   bool            // the processes, even if there are sample events
 }
 
 func (s setup) open(ctx context.Context, progress func(int)) (*simulate.Session, error) {
-	options := s.start.options
+	options := s.start.optionsFor(s.plan)
 	options.Progress = progress
 	if s.file != nil {
 		return simulate.OpenPNML(ctx, s.file.Path, options)
@@ -149,7 +150,7 @@ func (b *bench) open(ctx context.Context, r request) (replay *simulate.Replay, e
 	if b.held != nil && b.held.Len() > 0 {
 		replay = new(simulate.Replay)
 		*replay, err = session.Replay(ctx, b.held)
-	} else if page := pageOf(pages, r.process); page >= 0 && page != session.State().Page {
+	} else if page := pageOf(pages, r.process); page >= 0 && page != session.State().Page && !net.OfEvents(pages) {
 		err = session.Seek(ctx, page)
 	}
 	if err != nil {

@@ -102,6 +102,8 @@ func (v *view) choosePlace(i int) {
 	v.place, v.transition = placeChoice{clicked: place}, ""
 	if place.Store != "" {
 		v.share(shell.Selection{ID: place.Store})
+	} else if net.IsEvents(v.page()) {
+		v.share(shell.Selection{Process: v.page().Process, ID: place.Task})
 	} else {
 		v.share(shell.Selection{Process: v.page().Process, ID: place.FromTask, Port: place.FromPort, Reader: place.Task})
 	}
@@ -175,10 +177,10 @@ func (v *view) showMenu(p gesture.Pointer) {
 			fire.Label = "Why is it not enabled?"
 		}
 		items = []*fyne.MenuItem{fire, toggle, items[1]}
-		if v.page().IsControl() {
+		if v.page().IsControl() || net.IsEvents(v.page()) {
 			items = slices.Concat(items[:1], v.stepItems(), items[1:2])
 		}
-	} else if v.place.isSet() && !v.page().IsControl() {
+	} else if v.place.isSet() && !v.page().IsControl() && !net.OfEvents(v.shot.pages) {
 		items = []*fyne.MenuItem{item("Add a token…", v.addToken), items[2]}
 	}
 	v.popUp(p.At, items)

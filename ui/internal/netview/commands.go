@@ -44,6 +44,9 @@ func (v *view) commands() []*shell.Command {
 	add("Make it abort", "A", v.onNet(v.makeAbort))
 	submenu = "Tokens and traces" // one menu would be taller than a small screen
 	add("Rows to start from…", "", v.onNet(v.askRows))
+	add("Start from the sample events", "", v.useOwnSamples)
+	add("Start from a folder of events…", "", v.pickEvents)
+	add("Start the processes as a batch", "", func() { v.SetRows(usualRows) })
 	add("Declarations…", "", v.onNet(v.showDeclarations))
 	add("Choose the next token", "N", v.onNet(func() { v.nextToken(1) }))
 	add("Choose the previous token", "P", v.onNet(func() { v.nextToken(-1) }))

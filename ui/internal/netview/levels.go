@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"millrace/internal/draw"
+	"millrace/internal/views/net"
 	"millrace/simulate"
 	"millrace/ui/internal/look"
 )
@@ -45,7 +46,15 @@ func (v *view) updateLevelBar(enable func(*look.Button, bool)) {
 		return
 	}
 	control := v.shot.state.Control
-	b.where.Set(strings.Join(append([]string{"Control flow"}, control.Within...), " › ")+control.Rounds+"  ", draw.Muted)
+	top, ofEvents := "Control flow", net.OfEvents(v.shot.pages)
+	if ofEvents {
+		top = "Events"
+	}
+	if b.abort.Hidden != ofEvents {
+		b.abort.Hidden = ofEvents
+		b.content.Refresh()
+	}
+	b.where.Set(strings.Join(append([]string{top}, control.Within...), " › ")+control.Rounds+"  ", draw.Muted)
 	moves := v.isCurrent() && (v.hasEnabled() || v.shot.state.GoesOn)
 	enable(b.into, moves)
 	enable(b.over, moves)
@@ -110,6 +119,10 @@ func (v *view) makeAbort() {
 	if !v.hasControl() {
 		return
 	}
+	if net.OfEvents(v.shot.pages) {
+		v.shell.Notify("An ETLet fails only on what its event holds. Add a sample that makes it fail.")
+		return
+	}
 	steps, step := v.abortable(), v.chosenTransition()
 	switch {
 	case slices.Contains(steps, step):
@@ -130,12 +143,15 @@ func (v *view) makeAbort() {
 
 // stepItems are for the menu of the chosen step.
 func (v *view) stepItems() (items []*fyne.MenuItem) {
-	step := v.chosenTransition()
+	step, between := v.chosenTransition(), []*fyne.MenuItem{fyne.NewMenuItem("Step into", v.stepInto), fyne.NewMenuItem("Step over", v.stepOver)}
+	if net.IsEvents(v.page()) && v.page().Transitions[step].Subpage != "" && v.shot.state.Transitions[step].Bindings > 0 {
+		return between
+	}
 	if !slices.Contains(v.abortable(), step) {
 		return nil
 	}
 	if v.page().Transitions[step].Subpage != "" {
-		items = []*fyne.MenuItem{fyne.NewMenuItem("Step into", v.stepInto), fyne.NewMenuItem("Step over", v.stepOver)}
+		items = between
 	}
 	return append(items, fyne.NewMenuItem("Make it abort", v.makeAbort))
 }

@@ -100,7 +100,7 @@ func (v *view) toEnd() {
 				return err
 			}
 		}
-		if s.Pages()[s.State().Page].IsControl() {
+		if page := s.Pages()[s.State().Page]; page.IsControl() || net.IsEvents(page) {
 			return s.Run(ctx)
 		}
 		return s.Drain(ctx)
@@ -128,7 +128,9 @@ func (v *view) Reset() {
 func (v *view) seek(page int) {
 	v.interrupt()
 	v.do(move{act: func(ctx context.Context, s *simulate.Session) error { return s.Seek(ctx, page) }, then: func(*snapshot) {
-		if state := v.shot.state; state.Control != nil && state.Page != page && v.shown {
+		if state := v.shot.state; net.OfEvents(v.shot.pages) && state.Page != page && v.shown {
+			v.shell.Notify("No sample event starts " + v.shot.pages[page].Name + ".")
+		} else if state.Control != nil && state.Page != page && v.shown {
 			v.shell.Notify("With these rows and parameters, the control flow does not reach " + v.shot.pages[page].Name + ".")
 		}
 	}})

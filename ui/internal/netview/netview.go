@@ -153,7 +153,7 @@ func (v *view) follow() {
 	case v.underWay && !v.shown && v.shell.OnControl(): // a look at the tokens on the drawing moves nothing
 		v.followed = process
 		v.refresh()
-	case isWatched && process != v.followed && v.isElsewhere():
+	case isWatched && process != v.followed && v.isElsewhere() && !net.OfEvents(v.shot.pages): // there, a process is reached by way of an event
 		v.followed = process
 		v.seek(pageOf(v.shot.pages, process))
 	default:

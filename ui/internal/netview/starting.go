@@ -17,20 +17,28 @@ import (
 )
 
 // Options implements shell.Simulator.
-func (v *view) Options() simulate.Options { return v.start.options }
+func (v *view) Options() simulate.Options { return v.start.optionsFor(v.shell.Design().Plan) }
 
 // SetRows implements shell.Simulator.
-func (v *view) SetRows(n int) { v.restart(simulate.Options{Seed: v.start.options.Seed, Rows: n}) }
+func (v *view) SetRows(n int) {
+	v.restartAs(&start{options: simulate.Options{Seed: v.start.options.Seed, Rows: n}, batch: hasETLets(v.shell.Design().Plan)})
+}
 
 func (v *view) restart(options simulate.Options) {
-	v.start, v.underWay = &start{options: options}, false
+	v.restartAs(&start{options: options, batch: v.start.batch})
+}
+
+func (v *view) restartAs(from *start) {
+	v.start, v.underWay = from, false
 	v.shell.SetTokens(nil)
 	v.updateControls()
 	v.follow()
 }
 
 func (v *view) rowsLabel() string {
-	switch options := v.start.options; {
+	switch options := v.Options(); {
+	case options.Events != nil:
+		return "Sample events"
 	case len(options.Picks) > 0:
 		return "Chosen rows"
 	case options.Rows == usualRows && (v.shot == nil || !v.shot.state.Sampled):
@@ -51,7 +59,7 @@ func firstRows(n int) string {
 }
 
 func (v *view) chooseRows() {
-	var items []*fyne.MenuItem
+	items := v.eventItems()
 	for _, n := range []int{1, 3, 10, 100, 1000, usualRows, 0} {
 		items = append(items, &fyne.MenuItem{Label: firstRows(n), Checked: firstRows(n) == v.rowsLabel(), Action: func() { v.SetRows(n) }})
 	}
@@ -82,6 +90,10 @@ func (v *view) askRows() {
 		v.shell.Notify("This net starts from the marking in its file.")
 		return
 	}
+	if v.Options().Events != nil {
+		v.shell.Notify("Each run takes all the rows of its event. To choose rows, first start the processes as a batch.")
+		return
+	}
 	options := v.start.options
 	q := question{
 		title: "Rows to start from", verb: "Start again", fields: []field{{label: "First rows", detail: "of each input", hint: "all"}},
@@ -104,7 +116,7 @@ func (v *view) askRows() {
 	q.submit = func(texts []string, done func(error)) {
 		trial := v.setup()
 		chosen, err := readRows(options.Seed, inputs, texts)
-		if trial.start = (&start{options: chosen}); err != nil {
+		if trial.start = (&start{options: chosen, batch: v.start.batch}); err != nil {
 			done(err)
 			return
 		}

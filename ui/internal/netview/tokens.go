@@ -3,6 +3,7 @@ package netview
 import (
 	"context"
 
+	"millrace/internal/views/net"
 	"millrace/simulate"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/markingpanel"
@@ -128,6 +129,10 @@ func (v *view) followFiring() {
 }
 
 func (v *view) followRow(place int, subject simulate.Subject) {
+	if net.OfEvents(v.shot.pages) {
+		v.shell.Notify("Rows are followed in a batch. Step into an ETLet to see what becomes of an event's rows.")
+		return
+	}
 	if subject.Place = &v.page().Places[place]; subject.Place.Task == "" || v.page().IsControl() {
 		v.shell.Notify("Only the rows of a scenario can be followed.")
 		return

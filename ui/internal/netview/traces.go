@@ -22,7 +22,7 @@ func (v *view) Replay(trace *simulate.Trace) {
 
 // GoTo implements shell.Simulator.
 func (v *view) GoTo(trace *simulate.Trace) {
-	v.start, v.underWay, v.place, v.transition = &start{trace.Options(), trace}, true, placeChoice{}, ""
+	v.start, v.underWay, v.place, v.transition = &start{trace.Options(), trace, trace.Options().Events == nil}, true, placeChoice{}, ""
 	v.follow()
 }
 

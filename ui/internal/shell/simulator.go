@@ -11,6 +11,8 @@ type Simulator interface {
 	Options() simulate.Options
 	// SetRows starts each input from its first rows, or from all if n is 0.
 	SetRows(n int)
+	// PickEvents asks for a folder of sample events, starts the net from them, and calls back.
+	PickEvents(then func())
 	// Replay shows the net, starts it with a trace's options, and makes the trace's steps.
 	Replay(*simulate.Trace)
 	// GoTo is Replay without showing the net.

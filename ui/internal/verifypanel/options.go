@@ -36,6 +36,8 @@ func (v *verifier) useRows(n int) {
 	v.start()
 }
 
+func (v *verifier) useFolder() { v.shell.Simulator.PickEvents(v.start) }
+
 func (v *verifier) optionsLabel() string {
 	search := "Reduced"
 	if v.full {
@@ -70,6 +72,12 @@ func (v *verifier) chooseOptions(under fyne.CanvasObject) {
 	if v.shell.Design().Net == nil {
 		inUse := v.shell.Simulator.Options()
 		items = append(items, fyne.NewMenuItemSeparator())
+		if inUse.Events != nil {
+			items = append(items, &fyne.MenuItem{Label: "The sample events of the Petri net view", Checked: true, Action: v.start})
+		}
+		if v.shell.Design().Plan.Events != nil {
+			items = append(items, fyne.NewMenuItem("Events in a folder…", v.useFolder))
+		}
 		if len(inUse.Picks) > 0 {
 			items = append(items, &fyne.MenuItem{Label: "The rows chosen in the Petri net view", Checked: true, Action: v.start})
 		}
@@ -79,7 +87,7 @@ func (v *verifier) chooseOptions(under fyne.CanvasObject) {
 			slices.Sort(counts[:len(counts)-1])
 		}
 		for _, n := range counts {
-			items = append(items, &fyne.MenuItem{Label: rowsLabel(n), Checked: n == inUse.Rows && len(inUse.Picks) == 0, Action: func() { v.useRows(n) }})
+			items = append(items, &fyne.MenuItem{Label: rowsLabel(n), Checked: n == inUse.Rows && len(inUse.Picks) == 0 && inUse.Events == nil, Action: func() { v.useRows(n) }})
 		}
 	}
 	look.MenuUnder(under, items)
@@ -94,6 +102,7 @@ func (v *verifier) commands() []*shell.Command {
 		inView("Stop verifying", v.halt),
 		inView("Verify with reduction", func() { v.useFull(false) }),
 		inView("Verify with the full search", func() { v.useFull(true) }),
+		inView("Verify with a folder of events…", v.useFolder),
 		inView("Verification options…", func() {
 			v.shell.ShowPanel(panelTitle)
 			v.chooseOptions(v.panel.options)

@@ -56,6 +56,8 @@ func (v *verifier) status() *status {
 		return v.refusal
 	case r == nil && v.shell.Design().Net != nil:
 		return notice("states", "Not verified yet", "Verify tries the orders in which the net can fire, and finds its deadlocks, its bounds and the transitions that never fire.")
+	case r == nil && v.shell.Design().Plan != nil && v.shell.Design().Plan.Events != nil:
+		return notice("states", "Not verified yet", "Verify tries the orders in which sample events can pass the ETLets, and finds races and trigger cycles. It takes the event stores' samples, if they have any.", remedy{"Choose a folder of events…", v.useFolder})
 	case r == nil:
 		return notice("states", "Not verified yet", "Verify tries the orders in which your rows can move. It finds rows that get stuck, and results that depend on the order.")
 	case v.isStale():
@@ -90,7 +92,11 @@ func (v *verifier) verdict() *status {
 		if r.Sampled {
 			s.remedies = append(s.remedies, remedy{"Verify all rows", func() { v.useRows(0) }})
 		}
-		if r.Reduced {
+		if !r.ofEvents() && r.design.Net == nil && r.design.Plan.Events != nil {
+			s.detail += " The processes were tried as a batch: races need sample events."
+			s.remedies = append(s.remedies, remedy{"Choose a folder of events…", v.useFolder})
+		}
+		if r.Reduced && !r.ofEvents() {
 			s.remedies = append(s.remedies, remedy{"Run the full search", func() { v.useFull(true) }})
 		}
 	}
@@ -102,6 +108,8 @@ func (v *verifier) advice() string {
 	switch r := v.result; {
 	case r.Stopped == simulate.StoppedByCancel:
 		return "For a verdict, verify again and let the search end."
+	case r.Complete:
+		return ""
 	case r.Stopped == simulate.StoppedAtTokens:
 		return "The report shows which place; it probably has no bound."
 	case r.design.Net == nil:
@@ -119,9 +127,14 @@ func (v *verifier) remedies() []remedy {
 	if v.full {
 		all = append(all, remedy{"Use reduction", func() { v.useFull(false) }})
 	}
-	if at := slices.IndexFunc(limits(), func(n int) bool { return n > v.limit }); at >= 0 && r.Stopped == simulate.StoppedAtMarkings {
+	if at := slices.IndexFunc(limits(), func(n int) bool {
+		return n > v.limit || r.ofEvents() && n > r.Markings && n != simulate.DefaultMaxMarkings
+	}); at >= 0 && r.Stopped == simulate.StoppedAtMarkings {
 		limit := limits()[at]
 		all = append(all, remedy{"Allow " + words.Count(limit, "marking"), func() { v.useLimit(limit) }})
+	}
+	if r.ofEvents() {
+		return append(all, remedy{"Choose fewer events…", v.useFolder})
 	}
 	if r.design.Net == nil && (r.options.Rows == 0 || r.options.Rows > fewRows) {
 		all = append(all, remedy{"Use " + words.Count(fewRows, "row"), func() { v.useRows(fewRows) }})

@@ -49,6 +49,8 @@ type result struct {
 	sections []simulate.ReportSection
 }
 
+func (r *result) ofEvents() bool { return r.options.Events != nil }
+
 // Install adds the Verify panel, the State space view and their commands.
 func Install(s *shell.Shell) {
 	v := &verifier{shell: s, limit: simulate.DefaultMaxMarkings}

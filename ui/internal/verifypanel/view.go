@@ -89,7 +89,7 @@ func (w *view) show() {
 	w.graph.content.Hide()
 	w.report.content.Hide()
 	w.blank.Objects = nil
-	w.processButton.Hidden, w.save.Hidden = r == nil || len(r.Pages) < 2, r == nil
+	w.processButton.Hidden, w.save.Hidden = r == nil || len(r.Pages) < 2 || r.ofEvents(), r == nil
 	switch {
 	case r == nil && w.stop != nil:
 		w.graph.clear()
@@ -119,6 +119,8 @@ func (w *view) processOfInterest() int {
 	switch r := w.result; {
 	case r == nil:
 		return 0
+	case r.ofEvents():
+		return len(r.Pages) - 1
 	case len(r.Findings) > 0:
 		return max(0, r.Findings[0].Page)
 	default:
@@ -135,7 +137,7 @@ func (w *view) describe() {
 		w.note.Set("Out of date: the design has changed since. Verify again.", draw.Warning)
 	case !page.Reached:
 		w.note.Set("Not reached", draw.Muted)
-	case !page.Complete:
+	case !page.Complete || w.result.ofEvents() && page.OneEnding == simulate.No:
 		w.note.Set("Part of the state space: "+size, draw.Muted)
 	case page.Reduced:
 		w.note.Set("Reduced, so some orders of firing are left out: "+size, draw.Muted)
@@ -145,6 +147,10 @@ func (w *view) describe() {
 }
 
 func (w *view) explainNoGraph(page *simulate.PageReport) {
+	if w.result.ofEvents() {
+		w.showBlank("The orders of events are not drawn. Replay a finding to step through one.", remedy{"Read the report", func() { w.reveal(reportPage) }})
+		return
+	}
 	if !page.Reached {
 		w.showBlank("The search did not get as far as this process. See the verdict for why.")
 		return

@@ -1,0 +1,131 @@
+package simulate
+
+import (
+	"slices"
+	"strings"
+
+	"millrace/internal/expr"
+	"millrace/internal/plan"
+	"millrace/simulate/internal/cpn"
+	"millrace/simulate/internal/flows"
+)
+
+// eventShape is the events page. Its transitions are the ETLets and then the evaluators, in file order.
+type eventShape struct {
+	Page
+	schemas []plan.Schema
+
+	waiting, ended, turn map[*plan.ETLet]cpn.Place
+	metrics, results     map[*plan.Evaluator]cpn.Place
+	targets              map[*plan.Store]cpn.Place
+}
+
+func partKey(part plan.Part) string { return plan.EventsPrefix + part.ID }
+
+func textColumns(names ...string) (schema plan.Schema) {
+	for _, name := range names {
+		schema = append(schema, plan.Column{Name: name, Type: expr.TextType})
+	}
+	return schema
+}
+
+func newEventShape(m *flows.Model) *eventShape {
+	s := &eventShape{
+		Page:    Page{Process: plan.EventsPrefix, Name: "Events"},
+		waiting: map[*plan.ETLet]cpn.Place{}, ended: map[*plan.ETLet]cpn.Place{}, turn: map[*plan.ETLet]cpn.Place{},
+		metrics: map[*plan.Evaluator]cpn.Place{}, results: map[*plan.Evaluator]cpn.Place{}, targets: map[*plan.Store]cpn.Place{},
+	}
+	for _, etlet := range m.ETLets {
+		s.addPlacesOf(m, etlet)
+	}
+	for _, evaluator := range m.Evaluators {
+		key := partKey(evaluator.Part)
+		s.metrics[evaluator] = s.add(Place{ID: key + "/in", Task: key, Name: "Metrics for " + evaluator.Name()}, "METRICS", textColumns("event", "rows"))
+		s.results[evaluator] = s.add(Place{ID: key + "/out", Task: key, Name: "Results of " + evaluator.Name()}, "RESULT", textColumns("event", "result"))
+	}
+	for _, etlet := range m.ETLets {
+		s.Transitions = append(s.Transitions, s.etletTransition(m, etlet))
+	}
+	for _, evaluator := range m.Evaluators {
+		t := Transition{ID: partKey(evaluator.Part), Task: partKey(evaluator.Part), Name: evaluator.Name(), Note: "evaluator"}
+		t.addArc(int(s.metrics[evaluator]), ArcTakes, "e")
+		t.addArc(int(s.results[evaluator]), ArcGives, "")
+		s.addTriggers(&t, m, func(trigger *plan.Trigger) bool { return trigger.Evaluator == evaluator })
+		s.Transitions = append(s.Transitions, t)
+	}
+	return s
+}
+
+func (s *eventShape) addPlacesOf(m *flows.Model, etlet *plan.ETLet) {
+	key := partKey(etlet.Part)
+	s.waiting[etlet] = s.add(Place{ID: key + "/in", Task: key, Name: "Waiting for " + etlet.Name()}, "EVENT", textColumns("event", "type"))
+	s.ended[etlet] = s.add(Place{ID: key + "/out", Task: key, Name: "Past " + etlet.Name()}, "OUTCOME", textColumns("event", "outcome", "reason"))
+	if etlet.Serialize != "" {
+		s.turn[etlet] = s.add(Place{ID: key + "/turn", Task: key, Name: "Turns at " + etlet.Name(), Table: true}, "TURN", textColumns("key", "event"))
+	}
+	for _, store := range m.Targets(etlet) {
+		if _, ok := s.targets[store]; !ok {
+			place := Place{ID: plan.EventsPrefix + "stores/" + store.ID, Task: key, Name: store.Name(), Store: store.ID, Pending: true}
+			s.targets[store] = s.add(place, strings.ToUpper(store.ID)+"_ROW", store.Schema)
+		}
+	}
+}
+
+func (s *eventShape) add(place Place, colour string, schema plan.Schema) cpn.Place {
+	var fields []string
+	for _, column := range schema {
+		fields = append(fields, expr.QuoteName(column.Name)+": "+column.Type.String())
+	}
+	place.Colour, place.Declaration = colour, "colset "+colour+" = record "+strings.Join(fields, " * ")+";"
+	if !slices.Contains(s.Declarations, place.Declaration) {
+		s.Declarations = append(s.Declarations, place.Declaration)
+	}
+	s.Places, s.schemas = append(s.Places, place), append(s.schemas, schema)
+	return cpn.Place(len(s.Places) - 1)
+}
+
+func (s *eventShape) etletTransition(m *flows.Model, etlet *plan.ETLet) Transition {
+	t := Transition{ID: partKey(etlet.Part), Task: partKey(etlet.Part), Name: etlet.Name(), Subpage: etlet.Process.ID}
+	t.addArc(int(s.waiting[etlet]), ArcTakes, "e")
+	if turn, ok := s.turn[etlet]; ok {
+		t.addArc(int(turn), ArcReads, "("+etlet.Serialize+", e)")
+	}
+	switch {
+	case etlet.WholeFlow && etlet.Serialize != "":
+		t.Note = "whole flow in turn"
+	case isScheduled(etlet):
+		t.Note = "on a schedule"
+	}
+	t.addArc(int(s.ended[etlet]), ArcGives, "")
+	for _, store := range m.Targets(etlet) {
+		t.addArc(int(s.targets[store]), ArcGives, "")
+	}
+	for _, evaluator := range m.EvaluatorsOf(etlet) {
+		t.addArc(int(s.metrics[evaluator]), ArcGives, "")
+	}
+	s.addTriggers(&t, m, func(trigger *plan.Trigger) bool { return trigger.After == etlet })
+	return t
+}
+
+func isScheduled(etlet *plan.ETLet) bool {
+	return slices.ContainsFunc(etlet.Triggers, func(t *plan.Trigger) bool { return t.Every > 0 })
+}
+
+// addTriggers gives a transition an arc to each ETLet that it may start.
+func (s *eventShape) addTriggers(t *Transition, m *flows.Model, fires func(*plan.Trigger) bool) {
+	for _, etlet := range m.ETLets {
+		var when []string
+		for _, trigger := range etlet.Triggers {
+			switch {
+			case !fires(trigger):
+			case trigger.Evaluator != nil:
+				when = append(when, "= "+trigger.Result.String())
+			default:
+				when = append(when, string(trigger.Outcome))
+			}
+		}
+		if when != nil {
+			t.addArc(int(s.waiting[etlet]), ArcGives, strings.Join(when, " or "))
+		}
+	}
+}
