@@ -105,8 +105,9 @@ func TestALostDeliveryIsNotOvertaken(t *testing.T) {
 	want := b.send("orders.a", 3)
 	_, err := source.consumer.Next()
 	must(t, err)
-	must(t, source.step(t.Context()))
-	must(t, source.step(t.Context()))
+	for len(s.all()) < len(want) {
+		must(t, source.step(t.Context()))
+	}
 	s.wantOrigins(t, want...)
 	if must(t, source.Close()); !b.conn.IsConnected() {
 		t.Error("it closed the container's connection")
