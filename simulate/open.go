@@ -44,6 +44,7 @@ func OpenPlan(ctx context.Context, p *plan.Plan, world eval.World, options Optio
 		return s.open(ctx, container)
 	}
 	s.limits = page.Sample(s.pages, options.Rows)
+	s.limitToOneEvent()
 	var picked []string
 	for _, pick := range options.Picks {
 		var err error

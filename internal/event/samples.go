@@ -64,18 +64,48 @@ func readFile(path, shown string) (*Event, error) {
 	return e, nil
 }
 
-// SampleRecords returns what an event store holds outside the container: the records of all its sample events, a repeated id once.
-func SampleRecords(store *plan.Store, columns []int) (records []plan.Record, err error) {
+// eachSample visits an event store's sample events, a repeated id once, with some columns of their records.
+func eachSample(store *plan.Store, columns []int, visit func(*Event, []plan.Record)) error {
 	reader, err := NewReader(store)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	events, err := readSamples(store.Events)
 	seen := map[string]bool{}
 	for _, e := range events {
 		if e.ID == "" || !seen[e.ID] {
-			records, seen[e.ID] = append(records, reader.Records(e, columns)...), true
+			seen[e.ID] = true
+			visit(e, reader.Records(e, columns))
 		}
 	}
-	return records, err
+	return err
+}
+
+// SampleRecords returns what an event store holds outside the container: the records of all its sample events.
+func SampleRecords(store *plan.Store, columns []int) (all []plan.Record, err error) {
+	err = eachSample(store, columns, func(_ *Event, records []plan.Record) { all = append(all, records...) })
+	return all, err
+}
+
+// FirstSample numbers, from 1 among SampleRecords, the records of the first event whose flow may come to a process;
+// or else those of the first that has any.
+func FirstSample(events *plan.Events, process *plan.Process, store *plan.Store) (numbers []int) {
+	rules, err := NewRules(events)
+	if err != nil {
+		return nil
+	}
+	before, settled := 0, false
+	_ = eachSample(store, nil, func(e *Event, records []plan.Record) { // reading the store reports it
+		if !settled && len(records) > 0 {
+			settled = slices.ContainsFunc(rules.Reach(e), func(etlet *plan.ETLet) bool { return etlet.Process == process })
+			if settled || numbers == nil {
+				numbers = make([]int, len(records))
+				for i := range numbers {
+					numbers[i] = before + i + 1
+				}
+			}
+		}
+		before += len(records)
+	})
+	return numbers
 }
