@@ -98,6 +98,9 @@ func (e eventSheet) Add(s *model.Scenario, kind *kinds.Kind) (*model.Scenario, s
 	}
 	id, suffix := freshID(cmp.Or(kind.Preset.Get("process").Text(), kind.Name), func(id string) bool { return PartPath(s, EventSheet+id) != nil })
 	part := model.Map(append([]model.Entry{entry("kind", kind.Name), entry("label", kind.Title+suffix), adapterDefaults[kind.Name]}, kind.Preset.Entries()...)...)
+	if part.Get("label").Text() == id {
+		part = part.With("label", model.Value{})
+	}
 	return addPart(s, id, part), EventSheet + id
 }
 

@@ -3,6 +3,7 @@ package design
 import (
 	"cmp"
 
+	"millrace/internal/draw"
 	"millrace/internal/edit"
 )
 
@@ -24,6 +25,9 @@ type Hop struct{ From, To string }
 func (m PartMark) figures() (count, failed Figure) {
 	if m.Failed > 0 {
 		failed = Figure{shortCount(m.Failed), Heats[2], "close"}
+	}
+	if m.Count == 0 && m.Text == "" {
+		return Figure{"0", Tint{draw.Muted, draw.Surface}, "play"}, failed
 	}
 	return Figure{cmp.Or(m.Text, shortCount(m.Count)), Lit, "play"}, failed
 }

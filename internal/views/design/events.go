@@ -38,20 +38,21 @@ func (eventNotation) describe(n *Node, notes bool) []noteLine {
 	if !notes {
 		return nil
 	}
-	return partAnnotation(n.Kind, n.task, n.related.Text())
+	return partAnnotation(n)
 }
 
 // partAnnotation lists the settings that no arrow shows.
-func partAnnotation(kind string, part model.Value, related string) (lines []noteLine) {
+func partAnnotation(n *Node) (lines []noteLine) {
+	part, related := n.task, n.related.Text()
 	say := func(label, text string) {
 		if text != "" {
 			lines = append(lines, noteLine{label, oneLine(text)})
 		}
 	}
 	text := func(key string) string { return part.Get(key).Text() }
-	switch kind {
+	switch n.Kind {
 	case edit.ETLetKind:
-		if related != part.Get("label").Text() {
+		if related != n.title {
 			say("Runs", related)
 		}
 		if text("scope") == "flow" {
@@ -110,7 +111,9 @@ func (e eventNotation) join(d *Drawing) {
 				names = append(names, name)
 			}
 		}
-		a.name = oneLine(strings.Join(names, " or "))
+		if a.name = oneLine(strings.Join(names, " or ")); a.Key == "after" {
+			a.name = "metrics"
+		}
 	}
 }
 

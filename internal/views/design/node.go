@@ -33,7 +33,6 @@ func (n *Node) Items() []draw.Item {
 	shape := n.Shape(0)
 	shape.Fill, shape.Stroke, shape.Width = draw.Surface, draw.Border, 1.25
 	n.figures.task.tint(&shape)
-	n.figures.failed.tint(&shape)
 	if n.fault == model.Error {
 		shape.Stroke = draw.Danger
 	}

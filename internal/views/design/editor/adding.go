@@ -115,6 +115,11 @@ func (e *Editor) add(a addition) {
 		s = edit.JoinGroup(s, process, g.ID, id)
 	}
 	shown := draw.Around(centres[id], design.Pitch, design.Pitch)
+	if edit.IsEvents(id) {
+		for _, at := range centres {
+			shown = shown.Union(draw.Around(at, design.Pitch, design.Pitch))
+		}
+	}
 	if a.into != nil && centres[a.into.To] != (draw.Point{}) { // show that the task after it was pushed on, not replaced
 		shown = shown.Union(draw.Around(centres[a.into.To], design.Pitch, design.Pitch))
 	}
@@ -201,7 +206,7 @@ func (e *Editor) askNext(n *design.Node, port string) {
 	if exit < 0 {
 		exit = e.openExit(n)
 	}
-	e.host.AskKind(KindQuestion{Title: "After " + e.name(n.ID), At: draw.Pt(n.Box().Right()+design.Grid, n.Box().Y),
+	e.askKind(KindQuestion{Title: "After " + e.name(n.ID), At: draw.Pt(n.Box().Right()+design.Grid, n.Box().Y),
 		Kinds: e.kindsThat(e.mayFollow(edit.Source{Task: n.ID, Port: n.Exits[exit].Port})), Exits: n.Exits, Exit: exit,
 		Answer: func(kind *kinds.Kind, exit int) { e.add(e.after(n, kind, exit)) }})
 }

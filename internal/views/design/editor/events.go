@@ -1,6 +1,8 @@
 package editor
 
 import (
+	"errors"
+
 	"millrace/internal/draw"
 	"millrace/internal/edit"
 	"millrace/internal/kinds"
@@ -18,6 +20,15 @@ func (e *Editor) mayFollow(from edit.Source) func(*kinds.Kind) bool {
 		_, err := e.Sheet().Targets(s, from)(id)
 		return err == nil
 	}
+}
+
+// askKind refuses a question that has no answer, which only a schedule's can be.
+func (e *Editor) askKind(question KindQuestion) {
+	if len(question.Kinds) == 0 {
+		e.host.Refuse(errors.New("a schedule starts one ETLet; go on from that"))
+		return
+	}
+	e.host.AskKind(question)
 }
 
 // takesSchedule reports whether a kind is a schedule, and a shape the ETLet that it could start.

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"millrace/internal/draw"
@@ -40,6 +41,36 @@ evaluators: {evaluator: {label: Evaluator, after: etlet}}`))
 	for _, n := range d.drawing.Nodes {
 		if _, placed := edit.Position(d.Scenario(), n.ID); !placed {
 			t.Errorf("%s has no place", n.ID)
+		}
+	}
+}
+
+func TestNoGestureLeavesATriggerFromNothing(t *testing.T) {
+	for seed := range uint64(4) {
+		m := &monkey{desk: newDesk(t, "", orders), Rand: rand.New(rand.NewPCG(seed, 2))}
+		m.level = edit.EventSheet
+		m.redraw()
+		for step := 0; step < 200 && len(m.drawing.Nodes) < 25; step++ {
+			if m.lagging = seed%3 == 0; m.lagging && m.IntN(2) == 0 {
+				m.redraw()
+			}
+			m.act()
+			m.answer()
+			s := m.Scenario()
+			named := edit.Keys(edit.Get(s, "layout"))
+			for _, part := range m.Sheet().Shapes(s) {
+				for _, link := range m.Sheet().Links(part.Key, part.Value) {
+					named = append(named, link.From.Task)
+				}
+			}
+			for _, key := range named {
+				if edit.IsEvents(key) && !m.exists(s, key) {
+					t.Fatalf("seed %d, step %d: there is no %s in\n%s", seed, step, key, m.bytes())
+				}
+			}
+			if !model.Parse("", []byte(m.bytes())).Root().Equal(s.Root()) {
+				t.Fatalf("seed %d, step %d: this reloads differently:\n%s", seed, step, m.bytes())
+			}
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"millrace/internal/draw/gesture"
 	"millrace/internal/draw/route"
 	"millrace/internal/edit"
-	"millrace/internal/kinds"
 	"millrace/model"
 )
 
@@ -72,9 +71,9 @@ func (m *monkey) act() {
 	}
 	oneOf(m.Rand, []func(){
 		m.Delete, m.Rename, m.Append, m.Connect, m.Confirm, m.Escape, m.MakeGroup, m.Ungroup, m.Duplicate, m.NextArrow, m.SelectAll,
-		func() { m.carry(Cargo{Kind: oneOf(m.Rand, kinds.All)}, m.spot()) },
+		func() { m.carry(Cargo{Kind: oneOf(m.Rand, m.Sheet().Kinds())}, m.spot()) },
 		func() { m.carry(Cargo{Store: "orders"}, m.spot()) },
-		func() { m.Add(oneOf(m.Rand, kinds.All)) },
+		func() { m.Add(oneOf(m.Rand, m.Sheet().Kinds())) },
 		func() { m.AddNote(m.spot()) },
 		func() { m.Direction(direction, 1) },
 		func() { m.Step(direction, m.IntN(2) == 0) },

@@ -173,7 +173,7 @@ func (w *wiring) drop(p gesture.Pointer) {
 			if from.Port != plan.Main {
 				title += " › " + exitLabel(w.fixed, from.Port)
 			}
-			w.host.AskKind(KindQuestion{Title: title, At: p.At, Kinds: w.kindsThat(w.fitting(from)),
+			w.askKind(KindQuestion{Title: title, At: p.At, Kinds: w.kindsThat(w.fitting(from)),
 				Answer: func(kind *kinds.Kind, _ int) { w.add(w.following(from, kind, at)) }})
 		}
 		return
