@@ -21,7 +21,7 @@ type news struct {
 func (p *panel) news() news {
 	stats := p.reading.Stats
 	details := func(heading, text string) func() {
-		return func() { p.explain(heading, text) }
+		return func() { p.showDetails(heading, text) }
 	}
 	switch {
 	case p.fault != "":

@@ -49,6 +49,6 @@ func (p *panel) copyAddress() {
 	p.shell.Notify("No HTTP adapter is listening.")
 }
 
-func (p *panel) explain(heading, text string) {
+func (p *panel) showDetails(heading, text string) {
 	p.shell.Ask(heading, shell.Prose(text), shell.Answer{Label: "Close"})
 }

@@ -2,6 +2,7 @@ package eventspanel
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -151,7 +152,7 @@ func (c *composer) offer() {
 }
 
 func sampleName(sample *event.Event) string {
-	return words.Clip(oneLine(joined(sample.Origin, sample.Type)), 56)
+	return words.Clip(oneLine(joined(filepath.Base(sample.Origin), sample.Type)), 56)
 }
 
 func (c *composer) putSample(sample *event.Event) {

@@ -13,6 +13,7 @@ import (
 
 	"millrace/internal/draw"
 	"millrace/internal/events"
+	"millrace/internal/plan"
 	"millrace/internal/words"
 	"millrace/ui/internal/chart"
 	"millrace/ui/internal/look"
@@ -51,7 +52,9 @@ func (p *panel) paintFailure(row int, pen *chart.Pen, size fyne.Size) {
 func (p *panel) paintBlame(pen *chart.Pen, size fyne.Size) {
 	f, parts, middle := p.chosen, p.shell.Design().Plan.Events, size.Height/2
 	heading, from, tries := "It could not be read", oneLine(cmp.Or(f.Origin, nameOf(parts, f.Adapter))), ""
-	if f.ETLet != "" {
+	if f.Route != "" {
+		heading = "An answer was not delivered"
+	} else if f.ETLet != "" {
 		heading = nameOf(parts, f.ETLet) + " failed"
 	}
 	if from != "" {
@@ -64,6 +67,17 @@ func (p *panel) paintBlame(pen *chart.Pen, size fyne.Size) {
 	}
 	x := pen.Text(heading, 0, size.Width, middle, look.Bold, draw.Danger, draw.Left)
 	pen.Text(joined(tries, from), x+10, size.Width, middle+1, look.Small, draw.Muted, draw.Left)
+}
+
+// explain words a reason that was kept as text, calling its task by name.
+func explain(p *plan.Plan, reason string) string {
+	if rest, ok := strings.CutPrefix(reason, "task "); ok {
+		id, cause, _ := strings.Cut(rest, ":")
+		if task, _ := p.Task(id); task != nil {
+			reason = task.Name() + ":" + cause
+		}
+	}
+	return look.Sentence(words.Clip(reason, 1000))
 }
 
 func readable(raw []byte) string {
@@ -107,7 +121,7 @@ func newFailed(p *panel) *page {
 			scroll.ScrollToTop()
 		}
 		shown, listed = p.chosen, p.failures
-		reason.Set(look.Sentence(words.Clip(shown.Reason, 1000)), draw.Ink)
+		reason.Set(explain(p.shell.Design().Plan, shown.Reason), draw.Ink)
 		if text := readable(shown.Raw); text != body.Text {
 			body.SetText(text)
 		}

@@ -27,7 +27,7 @@ func (p *panel) tiles() [4]tile {
 	if p.session == nil {
 		rate.value = "Stopped"
 	}
-	lag := tile{name: "Lag", value: "None", remark: words.Number(r.Waiting) + " waiting", past: r.waiting, color: draw.Warning}
+	lag := tile{name: "Lag", value: "None", remark: words.Number(r.Waiting) + " waiting", past: r.lag, color: draw.Accent}
 	if r.Waiting > 0 && r.Lag > 0 {
 		lag.value = span(r.Lag)
 	}

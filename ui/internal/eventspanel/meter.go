@@ -28,8 +28,8 @@ func (t *trace) raise(top float64) { t[slots-1] = max(t[slots-1], top) }
 // reading is the container's figures with their recent past. It is never changed once it has been handed out.
 type reading struct {
 	events.Stats
-	handled, waiting, latency, failed trace
-	parts                             map[string]trace // events, runs or results, by a part's id
+	handled, lag, latency, failed trace
+	parts                         map[string]trace // events, runs or results, by a part's id
 }
 
 // meter turns a container's counters into readings.
@@ -49,12 +49,12 @@ func (m *meter) read(stats events.Stats, now time.Time) (next reading, changed b
 	next.Stats, next.parts = stats, map[string]trace{}
 	// Digits that are not shown must not cause a repaint.
 	next.InRate, next.Rate, next.Lag = 0, roundRate(stats.Rate), stats.Lag.Round(100*time.Millisecond)
-	for _, t := range []*trace{&next.handled, &next.waiting, &next.latency, &next.failed} {
+	for _, t := range []*trace{&next.handled, &next.lag, &next.latency, &next.failed} {
 		t.shift(slot - m.slot)
 	}
 	next.handled.add(stats.Handled - before.Handled)
 	next.failed.add(stats.Failed - before.Failed)
-	next.waiting.raise(float64(stats.Waiting))
+	next.lag.raise(next.Lag.Seconds())
 	if stats.Handled > before.Handled {
 		next.latency.raise(stats.P99.Seconds())
 	}

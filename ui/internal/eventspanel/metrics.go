@@ -9,6 +9,7 @@ import (
 
 	"millrace/internal/draw"
 	"millrace/internal/events"
+	"millrace/internal/expr"
 	"millrace/ui/internal/chart"
 	"millrace/ui/internal/look"
 )
@@ -24,8 +25,9 @@ func (p *panel) metricLines() []metricLine {
 	var lines []metricLine
 	for i, e := range p.reading.Evaluators {
 		lines = append(lines, metricLine{evaluator: i, icon: "evaluator", name: nameOf(p.served.Plan.Events, e.ID), remark: results(e)})
+		decisive := p.decisive(i)
 		for _, m := range e.Metrics {
-			if m.Count > 0 {
+			if m.Count > 0 && slices.Contains(decisive, m.Name) { // the mean of an id says nothing
 				remark := "mean " + figure(m.Sum/float64(m.Count)) + " · " + figure(m.Min) + " to " + figure(m.Max)
 				lines = append(lines, metricLine{evaluator: i, name: m.Name, remark: remark, values: recentValues(e, m.Name)})
 			}
@@ -35,6 +37,15 @@ func (p *panel) metricLines() []metricLine {
 		lines = append(lines, metricLine{evaluator: -1, icon: "message", name: "Answers", remark: joined(counted(r.AnswersSent, "sent"), counted(r.AnswersOwed, "still owed"))})
 	}
 	return lines
+}
+
+// decisive names the columns that an evaluator's result depends on.
+func (p *panel) decisive(evaluator int) (names []string) {
+	e := p.served.Plan.Events.Evaluators[evaluator]
+	for _, column := range expr.Columns(e.Result) {
+		names = append(names, e.Over.Op.Schema()[column].Name)
+	}
+	return names
 }
 
 func recentValues(e events.EvaluatorStats, name string) (values []float64) {
@@ -88,15 +99,26 @@ func paintValues(pen *chart.Pen, values []float64, left, top, width, height floa
 type judgedGrid struct {
 	*look.Grid
 	shown events.EvaluatorStats
+	order []int // of its columns, the decisive ones first
 }
 
-func (g *judgedGrid) show(e events.EvaluatorStats) {
+func (g *judgedGrid) show(e events.EvaluatorStats, decisive []string) {
 	before := g.shown
 	g.shown = e
 	switch {
 	case e.ID != before.ID || !slices.Equal(e.Columns, before.Columns) || len(before.Recent) == 0 && len(e.Recent) > 0:
 		columns := []look.GridColumn{{Name: "Judged"}, {Name: "Result"}}
-		for _, name := range e.Columns {
+		var first, rest []int
+		for i, name := range e.Columns {
+			if slices.Contains(decisive, name) {
+				first = append(first, i)
+			} else {
+				rest = append(rest, i)
+			}
+		}
+		g.order = slices.Concat(first, rest)
+		for _, i := range g.order {
+			name := e.Columns[i]
 			columns = append(columns, look.GridColumn{Name: name, Numeric: slices.ContainsFunc(e.Metrics, func(m events.Metric) bool { return m.Name == name })})
 		}
 		g.Set(columns, len(e.Recent), g.cell)
@@ -113,7 +135,7 @@ func (g *judgedGrid) cell(row, column int) look.Cell {
 	case 1:
 		return look.Cell{Text: judged.Result, Lit: true}
 	}
-	return look.Cell{Text: judged.Row[column-2]}
+	return look.Cell{Text: judged.Row[g.order[column-2]]}
 }
 
 // newMetrics is the page of what the ETLets publish and the evaluators make of it.
@@ -144,7 +166,7 @@ func newMetrics(p *panel) *page {
 			lines = next
 			list.Refresh()
 		}
-		grid.show(evaluators[chosen])
+		grid.show(evaluators[chosen], p.decisive(chosen))
 		return ""
 	}}
 }

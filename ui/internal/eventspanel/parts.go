@@ -1,7 +1,10 @@
 package eventspanel
 
 import (
+	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -21,7 +24,7 @@ import (
 type partLine struct {
 	id, icon, name, remark string
 	count                  int64
-	alarming               bool
+	tone                   draw.Color // of the remark
 	past                   trace
 }
 
@@ -29,10 +32,17 @@ func (p *panel) partLines() []partLine {
 	var lines []partLine
 	r, parts := p.reading, p.served.Plan.Events
 	add := func(id, icon string, count int64, remark string, alarming bool) {
-		lines = append(lines, partLine{id, icon, nameOf(parts, id), remark, count, alarming, r.parts[id]})
+		tone := draw.Muted
+		if alarming {
+			tone = draw.Danger
+		}
+		if at := slices.IndexFunc(r.Troubles, func(t events.Trouble) bool { return slices.Contains(t.Parts, id) }); at >= 0 && p.session != nil {
+			remark, tone = "held up since "+moment(r.Troubles[at].Since), draw.Warning
+		}
+		lines = append(lines, partLine{id, icon, nameOf(parts, id), remark, count, tone, r.parts[id]})
 	}
 	for i, a := range r.Adapters {
-		add(a.ID, string(parts.Adapters[i].Kind), a.Received, a.Address, false)
+		add(a.ID, string(parts.Adapters[i].Kind), a.Received, strings.TrimPrefix(a.Address, p.served.Plan.Dir+string(filepath.Separator)), false)
 	}
 	for _, e := range r.ETLets {
 		runs, each := e.Succeeded+e.Failed, ""
@@ -49,27 +59,24 @@ func (p *panel) partLines() []partLine {
 
 func (l partLine) paint(pen *chart.Pen, size fyne.Size) {
 	middle, named := size.Height/2, float32(int(min(220, size.Width*0.37)))
-	ink, faint := draw.Ink, draw.Muted
+	ink := draw.Ink
 	if l.count == 0 {
 		ink = draw.Muted
-	}
-	if l.alarming {
-		faint = draw.Danger
 	}
 	pen.Icon(l.icon, fyne.NewPos(10, middle), 14, draw.Accent)
 	count := words.Number(l.count)
 	taken := pen.Text(count, 24, named+40, middle, look.SmallBold, ink, draw.Right)
 	pen.Text(l.name, 24, named+34-taken, middle, look.Small, draw.Ink, draw.Left)
 	paintTrace(pen, l.past, named+48, size.Height-6, 2*slots, size.Height-10, draw.Accent)
-	pen.Text(l.remark, named+58+2*slots, size.Width-8, middle, look.Small, faint, draw.Left)
+	pen.Text(l.remark, named+58+2*slots, size.Width-8, middle, look.Small, l.tone, draw.Left)
 }
 
 // results says how often an evaluator gave each result.
 func results(e events.EvaluatorStats) string {
 	var parts []string
-	rest := e.Count
+	rest, with := e.Count, " with result "
 	for _, r := range e.Results {
-		parts, rest = append(parts, words.Number(r.Count)+" gave "+oneLine(r.Result)), rest-r.Count
+		parts, rest, with = append(parts, words.Number(r.Count)+with+oneLine(r.Result)), rest-r.Count, " with "
 	}
 	return joined(append(parts, counted(rest, "other"))...)
 }
@@ -102,6 +109,7 @@ func marksOf(stats events.Stats) design.EventMarks {
 	for _, e := range stats.Evaluators {
 		parts[edit.EventSheet+e.ID] = design.PartMark{Count: e.Count}
 	}
+	maps.DeleteFunc(parts, func(_ string, mark design.PartMark) bool { return mark.Count == 0 })
 	if stats.Waiting > 0 {
 		parts[edit.EventQueue] = design.PartMark{Text: counted(stats.Waiting, "waiting")}
 	}

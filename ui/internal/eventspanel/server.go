@@ -94,6 +94,9 @@ func (p *panel) launch(design *shell.Design, then func()) {
 	p.update()
 	go func() {
 		err := p.serve(soon, now, design)
+		if now.Err() != nil { // what it leaves undone was asked for
+			err = nil
+		}
 		abandon()
 		fyne.Do(func() { p.closed(err) })
 	}()

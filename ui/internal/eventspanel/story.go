@@ -52,7 +52,7 @@ func (c *composer) send(batch []*event.Event) {
 		if sending != c.sendings { // Send was pressed again during the start
 			return
 		}
-		container, parts, outdated := p.session.container, p.session.design.Plan.Events, p.isOutdated()
+		container, served, outdated := p.session.container, p.session.design.Plan, p.isOutdated()
 		c.tell(remark("Waiting for it to take effect…"))
 		c.worker.Start(func(ctx context.Context) func() {
 			var stories []events.Story
@@ -65,7 +65,7 @@ func (c *composer) send(batch []*event.Event) {
 				stories = append(stories, story)
 			}
 			return func() {
-				lines := tellAll(parts, batch, stories)
+				lines := tellAll(served, batch, stories)
 				if err != nil && !errors.Is(err, context.Canceled) {
 					lines = slices.Insert(lines, 0, outcomeLine("error", draw.Danger, "The sending was cut short", look.Sentence(err.Error())))
 				}
@@ -95,12 +95,12 @@ func (c *composer) leave(batch []*event.Event) {
 	})
 }
 
-func tellAll(parts *plan.Events, batch []*event.Event, stories []events.Story) (lines []fyne.CanvasObject) {
+func tellAll(p *plan.Plan, batch []*event.Event, stories []events.Story) (lines []fyne.CanvasObject) {
 	for i, story := range stories[:min(len(stories), mostTold)] {
 		if len(batch) > 1 {
 			lines = append(lines, look.Heading(sampleName(batch[i])))
 		}
-		lines = append(lines, tellOne(parts, story)...)
+		lines = append(lines, tellOne(p, story)...)
 	}
 	if rest := len(stories) - mostTold; rest > 0 {
 		lines = append(lines, remark("And "+words.Count(rest, "more event")+"."))
@@ -108,7 +108,7 @@ func tellAll(parts *plan.Events, batch []*event.Event, stories []events.Story) (
 	return lines
 }
 
-func tellOne(parts *plan.Events, story events.Story) (lines []fyne.CanvasObject) {
+func tellOne(p *plan.Plan, story events.Story) (lines []fyne.CanvasObject) {
 	switch {
 	case story.Repeat:
 		return []fyne.CanvasObject{outcomeLine("minus", draw.Muted, "A repeat, so nothing changed", "An event with this id has been handled. Press New id to send it as another.")}
@@ -116,13 +116,13 @@ func tellOne(parts *plan.Events, story events.Story) (lines []fyne.CanvasObject)
 		return []fyne.CanvasObject{outcomeLine("minus", draw.Muted, "Nothing", "No ETLet has a trigger that matches this event.")}
 	}
 	for _, run := range story.Runs {
-		name := nameOf(parts, run.ETLet)
+		name := nameOf(p.Events, run.ETLet)
 		if run.Failure != "" {
-			lines = append(lines, outcomeLine("error", draw.Danger, name+" failed", look.Sentence(run.Failure)))
+			lines = append(lines, outcomeLine("error", draw.Danger, name+" failed", explain(p, run.Failure)))
 			continue
 		}
 		lines = append(lines, outcomeLine("check", draw.Success, name, ""))
-		for _, evaluator := range parts.Evaluators {
+		for _, evaluator := range p.Events.Evaluators {
 			var results []string
 			for _, r := range story.Results {
 				if r.Evaluator == evaluator.ID && evaluator.After.ID == run.ETLet {
