@@ -77,7 +77,9 @@ func serve(ctx context.Context, container *events.Container, log *serveLog, opti
 	}
 	log.line("Serving %s. Ctrl+C stops.", options.Scenario)
 	<-ctx.Done()
-	log.line("Stopping once the %s waiting are handled. Ctrl+C again stops at once, and loses nothing.", words.Count(container.Stats().Waiting, "event"))
+	if waiting := container.Stats().Waiting; waiting > 0 {
+		log.line("Stopping after %s. Ctrl+C again stops at once, and loses nothing.", words.Count(waiting, "waiting event"))
+	}
 	return container.Drain(context.WithoutCancel(ctx))
 }
 

@@ -47,7 +47,7 @@ func adapterTrouble(a *plan.Adapter) *Trouble {
 }
 
 func hideOf(a *plan.Adapter, url *envurl.URL, err error) error {
-	if a.URL == "" {
+	if a.URL == "" || url == nil {
 		return err
 	}
 	return url.Hide(err)
@@ -89,7 +89,9 @@ func (c *Container) takeWaiting(ctx context.Context, sources []adapter.Source) e
 			continue
 		}
 		if err := source.Drain(ctx); err != nil {
-			faults = append(faults, fmt.Errorf("adapter %s: %w", c.plan.Events.Adapters[i].Name(), err))
+			a := c.plan.Events.Adapters[i]
+			url, _ := envurl.Fill(a.URL) // as when it was opened
+			faults = append(faults, fmt.Errorf("adapter %s: %w", a.Name(), hideOf(a, url, err)))
 		}
 	}
 	return errors.Join(faults...)

@@ -38,7 +38,7 @@ func (c *Container) Drain(ctx context.Context) error {
 		}
 		for _, trouble := range c.meter.currentTroubles() {
 			if min(time.Since(began), time.Since(trouble.Since)) >= patience && c.blockedBy(trouble) {
-				return fmt.Errorf("%s: %s. %s", trouble.What, trouble.Reason, c.leftOver())
+				return fmt.Errorf("gave up waiting for %s: %s. %s", trouble.What, trouble.Reason, c.leftOver())
 			}
 		}
 		if !sleep(ctx, 10*time.Millisecond) {
@@ -67,7 +67,11 @@ func (c *Container) idle(ctx context.Context) bool {
 
 func (c *Container) leftOver() string {
 	stats := c.Stats()
-	return fmt.Sprintf("Kept for the next start: %s and %s", words.Count(stats.Waiting, "event"), words.Count(stats.AnswersOwed, "answer"))
+	left := words.Count(stats.Waiting, "event")
+	if stats.AnswersOwed > 0 {
+		left += " and " + words.Count(stats.AnswersOwed, "answer")
+	}
+	return "Kept for the next start: " + left
 }
 
 func (c *Container) shutDoor() {
