@@ -151,18 +151,18 @@ func (f *eventFindings) whyUnordered(race *flows.Race) string {
 
 func cureText(cure flows.Cure) string {
 	if cure.ETLet == nil {
-		return "No ETLet lies in both flows. To cure it, have both events trigger one, with `serialize: " + yamlText(cure.Key) + "` and `scope: flow`"
+		return "No ETLet lies in both flows. To cure it, have both events trigger one, with serialize: " + yamlText(cure.Key) + " and scope: flow"
 	}
 	var settings []string
 	if cure.Key != cure.ETLet.Serialize {
-		settings = append(settings, "`serialize: "+yamlText(cure.Key)+"`")
+		settings = append(settings, "serialize: "+yamlText(cure.Key))
 	}
 	if cure.WholeFlow && !cure.ETLet.WholeFlow {
-		settings = append(settings, "`scope: flow`")
+		settings = append(settings, "scope: flow")
 	}
-	text := "To cure it, give " + cure.ETLet.Name() + " " + words.List(settings, "and")
+	text := "To cure it, set " + words.List(settings, "and") + " on " + cure.ETLet.Name()
 	if cure.Key == flows.OneKey {
-		text += ", one key for all events, since no key of theirs tells which rows they share"
+		text += ". That is one key for all events, since nothing in them was found to tell which rows they share"
 	}
 	return text
 }

@@ -95,11 +95,6 @@ func (m *eventMeaning) placeSample(sample int) {
 		}
 	}
 	for _, run := range m.state.Runs(sample) {
-		row := append(textRow(m.model.Samples[sample].Name(), string(plan.Success)), expr.Null)
-		if run.Failure != nil {
-			row = textRow(row[0].Text(), string(plan.Failure), run.Failure.Error())
-		}
-		m.put(m.lotOf(m.shape.ended[run.ETLet], row))
 		for evaluator := range run.Results {
 			if run != m.ended {
 				m.put(m.results(run, evaluator)...)

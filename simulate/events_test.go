@@ -179,12 +179,12 @@ func TestVerifyEvents(t *testing.T) {
 	}{
 		"serialised": {three, []string{rate(byCustomer)}, Holds, nil},
 		"a race": {three, []string{rate("")}, Violated, []string{
-			"race: events e1 (01.xml) and e3 (03.xml)", "ratings is left with (customer = 'A', rating = 4), and the other way round with (customer = 'A', rating = 5)", "`serialize: //Order/@Customer`",
+			"race: events e1 (01.xml) and e3 (03.xml)", "ratings is left with (customer = 'A', rating = 4), and the other way round with (customer = 'A', rating = 5)", "set serialize: //Order/@Customer on rate",
 		}},
 		"equal points commute":     {orders("A x 1", "A x 1"), []string{rate("")}, Holds, nil},
 		"a repeat is no race":      {[]string{three[0], strings.Replace(three[0], ">1<", ">7<", 1)}, []string{rate("")}, Holds, []string{"id: 02.xml"}},
-		"two keys, one row":        {three, []string{rate(byShop)}, Violated, []string{`keys differ ("x" and "y")`, "`serialize: //Order/@Customer`"}},
-		"a reader later in a flow": {three, []string{rate(byCustomer), copyAfter}, Violated, []string{"seen is left", "give rate `scope: flow`"}},
+		"two keys, one row":        {three, []string{rate(byShop)}, Violated, []string{`keys differ ("x" and "y")`, "set serialize: //Order/@Customer on rate"}},
+		"a reader later in a flow": {three, []string{rate(byCustomer), copyAfter}, Violated, []string{"seen is left", "set scope: flow on rate"}},
 		"the whole flow in turn":   {three, []string{rate(byCustomer + wholeFlow), copyAfter}, Holds, nil},
 		"dozens":                   {orders(many...), []string{rate(byCustomer), addUp}, Holds, nil},
 		"a race among dozens":      {orders(many...), []string{rate(""), addUp}, Violated, []string{"e1 (01.xml) and e17 (17.xml)"}},

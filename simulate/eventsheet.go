@@ -15,9 +15,9 @@ type eventShape struct {
 	Page
 	schemas []plan.Schema
 
-	waiting, ended, turn map[*plan.ETLet]cpn.Place
-	metrics, results     map[*plan.Evaluator]cpn.Place
-	targets              map[*plan.Store]cpn.Place
+	waiting, turn    map[*plan.ETLet]cpn.Place
+	metrics, results map[*plan.Evaluator]cpn.Place
+	targets          map[*plan.Store]cpn.Place
 }
 
 func partKey(part plan.Part) string { return plan.EventsPrefix + part.ID }
@@ -32,7 +32,7 @@ func textColumns(names ...string) (schema plan.Schema) {
 func newEventShape(m *flows.Model) *eventShape {
 	s := &eventShape{
 		Page:    Page{Process: plan.EventsPrefix, Name: "Events"},
-		waiting: map[*plan.ETLet]cpn.Place{}, ended: map[*plan.ETLet]cpn.Place{}, turn: map[*plan.ETLet]cpn.Place{},
+		waiting: map[*plan.ETLet]cpn.Place{}, turn: map[*plan.ETLet]cpn.Place{},
 		metrics: map[*plan.Evaluator]cpn.Place{}, results: map[*plan.Evaluator]cpn.Place{}, targets: map[*plan.Store]cpn.Place{},
 	}
 	for _, etlet := range m.ETLets {
@@ -48,7 +48,7 @@ func newEventShape(m *flows.Model) *eventShape {
 	}
 	for _, evaluator := range m.Evaluators {
 		t := Transition{ID: partKey(evaluator.Part), Task: partKey(evaluator.Part), Name: evaluator.Name(), Note: "evaluator"}
-		t.addArc(int(s.metrics[evaluator]), ArcTakes, "e")
+		t.addArc(int(s.metrics[evaluator]), ArcTakes, "")
 		t.addArc(int(s.results[evaluator]), ArcGives, "")
 		s.addTriggers(&t, m, func(trigger *plan.Trigger) bool { return trigger.Evaluator == evaluator })
 		s.Transitions = append(s.Transitions, t)
@@ -59,7 +59,6 @@ func newEventShape(m *flows.Model) *eventShape {
 func (s *eventShape) addPlacesOf(m *flows.Model, etlet *plan.ETLet) {
 	key := partKey(etlet.Part)
 	s.waiting[etlet] = s.add(Place{ID: key + "/in", Task: key, Name: "Waiting for " + etlet.Name()}, "EVENT", textColumns("event", "type"))
-	s.ended[etlet] = s.add(Place{ID: key + "/out", Task: key, Name: "Past " + etlet.Name()}, "OUTCOME", textColumns("event", "outcome", "reason"))
 	if etlet.Serialize != "" {
 		s.turn[etlet] = s.add(Place{ID: key + "/turn", Task: key, Name: "Turns at " + etlet.Name(), Table: true}, "TURN", textColumns("key", "event"))
 	}
@@ -86,7 +85,7 @@ func (s *eventShape) add(place Place, colour string, schema plan.Schema) cpn.Pla
 
 func (s *eventShape) etletTransition(m *flows.Model, etlet *plan.ETLet) Transition {
 	t := Transition{ID: partKey(etlet.Part), Task: partKey(etlet.Part), Name: etlet.Name(), Subpage: etlet.Process.ID}
-	t.addArc(int(s.waiting[etlet]), ArcTakes, "e")
+	t.addArc(int(s.waiting[etlet]), ArcTakes, "")
 	if turn, ok := s.turn[etlet]; ok {
 		t.addArc(int(turn), ArcReads, "("+etlet.Serialize+", e)")
 	}
@@ -96,7 +95,6 @@ func (s *eventShape) etletTransition(m *flows.Model, etlet *plan.ETLet) Transiti
 	case isScheduled(etlet):
 		t.Note = "on a schedule"
 	}
-	t.addArc(int(s.ended[etlet]), ArcGives, "")
 	for _, store := range m.Targets(etlet) {
 		t.addArc(int(s.targets[store]), ArcGives, "")
 	}

@@ -43,6 +43,9 @@ func (s *Session) exportedPage(process string) (int, error) {
 	if s.plan == nil {
 		return 0, errors.New("this net is a PNML file already")
 	}
+	if len(s.options.Events) > 0 {
+		return 0, errors.New("the net of sample events cannot be exported to PNML: start the processes as a batch")
+	}
 	var ids []string
 	for _, p := range s.pages {
 		ids = append(ids, p.Process.ID)

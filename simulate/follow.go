@@ -27,6 +27,7 @@ type Inquiry struct {
 
 // NewInquiry starts from the rows that a Session with these options does.
 func NewInquiry(p *plan.Plan, world eval.World, options Options) *Inquiry {
+	options.Events = nil // a story is that of a batch
 	return &Inquiry{plan: p, chain: p, world: world, options: options}
 }
 

@@ -41,6 +41,9 @@ func (p VerifyProgress) String() string {
 	if p.Analysing {
 		return text + "; working out home markings and liveness"
 	}
+	if p.Explored == p.Markings {
+		return text
+	}
 	return text + "; " + words.Number(int64(p.Markings-p.Explored)) + " to explore"
 }
 

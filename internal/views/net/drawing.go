@@ -45,7 +45,8 @@ type placeShape struct {
 	circle draw.Rect
 	name   []string
 	colour string
-	isOval bool // its name is inside
+	isOval bool   // its name is inside
+	lead   string // stands before its count, in place of a name
 }
 
 type transitionShape struct {
@@ -88,11 +89,16 @@ func lay(ctx context.Context, page simulate.Page, inscribed bool) (*Drawing, err
 	graph := layout.Graph{NodeGap: 18, RankGap: 30, Nodes: d.measure()}
 	if page.IsControl() {
 		graph.NodeGap, graph.RankGap = 2*tagHeight, 18
+	} else if IsEvents(page) {
+		graph.NodeGap, graph.RankGap = tagHeight, 24
 	}
 	edgeOf := d.connect(&graph)
 	result, err := runInOrder(ctx, graph)
 	if err != nil {
 		return nil, err
+	}
+	if IsEvents(page) {
+		inFileOrder(page, result)
 	}
 	var obstacles draw.Index
 	for i, room := range result.Nodes {
@@ -143,9 +149,11 @@ func runInOrder(ctx context.Context, graph layout.Graph) (layout.Result, error) 
 // measure returns the room for each place, and then for each transition. Those of one task are equally wide.
 func (d *Drawing) measure() (nodes []layout.Node) {
 	for _, place := range d.Page.Places {
-		shape, node := measurePlace(place, IsEvents(d.Page))
+		shape, node := measurePlace(place)
 		if d.Page.IsControl() {
 			shape, node = measureControlPlace()
+		} else if IsEvents(d.Page) {
+			shape, node = measureEventPlace(place)
 		}
 		d.places, nodes = append(d.places, shape), append(nodes, node)
 	}
@@ -212,7 +220,7 @@ func (d *Drawing) edge(a arc) layout.Edge {
 }
 
 // measurePlace keeps as much room above the circle as its name takes below, so that arcs run level.
-func measurePlace(place simulate.Place, named bool) (placeShape, layout.Node) {
+func measurePlace(place simulate.Place) (placeShape, layout.Node) {
 	if place.Table { // its name is inside, since read arcs may meet it from above and below
 		name := typeset.Elide(place.Name, smallFont, widestText-16)
 		oval := draw.Rect{W: max(1.5*placeSize, typeset.Width(name, smallFont)+30), H: placeSize + 4}
@@ -220,7 +228,7 @@ func measurePlace(place simulate.Place, named bool) (placeShape, layout.Node) {
 	}
 	shape := placeShape{circle: draw.Rect{W: placeSize, H: placeSize}, colour: typeset.Elide(place.Colour, colourFont, widestName)}
 	node := layout.Node{W: max(placeSize, typeset.Width(shape.colour, colourFont)-12), H: placeSize + 2*(nameGap+colourFont.LineHeight())}
-	if place.Store != "" || named {
+	if place.Store != "" {
 		shape.name = typeset.Wrap(place.Name, smallFont, widestName, 2)
 		node.H += 2 * float64(len(shape.name)) * smallFont.LineHeight()
 	}

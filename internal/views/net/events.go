@@ -1,7 +1,12 @@
 package net
 
 import (
+	"math"
+	"strings"
+
 	"millrace/internal/draw"
+	"millrace/internal/draw/layout"
+	"millrace/internal/draw/typeset"
 	"millrace/internal/plan"
 	"millrace/internal/words"
 	"millrace/simulate"
@@ -12,6 +17,33 @@ func IsEvents(page simulate.Page) bool { return page.Process == plan.EventsPrefi
 
 // OfEvents reports whether the pages are those of a simulation of sample events.
 func OfEvents(pages []simulate.Page) bool { return len(pages) > 0 && IsEvents(pages[len(pages)-1]) }
+
+// measureEventPlace is one line high, since ETLets stand one under another. The transition beside it says whose it is.
+func measureEventPlace(place simulate.Place) (placeShape, layout.Node) {
+	const height, countRoom = 32, 44
+	lead, _, _ := strings.Cut(place.Name, " ")
+	if place.Store != "" {
+		lead = typeset.Elide(place.Name, caseFont, widestText)
+	}
+	oval := draw.Rect{W: math.Ceil(typeset.Width(lead, caseFont)) + countRoom, H: height}
+	return placeShape{circle: oval, lead: lead}, layout.Node{W: oval.W, H: oval.H}
+}
+
+// inFileOrder turns a layout over if the first ETLet has come out at the bottom, as Graphviz stacks parts that no arc joins.
+func inFileOrder(page simulate.Page, result layout.Result) {
+	boxes := result.Nodes[len(page.Places):]
+	if boxes[0].Y <= boxes[len(boxes)-1].Y {
+		return
+	}
+	for i, room := range result.Nodes {
+		result.Nodes[i].Y = -room.Bottom()
+	}
+	for _, line := range result.Edges {
+		for i := range line {
+			line[i].Y = -line[i].Y
+		}
+	}
+}
 
 const eventsHint = "Click a lit ETLet to start it on an event. D steps into its process, and O runs that to its end."
 

@@ -115,6 +115,9 @@ func (d *Drawing) addPlace(scene *draw.Scene, i int, state simulate.State, isCho
 	if len(count) > 3 {
 		font.Size = draw.SmallText
 	}
+	if shape.lead != "" {
+		count, font.Size = shape.lead+"  "+count, draw.SmallText
+	}
 	countAt, height, nameTop := shape.circle, smallFont.LineHeight(), shape.circle.Bottom()+nameGap
 	if shape.isOval {
 		countAt, nameTop = countAt.Move(draw.Pt(0, 9)), shape.circle.Center().Y-height
@@ -168,7 +171,7 @@ func (d *Drawing) addTransition(scene *draw.Scene, i int, state simulate.State, 
 		scene.Add(draw.Label(line.text, draw.XYWH(shape.box.X, y, shape.box.W, line.font.LineHeight()), line.font, line.color, draw.Center))
 		y += line.font.LineHeight()
 	}
-	if len(t.Gives) == 0 && t.Task != "" && !d.Page.IsControl() {
+	if len(t.Gives) == 0 && t.Task != "" && !d.Page.IsControl() && !IsEvents(d.Page) {
 		addBadge(scene, box.ID, draw.Pt(shape.box.Right(), shape.box.Bottom()), "trash", draw.Sunken, draw.Muted)
 	}
 	switch corner := draw.Pt(shape.box.Right(), shape.box.Y); {

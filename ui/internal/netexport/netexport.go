@@ -35,6 +35,7 @@ func start(s *shell.Shell, worker *shell.Worker) {
 	var options simulate.Options
 	if s.Simulator != nil {
 		options = s.Simulator.Options()
+		options.Events = nil // the file holds one process
 		options.Progress = nil
 	}
 	waiting := s.Ask(title, shell.Prose("Unfolding the net over its rows…"), shell.Answer{Label: "Cancel", Plain: true, Escapes: true, Do: worker.Cancel})

@@ -82,6 +82,8 @@ func remedyButtons(remedies []remedy) (buttons []fyne.CanvasObject) {
 
 func (p *panel) figures() string {
 	switch r := p.result; {
+	case p.stop != nil && p.progress.Markings > 0 && p.progress.Explored == p.progress.Markings:
+		return words.Count(p.progress.Markings, "marking") + " · " + words.Count(p.progress.Arcs, "arc")
 	case p.stop != nil && p.progress.Markings > 0:
 		return fmt.Sprintf("%s · %s · %s waiting", words.Count(p.progress.Markings, "marking"), words.Count(p.progress.Arcs, "arc"), words.Number(int64(p.progress.Markings-p.progress.Explored)))
 	case p.stop != nil, p.refusal != nil, r == nil:
