@@ -20,10 +20,17 @@ type joinIndex struct {
 }
 
 func newJoinIndex(op *plan.Join, right []plan.Row) *joinIndex {
-	if op.Matches != plan.AllMatches {
-		right = Sorted(right, op.Order)
+	x := &joinIndex{op: op, byKey: map[string][]int{}, noRight: make(plan.Row, len(op.Right.Schema()))}
+	return x.fill(right)
+}
+
+// fill replaces the rows of the index.
+func (x *joinIndex) fill(right []plan.Row) *joinIndex {
+	if x.op.Matches != plan.AllMatches {
+		right = Sorted(right, x.op.Order)
 	}
-	x := &joinIndex{op: op, right: right, byKey: map[string][]int{}, noRight: make(plan.Row, len(op.Right.Schema()))}
+	x.right = right
+	clear(x.byKey)
 	for i, row := range right {
 		if x.setKey(row, func(key plan.JoinKey) int { return key.Right }) {
 			x.byKey[string(x.key)] = append(x.byKey[string(x.key)], i)

@@ -19,6 +19,7 @@ type probe struct {
 	by    []int
 	key   []byte
 	found []plan.Row
+	index *joinIndex
 
 	largest func() []plan.Row // for a group
 }
@@ -92,7 +93,10 @@ func (p *probe) apply(ctx context.Context, c *cell) ([]plan.Row, error) {
 	var sides [2][]plan.Row
 	sides[1-p.side] = c.feeds[1-p.side].rows
 	sides[p.side] = p.matching(sides[1-p.side])
-	return newJoinIndex(join, sides[1]).join(ctx, sides[0], &c.room)
+	if p.index == nil || len(p.index.byKey) > 8 { // a map that has grown is slow to clear
+		p.index = newJoinIndex(join, nil)
+	}
+	return p.index.fill(sides[1]).join(ctx, sides[0], &c.room)
 }
 
 func (p *probe) matching(others []plan.Row) []plan.Row {

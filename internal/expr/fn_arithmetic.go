@@ -130,10 +130,20 @@ func evalAddition(c *Call, v []Value) Value {
 		return FloatValue(a.Float() + b.Float())
 	case c.hasArg(Date):
 		return addDays(c, a.low, b.low, subtract)
+	case areSmallInts(c, v) && subtract:
+		return IntValue(a.low - b.low)
+	case areSmallInts(c, v):
+		return IntValue(a.low + b.low)
 	case subtract:
 		return exactValue(new(big.Int).Sub(a.Unscaled(), b.Unscaled()), c.Of)
 	}
 	return exactValue(new(big.Int).Add(a.Unscaled(), b.Unscaled()), c.Of)
+}
+
+// areSmallInts reports whether an int comes of two of 32 bits, which cannot overflow and so need no big.Int.
+func areSmallInts(c *Call, v []Value) bool {
+	small := func(v Value) bool { return v.kind == Int && v.low == int64(int32(v.low)) }
+	return c.Of.Kind == Int && small(v[0]) && small(v[1])
 }
 
 func additionSQL(c *Call) string {
@@ -174,6 +184,9 @@ func checkProduct(c *Call) error {
 func evalProduct(c *Call, v []Value) Value {
 	if c.Of.Kind == Float {
 		return FloatValue(v[0].Float() * v[1].Float())
+	}
+	if areSmallInts(c, v) {
+		return IntValue(v[0].low * v[1].low)
 	}
 	return exactValue(new(big.Int).Mul(v[0].Unscaled(), v[1].Unscaled()), c.Of)
 }
@@ -271,6 +284,8 @@ func evalRemainder(c *Call, v []Value) Value {
 	switch {
 	case c.Of.Kind == Float:
 		return FloatValue(math.Mod(v[0].Float(), v[1].Float()))
+	case areSmallInts(c, v) && v[1].low != 0:
+		return IntValue(v[0].low % v[1].low)
 	case v[1].Unscaled().Sign() == 0:
 		return Null
 	}
