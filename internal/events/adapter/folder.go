@@ -109,9 +109,6 @@ func (f *folder) sweep(ctx context.Context, elapsed time.Duration) error {
 	if err := f.watch.look(f.dir, elapsed); err != nil {
 		return err
 	}
-	if len(f.watch.files) == 0 {
-		return f.tickets.clear()
-	}
 	var batch []parcel
 	size := 0
 	for file := range f.watch.turns() {
@@ -127,7 +124,10 @@ func (f *folder) sweep(ctx context.Context, elapsed time.Duration) error {
 			batch, size = nil, 0
 		}
 	}
-	return f.deliver(ctx, batch)
+	if err := f.deliver(ctx, batch); err != nil || f.watch.awaits(never) || f.watch.stuck() != nil {
+		return err
+	}
+	return f.tickets.clear()
 }
 
 // read gives a file's message, or notes why the file has to wait.

@@ -167,6 +167,7 @@ func TestAKillBeforeTheMoveKeepsTheKey(t *testing.T) {
 		t.Errorf("the keys were %q, and now %+v", keys, got)
 	}
 	second.wantFiles("taken/*/*", 3)
+	second.wantFiles(ticketsName, 0)
 }
 
 func TestAFileReplacedWhilePublishedIsAnotherEvent(t *testing.T) {
