@@ -49,7 +49,6 @@ type HeldError = state.HeldError
 type Container struct {
 	plan    *plan.Plan
 	options Options
-	name    string // on the brokers of adapters
 	store   *state.Store
 	broker  *queue.Broker
 	queue   *queue.Queue
@@ -109,7 +108,7 @@ func (c *Container) open(ctx context.Context) (sources []adapter.Source, err err
 	if c.store, err = state.Open(folder); err != nil {
 		return nil, err
 	}
-	c.closers, c.name = append(c.closers, c.store.Close), c.store.Name()
+	c.closers = append(c.closers, c.store.Close)
 	if err := c.openQueue(ctx, folder); err != nil {
 		return nil, err
 	}
@@ -126,9 +125,7 @@ func (c *Container) open(ctx context.Context) (sources []adapter.Source, err err
 }
 
 func (c *Container) openQueue(ctx context.Context, folder string) (err error) {
-	name := "MILLRACE" // an embedded broker's streams move with the folder
 	if url := c.plan.Events.Broker; url != "" {
-		name = c.name
 		c.broker, err = dial(url)
 	} else {
 		c.broker, err = queue.Embed(filepath.Join(folder, "broker"), c.brokerAddress())
@@ -137,11 +134,19 @@ func (c *Container) openQueue(ctx context.Context, folder string) (err error) {
 		return err
 	}
 	c.closers = append(c.closers, c.broker.Close)
-	if c.queue, err = queue.Open(ctx, c.broker.Conn, name, cmp.Or(c.options.QueueBytes, DefaultQueueBytes)); err != nil {
+	if c.queue, err = queue.Open(ctx, c.broker.Conn, c.nameOn(""), cmp.Or(c.options.QueueBytes, DefaultQueueBytes)); err != nil {
 		return err
 	}
 	c.closers = append(c.closers, c.queue.Close)
 	return nil
+}
+
+// nameOn names the container on the broker at a URL, or with "" on its own. An embedded broker moves with the folder, and so the name stays.
+func (c *Container) nameOn(url string) string {
+	if url == "" && c.plan.Events.Broker == "" {
+		return "MILLRACE"
+	}
+	return c.store.Name()
 }
 
 // brokerAddress is where the embedded broker listens: nowhere, unless an adapter expects events on it.

@@ -29,7 +29,7 @@ func (c *Container) openAdapters(ctx context.Context) ([]adapter.Source, error) 
 		filled, about := *a, adapterTrouble(a)
 		filled.URL = url.Secret()
 		source, err := adapter.Open(ctx, &filled, adapter.Host{
-			Publisher: gate{c}, Name: c.name, Dir: c.plan.Dir, Broker: c.broker.Conn, Health: c.health, Metrics: c.metrics,
+			Publisher: gate{c}, Name: c.nameOn(a.URL), Dir: c.plan.Dir, Broker: c.broker.Conn, Health: c.health, Metrics: c.metrics,
 			Trouble: func(_ string, problem error) { c.meter.trouble(about, hideOf(a, url, problem)) },
 		})
 		if err != nil {
