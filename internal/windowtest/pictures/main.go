@@ -9,6 +9,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"millrace/internal/draw"
 	"millrace/internal/windowtest"
@@ -74,6 +75,16 @@ func take(dir string) error {
 	choose(command, "Start screen")
 	screen.Settle()
 	shoot("start")
+
+	choose(command, "Order events")
+	screen.Until("the example opens", func() bool { return strings.Contains(screen.Title(), "order-events") })
+	screen.Key("ctrl+shift+d")
+	screen.Settle()
+	screen.Key("shift+Tab", "Return") // Send all
+	screen.Await("the samples have taken effect", draw.Light[draw.Success], stage)
+	screen.Key("Escape")
+	screen.Settle()
+	shoot("events")
 	return screen.Err()
 }
 

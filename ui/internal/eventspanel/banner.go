@@ -33,7 +33,7 @@ func (p *panel) news() news {
 		for _, t := range stats.Troubles {
 			all += "Waiting for " + t.What + " since " + moment(t.Since) + ". " + look.Sentence(t.Reason) + "\n"
 		}
-		return news{text: all, action: "Details…", do: details("The container is held up", all+"It tries again by itself, and no event fails or is lost meanwhile.")}
+		return news{text: "Held up, and trying again. " + look.Sentence(stats.Troubles[0].Reason), action: "Details…", do: details("The container is held up", all+"It tries again by itself, and no event fails or is lost meanwhile.")}
 	case p.session == nil && p.holder != "":
 		return news{text: "Another program serves this scenario: " + p.holder + "."}
 	case p.session == nil && p.served != nil && stats.Waiting > 0:

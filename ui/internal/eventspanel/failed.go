@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -69,6 +70,9 @@ func (p *panel) paintBlame(pen *chart.Pen, size fyne.Size) {
 	pen.Text(joined(tries, from), x+10, size.Width, middle+1, look.Small, draw.Muted, draw.Left)
 }
 
+// quotedRecord ends the reason of a bad record. The event is on show anyway, so its line will do.
+var quotedRecord = regexp.MustCompile(`(?s) \([^()]*, (line \d+): <.*\)$`)
+
 // explain words a reason that was kept as text, calling its task by name.
 func explain(p *plan.Plan, reason string) string {
 	if rest, ok := strings.CutPrefix(reason, "task "); ok {
@@ -77,7 +81,7 @@ func explain(p *plan.Plan, reason string) string {
 			reason = task.Name() + ":" + cause
 		}
 	}
-	return look.Sentence(words.Clip(reason, 1000))
+	return look.Sentence(words.Clip(quotedRecord.ReplaceAllString(reason, " ($1)"), 1000))
 }
 
 func readable(raw []byte) string {

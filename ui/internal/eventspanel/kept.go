@@ -62,7 +62,9 @@ func (p *panel) lookAtState() {
 				row := p.chosenRow()
 				p.holder, p.failures, p.total, p.unreadable = holder, failures, total, unreadable
 				p.shell.SetBadge(title, int(total))
-				if still := p.chosenRow(); still >= 0 {
+				if still := p.chosenRow(); !p.visible || p.current != failedPage {
+					row = 0 // the page opens on the newest
+				} else if still >= 0 {
 					row = still
 				}
 				p.choose(row)

@@ -186,7 +186,7 @@ func (p *panel) labelButtons() {
 	icon, label, tint, tip := "play", "Serve", draw.Accent, "Start the event container"
 	switch {
 	case p.session != nil && p.session.phase == draining:
-		icon, label, tint, tip = "stop", "Now", draw.Danger, "Stop at once, and leave the waiting events for the next start"
+		icon, label, tint, tip = "stop", "Stop now", draw.Danger, "Stop at once, and leave the waiting events for the next start"
 	case p.session != nil:
 		icon, label, tint, tip = "stop", "Stop", draw.Danger, "Take no more events, finish those that are waiting, and stop"
 	}
