@@ -147,18 +147,24 @@ func AddEventStore(s *model.Scenario, record, sample string) (*model.Scenario, s
 	return addStore(s, name, func(string) []model.Entry { return []model.Entry{entry("event", "true"), entry("sample", sample)} })
 }
 
-// AddProcessForETLet adds a process for an ETLet to run, which begins by reading the first event store, and returns its id.
+// AddProcessForETLet adds a process for an ETLet to run, and returns its id.
+// Unless only schedules start it, it begins by reading the first event store.
 func AddProcessForETLet(s *model.Scenario, key string) (*model.Scenario, string) {
 	s, id := addProcess(s)
 	if etlet := Part(s, key); hasOwnName(etlet) {
 		s = s.Set(etlet.Get("label"), "processes", id, "label")
 	}
-	if stores := EventStores(s); stores != nil {
+	if stores := EventStores(s); stores != nil && !onlyScheduled(s, key) {
 		var task string
 		s, task = AddTask(s, id, kinds.Named("input"))
 		s = s.Set(model.Map(entry("kind", "input"), entry("label", "Read "+Name(s, stores[0])), entry("store", stores[0])), TaskPath(id, task)...)
 	}
 	return s.Set(model.Text(id), "events", "etlets", PartID(key), "process"), id
+}
+
+func onlyScheduled(s *model.Scenario, etlet string) bool {
+	triggers := Triggers(s, etlet)
+	return len(triggers) > 0 && !slices.ContainsFunc(triggers, func(t model.Value) bool { return !present(t.Get("every")) })
 }
 
 func hasOwnName(etlet model.Value) bool {

@@ -100,11 +100,12 @@ func (c *carrying) move(p gesture.Pointer) []draw.Item {
 	}
 	at, items := c.snap(a.at, nil)
 	sketch := c.drawing.Sketch(a.kind, at)
-	if a.into != nil {
+	switch {
+	case a.into != nil:
 		items = []draw.Item{litArrow(a.into.Path, draw.Success)}
-	} else if a.starts != "" {
+	case a.starts != "":
 		items = []draw.Item{litArrow(route.Direct(sketch.Outlet(plan.Main), route.Side(c.drawing.Node(a.starts).Box(), route.West)), draw.Accent)}
-	} else if a.from != nil {
+	case a.from != nil:
 		items = []draw.Item{litArrow(route.Direct(c.drawing.Node(a.from.Task).Outlet(a.from.Port), route.Side(sketch.Box(), route.West)), draw.Accent)}
 	}
 	items = append(append(items, sketch.Items()...), sketch.Chosen()...)
