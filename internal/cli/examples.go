@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -30,7 +31,11 @@ func examplesCommand() *cobra.Command {
 			}{path})
 		}
 		return f.emit(func(w io.Writer) error {
-			say(w, "Wrote %s. Open it with\n  millrace %[1]s\nor run it with\n  millrace run %[1]s\n", path)
+			verb := "run"
+			if bytes.Contains(assets.ExampleSource(args[0]), []byte("\nevents:")) {
+				verb = "serve"
+			}
+			say(w, "Wrote %s. Open it with\n  millrace %[1]s\nor run it with\n  millrace %s %[1]s\n", path, verb)
 			return nil
 		})
 	}
