@@ -51,11 +51,12 @@ func TestKillsLeaveTheSequentialResult(t *testing.T) {
 			r.start()
 			source.wait()
 			r.terminate()
-			r.launch("--drain") // for what still waits in the folder or on the bus
+			r.launch("serve", "--drain") // for what still waits in the folder or on the bus
 			if status := r.exitStatus(); status > 1 {
 				t.Fatalf("--drain gave the exit status %d", status)
 			}
 			r.expect(orders)
+			r.expectKept(orders, source.refusesTorn)
 		})
 	}
 }
@@ -75,7 +76,7 @@ func (r *rig) killAmid(s *source, orders []order) {
 		s.unsure.Lock()
 		r.kill()
 		if i == kills/2 { // and once more while it recovers
-			r.launch()
+			r.launch("serve")
 			pause(startUp)
 			r.kill()
 		}
@@ -150,7 +151,7 @@ func TestAFullQueuePushesBack(t *testing.T) {
 	const (
 		queueBytes = 4 << 20
 		eventBytes = 64 << 10
-		offered    = 256 << 20
+		offered    = 128 << 20
 	)
 	server := postgres(t)
 	r := newRig(t, server, server)

@@ -5,7 +5,6 @@ package crashtest
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"hash/fnv"
 	"io"
 	"math/rand/v2"
@@ -14,7 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -102,15 +100,15 @@ func (r *rig) read(name string) string {
 	return string(text)
 }
 
-// launch starts `millrace serve`, which prints to the files output and log.
-func (r *rig) launch(flags ...string) {
+// launch starts a command on the scenario. It prints to the files output and log.
+func (r *rig) launch(command string, flags ...string) {
 	self, err := os.Executable()
 	check(r.T, err)
 	output, err := os.Create(filepath.Join(r.dir, "output"))
 	check(r.T, err)
 	log, err := os.OpenFile(filepath.Join(r.dir, "log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o666)
 	check(r.T, err)
-	program, exited := exec.Command(self, append([]string{"serve", "s.etl.yaml"}, flags...)...), make(chan struct{})
+	program, exited := exec.Command(self, append([]string{command, "s.etl.yaml"}, flags...)...), make(chan struct{})
 	program.Dir, program.Stdout, program.Stderr = r.dir, output, log
 	program.Env = append(os.Environ(), childVariable+"=1", "XDG_STATE_HOME="+r.dir, "TMPDIR="+r.dir)
 	_, err = program.StdinPipe()
@@ -122,7 +120,7 @@ func (r *rig) launch(flags ...string) {
 
 // start launches the container and waits until it answers.
 func (r *rig) start(flags ...string) {
-	r.launch(flags...)
+	r.launch("serve", flags...)
 	r.await("the container to answer", func() bool { return r.get("/metrics") != "" })
 }
 
@@ -185,34 +183,4 @@ func (r *rig) metric(name string) (sum int) {
 		}
 	}
 	return sum
-}
-
-// expect holds every table to the sequential result.
-func (r *rig) expect(orders []order) {
-	r.Helper()
-	want := sequential(orders)
-	for _, table := range []struct {
-		on            *target
-		name, columns string
-	}{
-		{r.first, "ratings", "customer, rating"}, {r.first, "steps", "n, rating"},
-		{r.second, "digests", "customer, digest"}, {r.second, "alerts", "n"}, {r.second, "rejects", "n"},
-	} {
-		got, surplus := table.on.rows(fmt.Sprintf("SELECT concat_ws('|', %s) FROM %s", table.columns, table.name)), map[string]int{}
-		for _, row := range got {
-			surplus[row]++
-		}
-		for _, row := range want[table.name] {
-			surplus[row]--
-		}
-		var wrong []string
-		for _, row := range slices.Concat(want[table.name], got) {
-			if surplus[row] != 0 {
-				wrong, surplus[row] = append(wrong, fmt.Sprintf("%s (%+d)", row, surplus[row])), 0
-			}
-		}
-		if wrong != nil || len(got) == 0 {
-			r.Errorf("%s has %d rows for %d; %d are missing (-) or too many (+), first %v", table.name, len(got), len(want[table.name]), len(wrong), wrong[:min(len(wrong), 6)])
-		}
-	}
 }

@@ -20,6 +20,8 @@ import (
 type source struct {
 	send func(orders []order) // may return before they are sent
 	wait func()               // until all are
+	// refusesTorn is set when a malformed event goes back to its sender, and so is not kept.
+	refusesTorn bool
 	// unsure is held while an event without an id awaits its answer. A kill then would leave its sender not knowing whether to send it again.
 	unsure sync.RWMutex
 }
@@ -38,7 +40,7 @@ func (r *rig) post(o order) int {
 // overHTTP has a client for each customer, which repeats an event until it is answered.
 func overHTTP(r *rig) *source {
 	var unsent, clients sync.WaitGroup
-	s := &source{wait: unsent.Wait}
+	s := &source{wait: unsent.Wait, refusesTorn: true}
 	deliver := func(ctx context.Context, o order) {
 		want := http.StatusAccepted
 		if o.flaw == torn {
