@@ -108,7 +108,7 @@ func (q *Inquiry) compute(ctx context.Context, start trail.Start) (*trail.Graph,
 }
 
 func (q *Inquiry) limits(ctx context.Context) (page.Limits, error) {
-	if q.options.Rows <= 0 && len(q.options.Picks) == 0 {
+	if q.options.Rows <= 0 && len(q.options.Picks) == 0 && q.plan.Events == nil {
 		return nil, nil
 	}
 	session, err := OpenPlan(ctx, q.plan, q.world, q.options)
