@@ -1,6 +1,7 @@
 package design
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -43,6 +44,9 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 func location(store model.Value) []noteLine {
 	if file := store.Get("file").Text(); file != "" {
 		return []noteLine{{"File", path.Base(file)}}
+	}
+	if kinds.IsOn(store.Get("event")) {
+		return []noteLine{{"Event", oneLine(cmp.Or(store.Get("record").Text(), "the whole of it"))}}
 	}
 	if table := store.Get("table").Text(); table != "" {
 		return []noteLine{{"Table", table}}

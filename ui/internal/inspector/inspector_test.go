@@ -119,8 +119,8 @@ func TestInlineRowsKeepTheirCellsWhileAColumnIsRenamed(t *testing.T) {
 }
 
 func TestEverySettingOfAStoreHasAField(t *testing.T) {
-	var keys []string
-	for _, store := range []string{"file: a.csv", "file: a.xlsx", "file: a.xml", "connection: c", "rows: []"} {
+	keys := []string{"event"} // it says which form a store has, and is chosen when the store is added
+	for _, store := range []string{"event: true", "file: a.csv", "file: a.xlsx", "file: a.xml", "connection: c", "rows: []"} {
 		s, in := show(t, "stores: {s: {"+store+"}}", shell.Selection{ID: "s"})
 		for _, f := range in.page.fields {
 			keys = append(keys, f.key)
