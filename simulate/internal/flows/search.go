@@ -111,7 +111,7 @@ func (s *Search) findClashes() {
 // orders reports whether serialisation makes a move of a later event wait for one of an earlier event.
 func (m *Model) orders(earlier, later Move) bool {
 	return slices.ContainsFunc(m.Samples[later.Sample].behind, func(w Wait) bool {
-		return w.Sample == earlier.Sample && (w.By.WholeFlow || w.By == earlier.ETLet && w.By == later.ETLet)
+		return w.Sample == earlier.Sample && (w.By.WholeFlow || earlier.ETLet == later.ETLet && w.By == later.ETLet)
 	})
 }
 
