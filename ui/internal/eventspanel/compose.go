@@ -174,12 +174,12 @@ func (c *composer) put(text, source string) {
 }
 
 func (c *composer) sendText() {
-	e, err := event.Parse([]byte(c.text.Text))
-	if strings.TrimSpace(c.text.Text) == "" {
+	switch e, err := event.Parse([]byte(c.text.Text)); {
+	case strings.TrimSpace(c.text.Text) == "":
 		c.tell(remark("Write an event first, or pick one from the list."))
-	} else if err != nil {
+	case err != nil:
 		c.tell(outcomeLine("error", draw.Danger, "Nothing was sent", look.Sentence(err.Error())))
-	} else {
+	default:
 		c.panel.draft = c.text.Text
 		c.send([]*event.Event{e})
 	}
