@@ -17,7 +17,6 @@ import (
 )
 
 // allModes has every output mode, several writers of one table, a second database and a failure that triggers.
-// With files, track has a lane of its own, and only its one key keeps its events in order.
 const allModes = `
 stores:` + orders + `
   ratings: {AT(ratings), key: [k], columns: {k: text, rating: int}}
@@ -59,7 +58,7 @@ events:
     rate: {process: rate, serialize: //O/@k, triggers: [{event: rate}]}
     reset: {process: reset, triggers: [{event: reset}]}
     forget: {process: forget, triggers: [{event: forget}]}
-    track: {process: track, serialize: /E/@all, triggers: [{event: track}, {after: reset, outcome: success}]}
+    track: {process: track, triggers: [{event: track}, {after: reset, outcome: success}]}
     note: {process: note, triggers: [{evaluator: third, result: 0}, {after: forget, outcome: complete}]}
     regret: {process: regret, triggers: [{after: rate, outcome: failure}, {after: reset, outcome: failure}, {after: track, outcome: failure}]}
   evaluators:
@@ -195,7 +194,10 @@ func TestAgreesWithThePlainEvaluator(t *testing.T) {
 	for seed := range uint64(2) {
 		t.Run(fmt.Sprint("duckdb ", seed), func(t *testing.T) { agree(t, allModesAt(duck, inTable), seed, 400) })
 	}
-	t.Run("files", func(t *testing.T) { agree(t, allModesAt(duck, "file: out/${1}.csv"), 4, 100) })
+	t.Run("files", func(t *testing.T) {
+		// Here track has a lane of its own, so only a key keeps its events in order.
+		agree(t, strings.Replace(allModesAt(duck, "file: out/${1}.csv"), "process: track,", "process: track, serialize: /E/@all,", 1), 4, 100)
+	})
 	t.Run("two databases in a lane", func(t *testing.T) {
 		agree(t, strings.Replace(allModesAt(duck, inTable), "connection: dw, table: log", "connection: other, table: log", 1), 5, 300)
 	})
