@@ -30,7 +30,7 @@ func sendCommand() *cobra.Command {
 		if scenario.Root().Get("events").Shape() == model.Absent {
 			return fmt.Errorf("%s has no events section, so nothing would handle the event", args[0])
 		}
-		incoming := make([]events.Incoming, len(args)-1)
+		incoming := make([]eventFile, len(args)-1)
 		for i, path := range args[1:] {
 			if incoming[i], err = readEvent(path); err != nil {
 				return err
@@ -47,8 +47,14 @@ func sendCommand() *cobra.Command {
 	return command
 }
 
-func readEvent(path string) (events.Incoming, error) {
-	file, e := os.Stdin, events.Incoming{Origin: "standard input"}
+// eventFile is an event's text, and where it was read.
+type eventFile struct {
+	Raw    []byte
+	Origin string
+}
+
+func readEvent(path string) (eventFile, error) {
+	file, e := os.Stdin, eventFile{Origin: "standard input"}
 	var err error
 	if path != "-" {
 		if file, err = os.Open(path); err != nil {

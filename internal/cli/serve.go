@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,9 +27,9 @@ func serveCommand() *cobra.Command {
 	drain := command.Flags().Bool("drain", false, "handle what is waiting and exit, with 1 if any event failed")
 	limit := command.Flags().String("queue-limit", strconv.Itoa(events.DefaultQueueBytes>>20)+"MB", "push back when this `SIZE` of events is waiting")
 	patience := command.Flags().Duration("patience", events.DefaultPatience, "when draining, wait this long for a target that is away")
-	port := command.Flags().Int("broker-port", events.DefaultBrokerPort, "the embedded broker's `PORT` on loopback, if a NATS adapter has no url")
+	port := command.Flags().Int("broker-port", events.DefaultBrokerPort, "the embedded broker's `PORT` on loopback, if a NATS adapter has no url; 0 takes any")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		options := events.Options{Scenario: args[0], Once: *drain, Patience: *patience, BrokerPort: *port}
+		options := events.Options{Scenario: args[0], Once: *drain, Patience: *patience, BrokerPort: cmp.Or(*port, -1)}
 		var err error
 		if options.QueueBytes, err = parseBytes(*limit); err != nil {
 			return err
@@ -38,8 +39,8 @@ func serveCommand() *cobra.Command {
 			return fmt.Errorf("the queue's limit cannot be %s; the least is 1MB", *limit)
 		case *patience <= 0:
 			return fmt.Errorf("--patience cannot be %s; write 30s or 5m, for example", *patience)
-		case *port < 1 || *port > 65535:
-			return fmt.Errorf("--broker-port cannot be %d; a port is from 1 to 65535", *port)
+		case *port < 0 || *port > 65535:
+			return fmt.Errorf("--broker-port cannot be %d; a port is from 1 to 65535, or 0 for any", *port)
 		}
 		d, err := f.loadSound(command.Context(), args[0])
 		if err != nil {

@@ -101,6 +101,16 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestAListCannotMultiplyItsName(t *testing.T) {
+	list := func(name int) []byte {
+		return []byte(`{"` + strings.Repeat("n", name) + `": [` + strings.Repeat("1,", 200_000) + `1]}`)
+	}
+	if _, err := event.Parse(list(500_000)); err == nil { // 200 GB as XML
+		t.Error("it was taken")
+	}
+	must(event.Parse(list(40)))
+}
+
 func TestRecords(t *testing.T) {
 	for text, want := range map[string]string{
 		"<E/>": "",

@@ -34,11 +34,17 @@ func explainJSON(text []byte) error {
 	return fmt.Errorf("line %d: this is not JSON: %w", 1+bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n")), syntax)
 }
 
+// Each item of a list repeats the list's name, so a small event could be a huge document when it is written out.
+const maxNameBytes = 16 * MaxBytes
+
+var errLongNames = errors.New("it has a list with too many items for so long a name")
+
 // mapper walks text that is known to be valid JSON.
 type mapper struct {
 	text     []byte
 	at, line int
 	tree     xmlfile.Builder
+	names    int // the bytes of all elements' names
 }
 
 // peek returns the first byte of the next value or closing bracket.
@@ -57,6 +63,9 @@ func (m *mapper) peek() byte {
 func (m *mapper) element(name string, depth int) (err error) {
 	if depth > MaxDepth {
 		return ErrTooDeep
+	}
+	if m.names += len(name); m.names > maxNameBytes {
+		return errLongNames
 	}
 	first := m.peek()
 	m.tree.Open(name, m.line)

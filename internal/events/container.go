@@ -4,19 +4,14 @@
 package events
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
 	"millrace/internal/events/adapter"
 	"millrace/internal/events/answer"
 	"millrace/internal/events/engine"
-	"millrace/internal/events/envurl"
 	"millrace/internal/events/queue"
 	"millrace/internal/events/schedule"
 	"millrace/internal/events/state"
@@ -26,6 +21,7 @@ import (
 // The defaults of Options.
 const (
 	DefaultQueueBytes = queue.DefaultLimit
+	DefaultKeptBytes  = 512 << 20
 	DefaultBrokerPort = 4222
 	DefaultPatience   = 30 * time.Second
 )
@@ -35,6 +31,7 @@ type Options struct {
 	Scenario   string // the scenario's file, beside which the state is kept
 	Once       bool   // take only what is waiting, and start no listener and no schedule; for Drain
 	QueueBytes int64  // push back when so much is waiting
+	KeptBytes  int64  // and when the failed events and the answers owed take so much
 	// BrokerPort is where, on loopback, the embedded broker listens if a NATS adapter has no URL. With -1 it takes any free port.
 	BrokerPort int
 	Patience   time.Duration  // how long Drain waits for something that is away
@@ -56,7 +53,9 @@ type Container struct {
 	routes  map[*plan.Answer]*answer.Route
 	meter   *meter
 	flight  *flight
-	stories sync.Map // by Key, the channel on which a Send waits
+
+	tokenFile string   // where the embedded broker's token is, unless the environment gave it
+	stories   sync.Map // by Key, the channel on which a Send waits
 
 	intake, work *crew // what puts events in the queue, and what takes them out
 	door         sync.RWMutex
@@ -121,53 +120,8 @@ func (c *Container) open(ctx context.Context) (sources []adapter.Source, err err
 	}
 	c.closers = append(c.closers, c.engine.Close)
 	c.recount()
+	c.weigh()
 	return c.openAdapters(ctx)
-}
-
-func (c *Container) openQueue(ctx context.Context, folder string) (err error) {
-	if url := c.plan.Events.Broker; url != "" {
-		c.broker, err = dial(url)
-	} else {
-		c.broker, err = queue.Embed(filepath.Join(folder, "broker"), c.brokerAddress())
-	}
-	if err != nil {
-		return err
-	}
-	c.closers = append(c.closers, c.broker.Close)
-	if c.queue, err = queue.Open(ctx, c.broker.Conn, c.nameOn(""), cmp.Or(c.options.QueueBytes, DefaultQueueBytes)); err != nil {
-		return err
-	}
-	c.closers = append(c.closers, c.queue.Close)
-	return nil
-}
-
-// nameOn names the container on the broker at a URL, or with "" on its own. An embedded broker moves with the folder, and so the name stays.
-func (c *Container) nameOn(url string) string {
-	if url == "" && c.plan.Events.Broker == "" {
-		return "MILLRACE"
-	}
-	return c.store.Name()
-}
-
-// brokerAddress is where the embedded broker listens: nowhere, unless an adapter expects events on it.
-func (c *Container) brokerAddress() string {
-	asks := func(a *plan.Adapter) bool { return a.Kind == plan.NATSAdapter && a.URL == "" }
-	if c.options.Once || !slices.ContainsFunc(c.plan.Events.Adapters, asks) {
-		return ""
-	}
-	return fmt.Sprintf("127.0.0.1:%d", max(cmp.Or(c.options.BrokerPort, DefaultBrokerPort), 0))
-}
-
-func dial(template string) (*queue.Broker, error) {
-	url, err := envurl.Fill(template)
-	if err != nil {
-		return nil, fmt.Errorf("the broker: %w", err)
-	}
-	broker, err := queue.Dial(url.Secret())
-	if err != nil {
-		return nil, fmt.Errorf("the broker cannot be reached: %w", url.Hide(err))
-	}
-	return broker, nil
 }
 
 // Done is closed once the container has stopped.

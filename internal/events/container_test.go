@@ -17,6 +17,7 @@ import (
 
 	"millrace/internal/compile"
 	"millrace/internal/events"
+	"millrace/internal/events/adapter"
 	"millrace/internal/events/testbus"
 	"millrace/internal/run"
 	"millrace/model"
@@ -59,7 +60,7 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func tryStart(t *testing.T, path string) (*events.Container, error) {
+func tryStart(t *testing.T, path string, options events.Options) (*events.Container, error) {
 	t.Helper()
 	scenario, err := model.Open(path)
 	check(t, err)
@@ -67,12 +68,18 @@ func tryStart(t *testing.T, path string) (*events.Container, error) {
 	if compiled.Errors() > 0 {
 		t.Fatal(compiled.Diagnostics)
 	}
-	return events.Start(t.Context(), compiled.Plan, events.Options{Scenario: path, Patience: 100 * time.Millisecond})
+	options.Scenario, options.Patience, options.BrokerPort = path, 100*time.Millisecond, -1
+	return events.Start(t.Context(), compiled.Plan, options)
 }
 
 func start(t *testing.T, path string) *events.Container {
 	t.Helper()
-	c, err := tryStart(t, path)
+	return startWith(t, path, events.Options{})
+}
+
+func startWith(t *testing.T, path string, options events.Options) *events.Container {
+	t.Helper()
+	c, err := tryStart(t, path, options)
 	check(t, err)
 	t.Cleanup(func() { _ = c.Stop() })
 	return c
@@ -119,16 +126,16 @@ func TestStoriesAndFigures(t *testing.T) {
 	if got := s.Evaluators[0].Metrics[1]; got != (events.Metric{Name: "rating", Count: 2, Last: 8, Min: 3, Max: 8, Sum: 11}) {
 		t.Errorf("got %+v", got)
 	}
-	if c.Publish(t.Context(), "", order("4", "1"), "") == nil {
+	if c.Take(t.Context(), adapter.Message{Body: order("4", "1")}) == nil {
 		t.Error("a stopped container took an event")
 	}
 }
 
 func TestAKeyStandsInForAnID(t *testing.T) {
 	c := start(t, write(t, ratings))
-	check(t, c.PublishAll(t.Context(), "", []events.Incoming{
-		{Raw: order("", "1"), Key: "file"}, {Raw: order("", "1"), Key: "file"}, {Raw: order("", "10")}, {Raw: order("", "10")},
-	}))
+	check(t, c.Take(t.Context(), []adapter.Message{
+		{Body: order("", "1"), Key: "file"}, {Body: order("", "1"), Key: "file"}, {Body: order("", "10")}, {Body: order("", "10")},
+	}...))
 	if got := send(t, c, order("", "100")).Results[0].Result; got != "121" {
 		t.Errorf("got %s", got)
 	}
@@ -137,7 +144,7 @@ func TestAKeyStandsInForAnID(t *testing.T) {
 func TestOneContainerAndItsStateFromOutside(t *testing.T) {
 	path := write(t, ratings)
 	c, state := start(t, path), events.StateOf(path)
-	_, err := tryStart(t, path)
+	_, err := tryStart(t, path, events.Options{})
 	if _, held := errors.AsType[*events.HeldError](err); !held || !strings.Contains(err.Error(), strconv.Itoa(os.Getpid())) || state.Holder() == "" {
 		t.Errorf("got %v, and the holder %q", err, state.Holder())
 	}

@@ -10,6 +10,9 @@ import (
 	"millrace/internal/events/queue"
 )
 
+// eventIdentity begins the Identity of a failed event, before its name.
+const eventIdentity = "event "
+
 // flow is an entry of the queue on its way through the engine.
 type flow struct {
 	entry  *queue.Entry
@@ -59,7 +62,7 @@ func (f *flow) hasFailed() bool { return f.entry.Fault != "" || f.Failed() != ni
 
 func (f *flow) failure() Failed {
 	failed := Failed{
-		Number: f.entry.Retry, Identity: "event " + cmp.Or(f.Key, f.delivery()), Key: f.Key,
+		Number: f.entry.Retry, Identity: eventIdentity + cmp.Or(f.Key, f.delivery()), Key: f.Key,
 		Adapter: f.entry.Adapter, Origin: f.entry.Origin, Reason: f.entry.Fault, At: time.Now(), Raw: f.entry.Body,
 	}
 	if step := f.Failed(); step != nil {

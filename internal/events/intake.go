@@ -11,7 +11,6 @@ import (
 	"millrace/internal/events/envurl"
 	"millrace/internal/events/queue"
 	"millrace/internal/events/schedule"
-	"millrace/internal/events/state"
 	"millrace/internal/plan"
 )
 
@@ -36,7 +35,7 @@ func (c *Container) openAdapters(ctx context.Context) ([]adapter.Source, error) 
 			return nil, hideOf(a, url, err)
 		}
 		c.closers = append(c.closers, func() { _ = source.Close() }) // it holds nothing that is not durable
-		c.meter.opened(i, source.Address())
+		c.meter.opened(i, c.addressOf(a, source))
 		sources[i] = source
 	}
 	return sources, nil
@@ -73,7 +72,7 @@ func (c *Container) startIntake(sources []adapter.Source) {
 		}
 	}
 	c.intake.start(func(ctx context.Context) {
-		about := &Trouble{What: "retried and sent events"}
+		about := &Trouble{What: "retried and sent events", ofAdapter: true}
 		for c.persist(ctx, about, func() error { return c.takeRequests(ctx) }) {
 			if !sleep(ctx, 200*time.Millisecond) {
 				return
@@ -108,60 +107,4 @@ func (c *Container) tick(ctx context.Context, etlet *plan.ETLet, trigger *plan.T
 		return err
 	}
 	c.persist(ctx, about, func() error { return s.Run(ctx) })
-}
-
-// takeRequests queues what was asked for through the State, by this program or another.
-func (c *Container) takeRequests(ctx context.Context) error {
-	for _, take := range []func(context.Context) (int, error){c.takeRetries, c.takeSent} {
-		for taken := 1; taken > 0; {
-			var err error
-			if taken, err = take(ctx); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (c *Container) takeRetries(ctx context.Context) (int, error) {
-	retries, err := c.store.Retries()
-	if len(retries) == 0 {
-		return 0, err
-	}
-	var entries []queue.Entry
-	var answers state.Changes
-	for _, f := range retries {
-		entry := queue.Entry{Body: f.Raw, Origin: f.Origin, Key: f.Key, Retry: f.Number}
-		switch {
-		case f.Route != "":
-			c.oweAgain(f, &answers)
-			continue
-		case len(f.Raw) == 0:
-			entry.Fault = f.Reason
-		}
-		entries = append(entries, entry)
-	}
-	if err := c.store.Record(answers); err != nil {
-		return 0, err
-	}
-	c.announce(nil, answers)
-	if err := c.enqueueAll(ctx, entries); err != nil {
-		return 0, err
-	}
-	return len(retries), c.store.MarkQueued(retries)
-}
-
-func (c *Container) takeSent(ctx context.Context) (int, error) {
-	sent, err := c.store.Unsent()
-	if len(sent) == 0 {
-		return 0, err
-	}
-	entries := make([]queue.Entry, len(sent))
-	for i, e := range sent {
-		entries[i] = queue.Entry{Body: e.Body, Origin: e.Origin, Key: e.Key}
-	}
-	if err := c.enqueueAll(ctx, entries); err != nil {
-		return 0, err
-	}
-	return len(sent), c.store.ForgetSent(sent[len(sent)-1].Number)
 }

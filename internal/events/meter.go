@@ -20,6 +20,7 @@ const (
 type meter struct {
 	kept, owed, answered atomic.Int64
 	intakeEnded          atomic.Bool
+	overfull             atomic.Bool // too much is kept, so the adapters must wait
 
 	mu        sync.Mutex
 	stats     Stats

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"millrace/internal/events/adapter"
+
 	"millrace/internal/events"
 )
 
@@ -32,7 +34,7 @@ func TestATargetThatIsAwayShowsInHealthAndMetrics(t *testing.T) {
 		}
 	}
 
-	check(t, c.Publish(t.Context(), "web", order("1", "3"), ""))
+	check(t, c.Take(t.Context(), adapter.Message{Adapter: "web", Body: order("1", "3")}))
 	await(t, c, func(s events.Stats) bool { return len(s.Troubles) == 1 && s.Lag > 0 })
 	expect("/healthz", http.StatusServiceUnavailable, "the stores of rate")
 	expect("/metrics", http.StatusOK, "millrace_events_waiting 1\n", "millrace_troubles 1\n", "millrace_events_failed_total 0\n")

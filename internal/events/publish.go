@@ -15,35 +15,14 @@ import (
 // ErrBehind says that too much is waiting, and that the event should be sent again later.
 var ErrBehind = adapter.ErrBehind
 
-// Incoming is an event as its source sent it.
-type Incoming struct {
-	Raw    []byte
-	Origin string // for people: a file's name, a subject
-	Key    string // optional: names this delivery, so that an event without an id takes effect once even if it is published again
-}
-
-// Publish returns once an event is durable, or fails with ErrBehind. The adapter may be "".
-func (c *Container) Publish(ctx context.Context, adapter string, raw []byte, origin string) error {
-	return c.PublishAll(ctx, adapter, []Incoming{{Raw: raw, Origin: origin}})
-}
-
-// PublishAll makes events durable in their order, and waits for room when the container is behind unless there is only one.
-func (c *Container) PublishAll(ctx context.Context, adapter string, events []Incoming) error {
-	entries := make([]queue.Entry, len(events))
-	for i, e := range events {
-		entries[i] = queue.Entry{Body: e.Raw, Adapter: adapter, Origin: e.Origin, Key: e.Key}
-	}
-	if len(entries) > 1 {
-		return c.enqueueAll(ctx, entries)
-	}
-	_, err := c.enqueue(ctx, entries)
-	return err
-}
-
 // gate is the adapters' way in.
 type gate struct{ *Container }
 
 func (g gate) Publish(ctx context.Context, messages []adapter.Message) (int, error) {
+	if g.meter.overfull.Load() && len(messages) > 0 {
+		g.meter.received(messages[0].Adapter, 0, true)
+		return 0, ErrBehind
+	}
 	entries := make([]queue.Entry, len(messages))
 	for i, m := range messages {
 		entries[i] = queue.Entry{Body: m.Body, Adapter: m.Adapter, Origin: m.Origin, Key: m.Key, Fault: m.Fault}

@@ -9,6 +9,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"millrace/internal/events/queue"
 	"millrace/internal/plan"
 )
 
@@ -38,14 +39,16 @@ type bus struct {
 
 func openBus(ctx context.Context, a *plan.Adapter, l *link) (Source, error) {
 	b := &bus{link: l, conn: l.Broker, broker: "the container's broker", subject: a.Subject}
-	var err error
 	if a.URL != "" {
-		if b.conn, b.broker, err = dial(a.URL); err != nil {
+		own, err := queue.Dial(a.URL)
+		if err != nil {
 			return nil, err
 		}
+		b.conn, b.broker = own.Conn, own.Address
 	} else if b.conn == nil {
 		return nil, errors.New("it needs the url of a broker")
 	}
+	var err error
 	if b.js, err = jetstream.New(b.conn); err == nil {
 		err = b.subscribe(ctx)
 	}

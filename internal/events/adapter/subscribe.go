@@ -12,6 +12,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"millrace/internal/events/queue"
 	"millrace/internal/words"
 )
 
@@ -80,7 +81,7 @@ func (b *bus) explain(err error) error {
 	if errors.Is(err, context.Canceled) {
 		return err
 	}
-	cause := plainly(err)
+	cause := queue.Plainly(err)
 	refused, isRefusal := errors.AsType[*jetstream.APIError](err)
 	switch {
 	case !b.conn.IsConnected():
@@ -88,7 +89,7 @@ func (b *bus) explain(err error) error {
 	case errors.Is(err, nats.ErrNoResponders), errors.Is(err, jetstream.ErrJetStreamNotEnabled):
 		cause = "JetStream does not answer; the broker must be started with it (nats-server -js)"
 	case errors.Is(err, context.DeadlineExceeded) && errors.Is(b.conn.LastError(), nats.ErrPermissionViolation):
-		cause = plainly(b.conn.LastError())
+		cause = queue.Plainly(b.conn.LastError())
 	case errors.Is(err, context.DeadlineExceeded):
 		cause = "no answer came in time"
 	case isRefusal:

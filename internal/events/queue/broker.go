@@ -14,16 +14,17 @@ import (
 
 // Broker is a connection to a NATS server, and the server itself when it is embedded.
 type Broker struct {
-	Conn   *nats.Conn
-	server *server.Server
+	Conn    *nats.Conn
+	Address string // its hosts and ports, without secrets; "" when it has no port
+	server  *server.Server
 }
 
 // Embed starts a server that keeps its streams in a folder and syncs each message before it acknowledges it.
-// It has a network port only if listen gives one.
-func Embed(folder, listen string) (*Broker, error) {
+// It has a network port only if listen gives one, and then serves only those who know the token.
+func Embed(folder, listen, token string) (*Broker, error) {
 	options := &server.Options{
 		ServerName: "millrace", JetStream: true, StoreDir: folder, SyncAlways: true,
-		DontListen: listen == "", NoSigs: true, MaxPayload: 8 << 20,
+		DontListen: listen == "", NoSigs: true, MaxPayload: 8 << 20, Authorization: token,
 	}
 	if listen != "" {
 		host, port, _ := net.SplitHostPort(listen)
@@ -47,28 +48,20 @@ func Embed(folder, listen string) (*Broker, error) {
 		err = errors.New("it was not ready after a minute")
 	}
 	if err == nil {
-		b.Conn, err = nats.Connect("", nats.InProcessServer(embedded), nats.Timeout(time.Minute), nats.MaxReconnects(-1), quiet)
+		b.Conn, err = nats.Connect("", nats.InProcessServer(embedded), nats.Token(token), nats.Timeout(time.Minute), nats.MaxReconnects(-1), quiet)
 	}
 	if err != nil {
 		b.Close()
 		return nil, fmt.Errorf("the broker cannot start: %w", err)
+	}
+	if listen != "" {
+		b.Address = embedded.Addr().String()
 	}
 	return b, nil
 }
 
 // quiet keeps the client from writing to standard error. Its faults come back from the calls that they spoil.
 var quiet = nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {})
-
-// Dial connects to the user's own server, and connects again whenever that has been away. Its errors may quote the url.
-func Dial(url string) (*Broker, error) {
-	// Without a buffer, a message sent while the server is away fails at once, and does not turn up later.
-	conn, err := nats.Connect(url, nats.Name("millrace"), nats.Timeout(5*time.Second), nats.MaxReconnects(-1),
-		nats.ReconnectWait(250*time.Millisecond), nats.ReconnectBufSize(-1), nats.IgnoreAuthErrorAbort(), quiet)
-	if err != nil {
-		return nil, err
-	}
-	return &Broker{Conn: conn}, nil
-}
 
 // Close sends what is buffered, and stops an embedded server.
 func (b *Broker) Close() {

@@ -12,7 +12,7 @@ import (
 
 func embed(t *testing.T, folder, listen string) *Broker {
 	t.Helper()
-	b, err := Embed(folder, listen)
+	b, err := Embed(folder, listen, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,7 +120,7 @@ func TestTheUsersBrokerGoesAway(t *testing.T) {
 	theirs := embed(t, folder, "127.0.0.1:0")
 	port, _ := theirs.server.Addr().(*net.TCPAddr)
 	address := "127.0.0.1:" + strconv.Itoa(port.Port)
-	if _, err := Embed(t.TempDir(), address); err == nil {
+	if _, err := Embed(t.TempDir(), address, ""); err == nil {
 		t.Error("two brokers share a port")
 	}
 	b, err := Dial("nats://" + address)

@@ -104,6 +104,12 @@ func (s *Store) Name() string {
 	return fmt.Sprintf("MILLRACE_%X", sum[:8])
 }
 
+// Size is how many bytes the state uses. Its file keeps the room of what was deleted, for what comes next.
+func (s *Store) Size() (bytes int64, err error) {
+	err = s.db.QueryRow("SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size").Scan(&bytes)
+	return bytes, s.explain(err)
+}
+
 // Close closes the state.
 func (s *Store) Close() { _ = s.db.Close() } // every change has been committed
 
