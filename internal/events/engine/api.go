@@ -102,11 +102,9 @@ func (r *Result) Answers() []Owed {
 }
 
 func (v *Verdict) owed() (owed []Owed) {
-	for _, answer := range v.Evaluator.Answers {
-		for i, row := range v.Rows {
-			if answer.Result == nil || *answer.Result == v.Results[i] {
-				owed = append(owed, Owed{v.Evaluator, answer, v.Results[i], row})
-			}
+	for i, row := range v.Rows {
+		for _, answer := range event.Answers(v.Evaluator, v.Results[i]) {
+			owed = append(owed, Owed{v.Evaluator, answer, v.Results[i], row})
 		}
 	}
 	return owed

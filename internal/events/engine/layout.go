@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -104,12 +105,23 @@ func (e *Engine) newLane(ctx context.Context, p *plan.Plan, etlets []*plan.ETLet
 	name := slices.MinFunc(etlets, func(a, b *plan.ETLet) int { return cmp.Compare(a.ID, b.ID) }).ID
 	databases := databasesOf(stores)
 	if len(databases) == 0 {
-		path := filepath.Join(e.options.Dir, "ledger-"+url.QueryEscape(name)+".duckdb")
-		databases = []*plan.Connection{{ID: "ledger", Driver: plan.DuckDB, Path: path}}
+		databases = []*plan.Connection{e.ownDatabase(name)}
 	}
-	l.ledger, l.relay = newLedger(databases[0], p.Events), newRelay(p, name, databases)
+	elders := slices.Clone(databases[1:])
+	for _, etlet := range etlets {
+		own := e.ownDatabase(etlet.ID)
+		if _, err := os.Stat(own.Path); err == nil && own.Path != databases[0].Path {
+			elders = append(elders, own)
+		}
+	}
+	l.ledger, l.relay = newLedger(databases[0], elders, p.Events), newRelay(p, name, databases)
 	l.standing = run.NewStanding(ctx, append(stores, l.ledger.store))
 	return l, nil
+}
+
+// ownDatabase holds the ledger of a lane that writes to no database.
+func (e *Engine) ownDatabase(lane string) *plan.Connection {
+	return &plan.Connection{ID: "ledger", Driver: plan.DuckDB, Path: filepath.Join(e.options.Dir, "ledger-"+url.QueryEscape(lane)+".duckdb")}
 }
 
 // databasesOf lists a connection to each database, by id.

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -46,6 +44,8 @@ type ledger struct {
 	write  *plan.Write
 	events *plan.Events
 	seen   sieve
+	// elders are where the books may have been before the scenario was edited. They are only read, and dropped if empty.
+	elders []*plan.Store
 
 	known map[stepKey]entry
 	rows  []plan.Row // not yet committed
@@ -63,10 +63,14 @@ func ownTable(connection *plan.Connection, name string, schema plan.Schema) *pla
 	return &plan.Store{ID: name, Connection: connection, Table: name, Schema: schema, Declared: true, Target: true}
 }
 
-func newLedger(connection *plan.Connection, events *plan.Events) *ledger {
+func newLedger(connection *plan.Connection, elders []*plan.Connection, events *plan.Events) *ledger {
 	store := ownTable(connection, run.EventTable, ledgerSchema)
 	write := &plan.Write{Store: store, Mode: plan.Append, Columns: ledgerSchema.Visible()}
-	return &ledger{store: store, write: write, events: events, known: map[stepKey]entry{}}
+	l := &ledger{store: store, write: write, events: events, known: map[stepKey]entry{}}
+	for _, elder := range elders {
+		l.elders = append(l.elders, ownTable(elder, run.EventTable, ledgerSchema))
+	}
+	return l
 }
 
 // open makes the table ready, and the first time fills the sieve from it.
@@ -75,14 +79,23 @@ func (l *ledger) open(standing *run.Standing) error {
 		return err
 	}
 	seen := newSieve()
-	err := standing.Each(l.store, []int{digestColumn}, func(record *plan.Record) bool {
-		seen.add(record.Values[0].Int())
-		return true
-	})
-	if err == nil {
-		l.seen = seen
+	var elders []*plan.Store
+	for _, store := range append([]*plan.Store{l.store}, l.elders...) {
+		used := false
+		err := standing.Each(store, []int{digestColumn}, func(record *plan.Record) bool {
+			seen.add(record.Values[0].Int())
+			used = true
+			return true
+		})
+		if err != nil {
+			return err
+		}
+		if used && store != l.store {
+			elders = append(elders, store)
+		}
 	}
-	return err
+	l.seen, l.elders = seen, elders
+	return nil
 }
 
 // recall starts a batch. It reads the steps of those events that may have come before.
@@ -95,8 +108,17 @@ func (l *ledger) recall(standing *run.Standing, visits []*visit) error {
 			digests = append(digests, strconv.FormatInt(digest, 10))
 		}
 	}
+	for _, store := range append([]*plan.Store{l.store}, l.elders...) {
+		if err := l.lookUp(standing, store, digests); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *ledger) lookUp(standing *run.Standing, store *plan.Store, digests []string) error {
 	for some := range slices.Chunk(digests, 2048) {
-		query := *l.store
+		query := *store
 		query.Table, query.Query = "", "SELECT * FROM "+run.EventTable+" WHERE digest IN ("+strings.Join(some, ", ")+")"
 		var fault error
 		err := standing.Each(&query, l.write.Columns, func(record *plan.Record) bool {
@@ -170,30 +192,4 @@ func storable(text string) string {
 		return text
 	}
 	return strconv.Quote(text)
-}
-
-// digestOf is a number by which to find an event's rows. Two events may share one.
-func digestOf(key string) int64 {
-	sum := sha256.Sum256([]byte(key))
-	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
-}
-
-// sieve is a Bloom filter of 16 MiB over digests. As it fills, more new events are looked for in the table in vain.
-type sieve []uint64
-
-func newSieve() sieve { return make(sieve, 1<<21) }
-
-func (s sieve) bits(digest int64) (word *uint64, bits uint64) {
-	n := uint64(digest)
-	return &s[n>>32%uint64(len(s))], 1<<(n&63) | 1<<(n>>6&63) | 1<<(n>>12&63) | 1<<(n>>18&63) | 1<<(n>>24&63)
-}
-
-func (s sieve) add(digest int64) {
-	word, bits := s.bits(digest)
-	*word |= bits
-}
-
-func (s sieve) mayHave(digest int64) bool {
-	word, bits := s.bits(digest)
-	return *word&bits == bits
 }
