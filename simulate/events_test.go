@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"millrace/internal/compile"
+	"millrace/internal/run"
 	"millrace/model"
 	"millrace/simulate/internal/flows"
 )
@@ -268,5 +270,16 @@ func TestEventReductionAgreesWithAllOrders(t *testing.T) {
 	}
 	if verdicts[true] < 8 || verdicts[false] < 8 {
 		t.Errorf("the cases are one-sided: %v", verdicts)
+	}
+}
+
+func TestAnEvaluatorThatFollowsNothingIsNamed(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "1.xml"), []byte(orders("A x 1")[0]), 0o600))
+	text := strings.Replace(shop, "after: rate, ", "", 1) + "    " + rate("") + "\n"
+	p := compile.Scenario(t.Context(), model.Parse(filepath.Join(dir, "s.etl.yaml"), []byte(text)), compile.Options{Sources: run.World{}}).Plan
+	_, err := OpenPlan(t.Context(), p, run.World{}, Options{Events: []string{"1.xml"}})
+	if err == nil || !strings.Contains(err.Error(), "high") {
+		t.Errorf("got %v", err)
 	}
 }

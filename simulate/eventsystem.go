@@ -37,8 +37,13 @@ func newEventSystem(ctx context.Context, base scenarioSystem, p *plan.Plan, opti
 		return nil, errors.New("events do not pass the control flow, so no step of it can abort")
 	}
 	for _, etlet := range p.Events.ETLets {
-		if etlet.Broken || etlet.Process == nil || slices.ContainsFunc(p.Events.EvaluatorsOf(etlet), isBroken) {
-			return nil, fmt.Errorf("the ETLet %s, or an evaluator of it, has a fault to mend", etlet.Name())
+		if etlet.Broken || etlet.Process == nil {
+			return nil, fmt.Errorf("the ETLet %s has a fault to mend", etlet.Name())
+		}
+	}
+	for _, e := range p.Events.Evaluators {
+		if e.Broken || e.After == nil || e.Over == nil || e.Result == nil {
+			return nil, fmt.Errorf("the evaluator %s has a fault to mend", e.Name())
 		}
 	}
 	samples, err := readSamples(p.Dir, options.Events)
@@ -51,8 +56,6 @@ func newEventSystem(ctx context.Context, base scenarioSystem, p *plan.Plan, opti
 	}
 	return &eventSystem{base, p, model, newEventShape(model)}, nil
 }
-
-func isBroken(e *plan.Evaluator) bool { return e.Broken || e.Over == nil || e.Result == nil }
 
 // readSamples reads a file once, though several stores may name it.
 func readSamples(dir string, sources []string) (all []*event.Event, err error) {

@@ -69,6 +69,9 @@ func (s *simulator) observe(ctx context.Context, result *simulation) error {
 	if state.Control != nil && state.Control.Doubt != "" {
 		result.Notes, result.doubtful = append(result.Notes, state.Control.Doubt), true
 	}
+	if s.plan != nil && s.options.Events == nil && len(s.plan.Batch()) < len(s.plan.Processes) {
+		result.Notes = append(result.Notes, "Triggers were not followed: each process of an ETLet was fired once, as a batch. Use --events for what the container would do.")
+	}
 	for _, page := range pages {
 		result.Places, result.Transitions = result.Places+len(page.Places), result.Transitions+len(page.Transitions)
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"millrace/internal/atomicfile"
+	"millrace/internal/event/samplepath"
 	"millrace/internal/netfile"
 	"millrace/internal/run"
 	"millrace/simulate"
@@ -75,6 +76,8 @@ func (s *simulator) openSession(ctx context.Context, path string) (err error) {
 	}
 	if s.plan = d.Plan; s.given("events") {
 		s.options.Events = samplesIn(s.events, d.Plan)
+	} else if len(d.Plan.Batch()) == 0 && !d.Plan.Drawn && !slices.ContainsFunc([]string{"rows", "pick", "abort", "replay"}, s.given) {
+		s.options.Events = samplepath.Own(d.Plan) // only events start its work
 	}
 	s.session, err = simulate.OpenPlan(ctx, d.Plan, run.World{}, s.options)
 	return err

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"millrace/internal/draw"
+	"millrace/internal/event/samplepath"
 	"millrace/internal/export"
 	"millrace/internal/netfile"
 	"millrace/internal/plan"
@@ -168,10 +169,7 @@ func samplesIn(folder string, p *plan.Plan) []string {
 	if absolute, err := filepath.Abs(folder); err == nil {
 		folder = absolute
 	}
-	if relative, err := filepath.Rel(p.Dir, folder); err == nil && filepath.IsLocal(relative) {
-		folder = relative
-	}
-	return []string{folder}
+	return []string{samplepath.From(p, folder)}
 }
 
 // searchProgress redraws a line on a terminal, and in a log adds one now and then.

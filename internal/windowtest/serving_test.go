@@ -1,6 +1,7 @@
 package windowtest
 
 import (
+	"image"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,6 +34,13 @@ func order(id, points string) string {
 	return `<Event id="` + id + `" type="ORDER"><Order Customer="` + id + `"><Points>` + points + `</Points></Order></Event>`
 }
 
+func keeps(state *events.State, failures int64) func() bool {
+	return func() bool {
+		_, total, err := state.Failures(1)
+		return err == nil && total == failures
+	}
+}
+
 func TestEventsAreServedSentMendedAndRetried(t *testing.T) {
 	d := desk{T: t, home: t.TempDir()}
 	d.path = filepath.Join(d.home, "orders.etl.yaml")
@@ -44,12 +52,6 @@ func TestEventsAreServedSentMendedAndRetried(t *testing.T) {
 	writeFile(t, filepath.Join(d.home, "inbox", "1.xml"), order("good", "3"))
 	writeFile(t, filepath.Join(d.home, "inbox", "2.xml"), order("bad", "0"))
 	state := events.StateOf(d.path)
-	kept := func(n int64) func() bool {
-		return func() bool {
-			_, total, err := state.Failures(1)
-			return err == nil && total == n
-		}
-	}
 
 	d.sit(func(s *Screen) {
 		s.Await("the design is drawn", draw.Light[draw.Surface], Stage)
@@ -57,7 +59,7 @@ func TestEventsAreServedSentMendedAndRetried(t *testing.T) {
 			t.Errorf("opening the file started something: %v", hidden)
 		}
 		s.Key("ctrl+r")
-		s.Until("the division by zero is kept", kept(1))
+		s.Until("the division by zero is kept", keeps(state, 1))
 		s.Await("the failure shows", draw.Light[draw.Danger], Panel)
 
 		s.Key("ctrl+shift+d")
@@ -71,7 +73,7 @@ func TestEventsAreServedSentMendedAndRetried(t *testing.T) {
 		command(s, "Restart with the changes")
 		s.Until("the offer is gone", func() bool { return s.Find(draw.Light[draw.WarningSoft], Panel).Empty() })
 		command(s, "Retry all failed events")
-		s.Until("the event is mended", kept(0))
+		s.Until("the event is mended", keeps(state, 0))
 
 		s.Press("ctrl+q")
 		s.Until("the container has closed", func() bool { return state.Holder() == "" })
@@ -81,4 +83,67 @@ func TestEventsAreServedSentMendedAndRetried(t *testing.T) {
 	if want := "good 20 sent 30 bad 60"; err != nil || !strings.Contains(strings.Join(strings.Fields(string(out)), " "), want) {
 		t.Errorf("the target holds %q (%v), want %q", out, err, want)
 	}
+}
+
+const ordersWithABatch = `  load:
+    tasks:
+      list: {kind: input, store: names}
+      copy: {kind: output, from: list, store: copied}
+control:
+  begin: {kind: start, next: loading}
+  loading: {kind: run, process: load, next: done}
+  done: {kind: end}
+events:`
+
+func TestFailedEventsAreCopiedAndDiscardedAndServingGivesWay(t *testing.T) {
+	d := desk{T: t, home: t.TempDir()}
+	d.path = filepath.Join(d.home, "orders.etl.yaml")
+	d.write(strings.NewReplacer("events:", ordersWithABatch,
+		"processes:", "  names: {file: names.csv, columns: {name: text}}\n  copied: {file: copied.csv}\nprocesses:", "path: inbox", "path: .inbox").Replace(ratedOrders))
+	if err := os.Mkdir(filepath.Join(d.home, ".inbox"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"sample.xml": order("sent", "2"), ".inbox/1.xml": order("bad", "0"), "names.csv": "name\nAnn\n", "first.etl.yaml": "millrace: 1\n",
+	} {
+		writeFile(t, filepath.Join(d.home, name), text)
+	}
+	state := events.StateOf(d.path)
+	confirm := func(s *Screen) {
+		awaitDialog(s)
+		s.Key("Return")
+	}
+
+	d.sit(func(s *Screen) {
+		s.Await("the design is drawn", draw.Light[draw.Surface], Stage)
+		s.Key("ctrl+shift+e")
+		s.Until("the division by zero is kept", keeps(state, 1))
+		s.Await("the failure shows", draw.Light[draw.Danger], Panel)
+		command(s, "Failed events")
+		command(s, "Edit a copy of the failed event")
+		confirm(s)
+		s.Until("the copy has a new id, and fails by itself", keeps(state, 2))
+		s.Key("Escape")
+		command(s, "Discard the failed event")
+		confirm(s)
+		s.Until("one is discarded", keeps(state, 1))
+
+		s.Key("ctrl+r")
+		confirm(s)
+		s.Until("the batch has run", func() bool { return strings.Contains(d.read("copied.csv"), "Ann") })
+		if holder := state.Holder(); holder != "" {
+			t.Errorf("%s still serves", holder)
+		}
+		s.Settle()
+
+		s.Key("ctrl+shift+e")
+		s.Until("it serves again", func() bool { return state.Holder() != "" })
+		s.Key("ctrl+o")
+		awaitDialog(s)
+		s.Click(image.Pt(600, 250))
+		s.Await("the file is chosen", draw.Light[draw.AccentSoft], image.Rect(400, 230, 880, 290))
+		s.Click(Middle(s.Find(draw.Light[draw.Accent], image.Rect(760, 500, 920, 600))))
+		awaitTitle(s, "first")
+		s.Until("the container of the file that was left has closed", func() bool { return state.Holder() == "" })
+	}, d.path)
 }

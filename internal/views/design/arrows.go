@@ -38,7 +38,7 @@ func (d *Drawing) route(ctx context.Context, marks Marks) error {
 	var fresh, kept []*Arrow
 	var region draw.Index
 	for _, a := range d.Arrows {
-		a.count = a.rows(marks, d)
+		a.count = a.rows(marks)
 		old := d.earlier.byInlet[a.ID]
 		if old != nil && old.Link == a.Link && old.role == a.role && old.name == a.name && old.count == a.count && len(old.Path) > 1 && !touches(changed, old.Path) {
 			a.Path, a.line, a.labels = old.Path, old.line, old.labels

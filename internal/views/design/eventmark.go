@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"millrace/internal/draw"
-	"millrace/internal/edit"
 )
 
 // EventMarks is what a running container has done, for the events diagram. The zero value shows nothing.
@@ -30,16 +29,4 @@ func (m PartMark) figures() (count, failed Figure) {
 		return Figure{"0", Tint{draw.Muted, draw.Surface}, "play"}, failed
 	}
 	return Figure{cmp.Or(m.Text, shortCount(m.Count)), Lit, "play"}, failed
-}
-
-// count takes an arrow from an adapter to an ETLet for the one from the queue.
-func (m EventMarks) count(a *Arrow, d *Drawing) (count int64, found bool) {
-	if count, found = m.Arrows[Hop{a.From.Task, a.To}]; found || a.From.Task != edit.EventQueue {
-		return count, found
-	}
-	for _, feeder := range d.byID[edit.EventQueue].feeders {
-		n, ok := m.Arrows[Hop{feeder.From.Task, a.To}]
-		count, found = max(count, n), found || ok
-	}
-	return count, found
 }

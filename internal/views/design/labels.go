@@ -13,8 +13,8 @@ import (
 const conditionRoom = 150.0
 
 // rows returns the arrow's count of rows, or "".
-func (a *Arrow) rows(marks Marks, d *Drawing) string {
-	if count, found := marks.Events.count(a, d); found {
+func (a *Arrow) rows(marks Marks) string {
+	if count, found := marks.Events.Arrows[Hop{a.From.Task, a.To}]; found {
 		return shortCount(count)
 	}
 	for port, rows := range marks.Rows[a.From.Task] {

@@ -43,7 +43,11 @@ func (s *State) Try(ctx context.Context, move Move) (*Run, *eval.Stores, error) 
 		run.Results, err = s.model.judge(move.ETLet, exits)
 	}
 	if err == nil {
-		stores, err = stores.Commit(ctx, move.ETLet.Process, pending)
+		if stores, err = stores.Commit(ctx, move.ETLet.Process, pending); err != nil {
+			for write := range pending { // any row of a target may be the one that cannot be read
+				run.touched.add(s.model.dataOf(write.Store), reads, nil, nil)
+			}
+		}
 	}
 	if errors.As(err, &run.Failure) {
 		return s.Failed(run, run.Failure), nil, nil

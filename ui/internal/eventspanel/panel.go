@@ -137,7 +137,7 @@ func (p *panel) take(of *shell.Design, next reading) {
 	before, first := p.reading, p.served == nil
 	p.served, p.reading = of, next
 	if first || next.Handled != before.Handled || next.Received != before.Received || next.Waiting != before.Waiting {
-		p.shell.SetEventMarks(marksOf(next.Stats))
+		p.shell.SetEventMarks(marksOf(of.Plan.Events, next.Stats))
 	}
 	if next.Kept != before.Kept || next.Failed != before.Failed {
 		p.lookAtState()

@@ -1,7 +1,6 @@
 package eventspanel
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"millrace/internal/edit"
 	"millrace/internal/events"
 	"millrace/internal/plan"
-	"millrace/internal/views/design"
 	"millrace/internal/words"
 	"millrace/ui/internal/chart"
 	"millrace/ui/internal/look"
@@ -96,24 +94,6 @@ func nameOf(parts *plan.Events, id string) string {
 		return parts.Evaluators[at].Name()
 	}
 	return id
-}
-
-func marksOf(stats events.Stats) design.EventMarks {
-	parts := map[string]design.PartMark{}
-	for _, a := range stats.Adapters {
-		parts[edit.EventSheet+a.ID] = design.PartMark{Count: a.Received}
-	}
-	for _, e := range stats.ETLets {
-		parts[edit.EventSheet+e.ID] = design.PartMark{Count: e.Succeeded + e.Failed, Failed: e.Failed}
-	}
-	for _, e := range stats.Evaluators {
-		parts[edit.EventSheet+e.ID] = design.PartMark{Count: e.Count}
-	}
-	maps.DeleteFunc(parts, func(_ string, mark design.PartMark) bool { return mark.Count == 0 })
-	if stats.Waiting > 0 {
-		parts[edit.EventQueue] = design.PartMark{Text: counted(stats.Waiting, "waiting")}
-	}
-	return design.EventMarks{Parts: parts}
 }
 
 // goTo selects a part on the events diagram.

@@ -6,40 +6,18 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"millrace/internal/event/samplepath"
 	"millrace/internal/plan"
 	"millrace/simulate"
 )
 
 func hasETLets(p *plan.Plan) bool { return p != nil && p.Events != nil && len(p.Events.ETLets) > 0 }
 
-// ownSamples lists the samples of the event stores, as simulate.Options takes them.
-func ownSamples(p *plan.Plan) (paths []string) {
-	if !hasETLets(p) {
-		return nil
-	}
-	for _, store := range p.Stores {
-		if store.Events == nil || store.Events.Path == "" {
-			continue
-		}
-		if path := fromScenario(p, store.Events.Path); !slices.Contains(paths, path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-func fromScenario(p *plan.Plan, path string) string {
-	if relative, err := filepath.Rel(p.Dir, path); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return path
-}
-
 // optionsFor starts a scenario with ETLets from its own sample events, unless something else was chosen.
 func (s *start) optionsFor(p *plan.Plan) simulate.Options {
 	options := s.options
 	if options.Events == nil && !s.batch {
-		options.Events = ownSamples(p)
+		options.Events = samplepath.Own(p)
 	}
 	return options
 }
@@ -49,7 +27,7 @@ func (v *view) useEvents(sources []string) {
 }
 
 func (v *view) useOwnSamples() {
-	if ownSamples(v.shell.Design().Plan) == nil {
+	if samplepath.Own(v.shell.Design().Plan) == nil {
 		v.shell.Notify("No event store has a sample for the ETLets. Give one a sample, or choose a folder of events.")
 		return
 	}
@@ -64,7 +42,7 @@ func (v *view) PickEvents(then func()) {
 	}
 	v.pause()
 	v.shell.PickFile("Choose any event in the folder of samples", []string{".xml", ".json"}, func(path string) {
-		v.useEvents([]string{fromScenario(v.shell.Design().Plan, filepath.Dir(path))})
+		v.useEvents([]string{samplepath.From(v.shell.Design().Plan, filepath.Dir(path))})
 		then()
 	})
 }
@@ -78,7 +56,7 @@ func (v *view) eventItems() []*fyne.MenuItem {
 		return nil
 	}
 	inUse := v.Options().Events
-	isOwn := inUse != nil && slices.Equal(inUse, ownSamples(p))
+	isOwn := inUse != nil && slices.Equal(inUse, samplepath.Own(p))
 	return []*fyne.MenuItem{
 		{Label: "The stores' sample events", Checked: isOwn, Action: v.useOwnSamples},
 		{Label: "Events in a folder…", Checked: inUse != nil && !isOwn, Action: v.pickEvents},
