@@ -21,9 +21,9 @@ import (
 	"millrace/ui/internal/shell"
 )
 
-const thumbnailHeight = 116
+const thumbnailHeight = 72
 
-// card is an example with a small picture of its largest process.
+// card is an example with a small picture of its events diagram, or else of its largest process.
 type card struct {
 	widget.BaseWidget
 	example   assets.Example
@@ -48,7 +48,7 @@ func (c *card) drawOnce() {
 	}
 	c.drawer.Start(func(ctx context.Context) func() {
 		scenario := model.Parse("", assets.ExampleSource(c.example.Name))
-		drawing := design.Read(scenario, largestProcess(scenario), false)
+		drawing := design.Read(scenario, pictured(scenario), false)
 		if drawing.Place(ctx, nil) != nil {
 			return nil
 		}
@@ -63,7 +63,10 @@ func (c *card) drawOnce() {
 	})
 }
 
-func largestProcess(s *model.Scenario) string {
+func pictured(s *model.Scenario) string {
+	if edit.HasEvents(s) {
+		return edit.EventSheet
+	}
 	return slices.MaxFunc(edit.Keys(edit.Get(s, "processes")), func(a, b string) int {
 		return len(edit.Keys(edit.Tasks(s, a))) - len(edit.Keys(edit.Tasks(s, b)))
 	})
@@ -86,7 +89,7 @@ func outline(scene *draw.Scene) *draw.Scene {
 }
 
 func (c *card) paint(w, h int) image.Image {
-	const margin, largest = 10, 0.3
+	const margin, largest = 6, 0.3
 	picture, size := image.NewRGBA(image.Rect(0, 0, max(1, w), max(1, h))), c.thumbnail.Size()
 	view := draw.Pt(float64(max(1, size.Width)), float64(max(1, size.Height)))
 	frame := raster.Frame{Camera: draw.Fit(c.scene.Bounds(), view, margin), Scale: float64(max(1, w)) / view.X, Palette: look.Palette()}

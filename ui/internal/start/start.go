@@ -57,8 +57,8 @@ func Install(s *shell.Shell, file *document.Document) {
 
 	file.OnLists, v.back.OnEscape = v.list, v.back.OnTap
 	s.Start = shell.View{
-		Content: look.Row(0, look.Pad(28, 40, look.Sized(sideWidth, 0, side)), look.Rule(),
-			look.Grow(look.NewFill(draw.Paper, draw.None, 0), look.Pad(36, 40, examples))),
+		Content: look.Row(0, look.Pad(28, 28, look.Sized(sideWidth, 0, side)), look.Rule(),
+			look.Grow(look.NewFill(draw.Paper, draw.None, 0), look.Pad(36, 28, examples))),
 		Shown: func(shown bool) {
 			if shown {
 				v.show()
@@ -114,7 +114,7 @@ func line(icon string, tint draw.Color, name, detail string, open func()) fyne.C
 // tiles sets the cards in as many columns as fit, up to four.
 type tiles struct{}
 
-const tileGap, tileHeight, leastTile, mostTile = 16, 236, 190, 300
+const tileGap, tileHeight, leastTile, mostTile = 14, 180, 190, 300
 
 func (tiles) columns(width float32) int {
 	return max(2, min(4, int((width+tileGap)/(leastTile+tileGap))))
