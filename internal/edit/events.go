@@ -150,7 +150,7 @@ func AddEventStore(s *model.Scenario, record, sample string) (*model.Scenario, s
 // AddProcessForETLet adds a process for an ETLet to run, and returns its id.
 // Unless only schedules start it, it begins by reading the first event store.
 func AddProcessForETLet(s *model.Scenario, key string) (*model.Scenario, string) {
-	s, id := addProcess(s)
+	s, id := addProcess(withoutBlankStart(s))
 	if etlet := Part(s, key); hasOwnName(etlet) {
 		s = s.Set(etlet.Get("label"), "processes", id, "label")
 	}
@@ -160,6 +160,17 @@ func AddProcessForETLet(s *model.Scenario, key string) (*model.Scenario, string)
 		s = s.Set(model.Map(entry("kind", "input"), entry("label", "Read "+Name(s, stores[0])), entry("store", stores[0])), TaskPath(id, task)...)
 	}
 	return s.Set(model.Text(id), "events", "etlets", PartID(key), "process"), id
+}
+
+// withoutBlankStart drops the empty process that a new scenario begins with, which as a fault would keep it from being served.
+func withoutBlankStart(s *model.Scenario) *model.Scenario {
+	const id = "load"
+	process := Get(s, "processes", id)
+	isUsed := slices.ContainsFunc(Get(s, "events", "etlets").Entries(), func(e model.Entry) bool { return e.Value.Get("process").Text() == id })
+	if process.Get("label").Text() != "New load" || len(process.Entries()) > 2 || len(Tasks(s, id).Entries())+len(Notes(s, id).Entries()) > 0 || isUsed || HasControl(s) {
+		return s
+	}
+	return DeleteProcess(s, id)
 }
 
 func onlyScheduled(s *model.Scenario, etlet string) bool {

@@ -97,3 +97,20 @@ func TestTheImpliedChainLeavesOutWhatETLetsRun(t *testing.T) {
 		t.Errorf("the chain is %v", Keys(Steps(s, TopLevel)))
 	}
 }
+
+func TestAnETLetsProcessTakesThePlaceOfTheBlankOne(t *testing.T) {
+	withETLet := func(s *model.Scenario, id string) *model.Scenario {
+		s, _ = AddProcessForETLet(s.Set(model.Map(), "events", "etlets", id), EventSheet+id)
+		return s
+	}
+	first := withETLet(Blank(), "a")
+	named := Blank().Set(model.Text("Nightly"), "processes", "load", "label")
+	for name, c := range map[string]struct {
+		scenario  *model.Scenario
+		processes int
+	}{"blank": {first, 1}, "another ETLet's": {withETLet(first, "b"), 2}, "named": {withETLet(named, "a"), 2}} {
+		if got := Keys(Get(c.scenario, "processes")); len(got) != c.processes {
+			t.Errorf("%s: the processes are %v", name, got)
+		}
+	}
+}

@@ -226,6 +226,8 @@ func (p *panel) show(preview *probe.Preview, err error) {
 		p.say("table", "No rows come here from the start of each source.", look.NewButton("", "Read all", func() { p.read(true) }).As(look.Outlined))
 	case of.store == nil:
 		p.say("table", "No rows leave "+of.name()+" this way.")
+	case of.store.Target && p.shell.Design().Plan.Events != nil && len(p.shell.Design().Plan.Batch()) == 0:
+		p.say("table", of.name()+" has no rows yet. Press Serve, and send an event.")
 	case of.store.Target:
 		p.say("table", of.name()+" has no rows yet. Press Run to fill it.")
 	default:

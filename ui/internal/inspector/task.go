@@ -121,6 +121,10 @@ func (t task) storePicker(setting kinds.Setting) form.Editor {
 	use := newstore.ToRead
 	if edit.KindOf(t.settings()).Class == plan.DataOutput {
 		use = newstore.ToWrite
+		picker.Options = func() []form.Option {
+			readOnly := edit.EventStores(t.shell.Scenario())
+			return slices.DeleteFunc(t.entriesOf("stores")(), func(o form.Option) bool { return slices.Contains(readOnly, o.Value) })
+		}
 	}
 	picker.More = newstore.Items(t.shell, use, func(next *model.Scenario, store string) {
 		if edit.Exists(next, t.id) { // it may have been deleted while the file was read
