@@ -20,11 +20,12 @@ func failedCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "failed FILE [NUMBER...]", Short: "List, show, retry or discard failed events", Args: takes(1, 1<<20),
 		Long:    "List the events that failed, or show one with its text. This works whether or not the scenario is being served.\nA retry runs again only the ETLets that failed.",
-		Example: "  millrace failed orders.etl.yaml\n  millrace failed orders.etl.yaml 3\n  millrace failed orders.etl.yaml 3 4 --retry\n  millrace failed orders.etl.yaml --all --discard",
+		Example: "  millrace failed orders.etl.yaml\n  millrace failed orders.etl.yaml 3\n  millrace failed orders.etl.yaml 3 4 --retry\n  millrace failed orders.etl.yaml 3 --retry --with mended.xml\n  millrace failed orders.etl.yaml --all --discard",
 	}
 	f := addFlags(command, "text", "json")
 	retry := command.Flags().Bool("retry", false, "try the events again")
 	discard := command.Flags().Bool("discard", false, "forget the events")
+	with := command.Flags().String("with", "", "retry one event with the corrected text in `FILE`; - is standard input")
 	all := command.Flags().Bool("all", false, "every failed event")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if _, err := model.Open(args[0]); err != nil {
@@ -41,6 +42,10 @@ func failedCommand() *cobra.Command {
 		switch {
 		case *retry && *discard:
 			return errors.New("give --retry or --discard, and not both")
+		case *with != "" && (!*retry || *all || len(numbers) != 1):
+			return errors.New("--with needs --retry and the number of one event")
+		case *with != "":
+			return f.retried(state, args[0])(1, correct(state, numbers[0], *with))
 		case (*retry || *discard) && *all == (len(numbers) > 0):
 			return errors.New("give either the numbers of the events or --all")
 		case *retry && *all:
@@ -59,6 +64,17 @@ func failedCommand() *cobra.Command {
 		return f.listFailed(state, *all)
 	}
 	return command
+}
+
+func correct(state *events.State, number int64, path string) error {
+	e, err := readEvent(path)
+	if err != nil {
+		return err
+	}
+	if err := state.Correct(number, e.Raw); err != nil {
+		return fmt.Errorf("nothing was retried: %w", err)
+	}
+	return nil
 }
 
 func (f *flags) retried(state *events.State, path string) func(int64, error) error {
@@ -86,7 +102,7 @@ func (f *flags) emitCount(key string, count int64, sentence string) error {
 
 func whenServed(state *events.State, path string) string {
 	if holder := state.Holder(); holder != "" {
-		return "now, by " + printable(holder) + "."
+		return "now: the scenario is being served by " + printable(holder) + "."
 	}
 	return "at the next start: millrace serve " + path + " --drain"
 }

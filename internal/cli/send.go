@@ -11,6 +11,7 @@ import (
 	"millrace/internal/atomicfile"
 	"millrace/internal/event"
 	"millrace/internal/events"
+	"millrace/internal/plan"
 	"millrace/internal/words"
 	"millrace/model"
 )
@@ -18,7 +19,7 @@ import (
 func sendCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "send FILE EVENT...", Short: "Send events to a scenario's container", Args: takes(2, 1<<20),
-		Long:    "Send XML or JSON files as events, in the order given; - is standard input. If the scenario is not being served, they wait for it.",
+		Long:    "Send XML or JSON files as events, in the order given; a folder gives its files in name order, and - is standard input.\nIf the scenario is not being served, they wait for it.",
 		Example: "  millrace send orders.etl.yaml order.xml\n  echo '{\"type\": \"PING\"}' | millrace send orders.etl.yaml -",
 	}
 	f := addFlags(command, "text", "json")
@@ -30,8 +31,12 @@ func sendCommand() *cobra.Command {
 		if scenario.Root().Get("events").Shape() == model.Absent {
 			return fmt.Errorf("%s has no events section, so nothing would handle the event", args[0])
 		}
-		incoming := make([]eventFile, len(args)-1)
-		for i, path := range args[1:] {
+		paths, err := eventFiles(args[1:])
+		if err != nil {
+			return err
+		}
+		incoming := make([]eventFile, len(paths))
+		for i, path := range paths {
 			if incoming[i], err = readEvent(path); err != nil {
 				return err
 			}
@@ -51,6 +56,23 @@ func sendCommand() *cobra.Command {
 type eventFile struct {
 	Raw    []byte
 	Origin string
+}
+
+// eventFiles puts each folder's files in its place.
+func eventFiles(named []string) (paths []string, err error) {
+	for _, path := range named {
+		inside := []string{path}
+		if info, unknown := os.Stat(path); unknown == nil && info.IsDir() {
+			if inside, err = event.SamplePaths(&plan.File{Path: path, Shown: path}); err != nil {
+				return nil, err
+			}
+		}
+		if len(inside) == 0 {
+			return nil, fmt.Errorf("nothing was sent, because the folder %s has no files", path)
+		}
+		paths = append(paths, inside...)
+	}
+	return paths, nil
 }
 
 func readEvent(path string) (eventFile, error) {

@@ -44,10 +44,14 @@ func (l *serveLog) failure(f events.Failed) {
 		l.minute, l.named = time.Now(), 0
 	}
 	l.failed++
-	if l.named++; l.named <= mostNamed {
-		l.write("failed #%d: %s: %s", f.Number, nameOfFailed(f), words.Clip(reasonOf(f), 500))
-	} else if l.named == mostNamed+1 {
+	switch l.named++; {
+	case l.named == mostNamed+1:
 		l.write("More events are failing; millrace failed lists them all.")
+	case l.named > mostNamed:
+	case f.Repeated:
+		l.write("failed #%d: %s repeats this event, and is kept in its place; millrace failed --retry runs it", f.Number, nameOfFailed(f))
+	default:
+		l.write("failed #%d: %s: %s", f.Number, nameOfFailed(f), words.Clip(reasonOf(f), 500))
 	}
 }
 

@@ -63,7 +63,7 @@ func (f *flow) hasFailed() bool { return f.entry.Fault != "" || f.Failed() != ni
 func (f *flow) failure() Failed {
 	failed := Failed{
 		Number: f.entry.Retry, Identity: eventIdentity + cmp.Or(f.Key, f.delivery()), Key: f.Key,
-		Adapter: f.entry.Adapter, Origin: f.entry.Origin, Reason: f.entry.Fault, At: time.Now(), Raw: f.entry.Body,
+		Adapter: f.entry.Adapter, Origin: f.entry.Origin, Reason: f.entry.Fault, At: time.Now(), Raw: f.entry.Body, Repeated: f.isRepeat(),
 	}
 	if step := f.Failed(); step != nil {
 		failed.EventID, failed.Type, failed.ETLet, failed.Reason = f.Event.ID, f.Event.Type, step.ETLet.ID, step.Reason

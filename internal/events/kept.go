@@ -1,6 +1,8 @@
 package events
 
 import (
+	"errors"
+
 	"millrace/internal/event"
 	"millrace/internal/events/state"
 )
@@ -55,6 +57,34 @@ func (s *State) Retry(numbers ...int64) (int64, error) {
 // RetryAll is Retry for every failed event.
 func (s *State) RetryAll() (int64, error) {
 	return s.change((*state.Store).Retry, state.Choice{All: true})
+}
+
+// Correct is Retry with another text. The event stays the same one to the ledger, so what succeeded on it is not repeated.
+func (s *State) Correct(number int64, raw []byte) error {
+	kept, err := s.Failure(number)
+	if err != nil {
+		return err
+	}
+	if err := CheckCorrection(kept, raw); err != nil {
+		return err
+	}
+	_, err = use(s, func(store *state.Store) (bool, error) { return true, store.Correct(number, raw) })
+	return err
+}
+
+// CheckCorrection says why a text cannot take the place of a failed event's.
+func CheckCorrection(kept Failed, raw []byte) error {
+	if kept.Route != "" {
+		return errors.New("it is an answer, which can only be sent again as it is")
+	}
+	e, err := event.Parse(raw)
+	if err != nil {
+		return err
+	}
+	if kept.ETLet != "" && e.ID != kept.EventID {
+		return errors.New("it has another id, which would make it another event")
+	}
+	return nil
 }
 
 // Discard forgets failed events, and returns how many.

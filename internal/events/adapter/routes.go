@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"os"
 
@@ -17,6 +18,7 @@ func (w *web) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, route := range map[string]func(http.ResponseWriter, *http.Request) *refusal{
 		"POST /events": w.post, "POST /{$}": w.post, "GET /healthz": w.health, "GET /health": w.health, "GET /metrics": w.metrics,
+		"GET /events": advise, "GET /{$}": advise,
 	} {
 		mux.HandleFunc(pattern, func(out http.ResponseWriter, r *http.Request) {
 			if no := route(out, r); no != nil {
@@ -25,6 +27,12 @@ func (w *web) routes() http.Handler {
 		})
 	}
 	return mux
+}
+
+// advise answers whoever follows the adapter's address as a link.
+func advise(out http.ResponseWriter, _ *http.Request) *refusal {
+	out.Header().Set("Allow", http.MethodPost)
+	return &refusal{http.StatusMethodNotAllowed, "POST an XML or JSON event to /events; GET is for /healthz and /metrics"}
 }
 
 func (w *web) post(out http.ResponseWriter, r *http.Request) *refusal {
@@ -53,7 +61,8 @@ func (w *web) post(out http.ResponseWriter, r *http.Request) *refusal {
 	}
 	out.Header().Del("Connection")
 
-	m := w.message(r.RemoteAddr, w.key(r), body)
+	caller, _, _ := net.SplitHostPort(r.RemoteAddr) // its port is chance
+	m := w.message("a post from "+caller, w.key(r), body)
 	if m.Fault != "" {
 		return &refusal{http.StatusBadRequest, m.Fault}
 	}

@@ -17,6 +17,7 @@ type Failed struct {
 	Attempts        int
 	Retrying        bool
 	Raw             []byte // not in lists
+	Repeated        bool   // not stored: the event came again, ran nothing, and only replaced the kept text
 
 	Identity string // the same for every failure of one event
 	Key      string // what the ledger calls it, if it has no id; or an answer's key
@@ -78,6 +79,20 @@ type Choice struct {
 // Retry asks the container to try failed events again, now or when it next starts. It returns how many.
 func (s *Store) Retry(c Choice) (int64, error) {
 	return s.change("UPDATE failed SET retry = "+retryAsked, c)
+}
+
+// Correct gives a failed event another text, and asks for a retry.
+func (s *Store) Correct(number int64, raw []byte) error {
+	return s.transact(func(tx *sql.Tx) error {
+		result, err := tx.Exec("UPDATE failed SET body = ?, retry = "+retryAsked+" WHERE number = ?", raw, number)
+		if err != nil {
+			return err
+		}
+		if rows, _ := result.RowsAffected(); rows == 0 {
+			return &NoSuchFailure{number}
+		}
+		return nil
+	})
 }
 
 // Discard forgets failed events, and returns how many.

@@ -31,6 +31,7 @@ func (p *panel) addCommands() {
 	add("Show a newer failed event", false, nil, on(failedPage, func() { p.choose(p.chosenRow() - 1) }))
 	add("Retry the failed event", false, nil, on(failedPage, p.retryChosen))
 	add("Retry all failed events", false, nil, on(failedPage, p.retryAll))
+	add("Correct the failed event…", false, nil, on(failedPage, p.correctChosen))
 	add("Edit a copy of the failed event…", false, nil, on(failedPage, p.composeFromFailure))
 	add("Discard the failed event…", false, nil, on(failedPage, p.discardChosen))
 	add("Discard all failed events…", false, nil, on(failedPage, p.discardAll))

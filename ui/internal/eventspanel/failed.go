@@ -101,7 +101,8 @@ func newFailed(p *panel) *page {
 	retry.Tint, retry.Tip = draw.Accent, "Run the ETLets that failed on this event again"
 	more := look.Tool("down", "More for the failed events", nil)
 	more.OnTap = func() {
-		look.MenuUnder(more, []*fyne.MenuItem{fyne.NewMenuItem("Edit a copy and send it…", p.composeFromFailure), fyne.NewMenuItemSeparator(),
+		look.MenuUnder(more, []*fyne.MenuItem{fyne.NewMenuItem("Correct and retry…", p.correctChosen),
+			fyne.NewMenuItem("Send a copy as a new event…", p.composeFromFailure), fyne.NewMenuItemSeparator(),
 			fyne.NewMenuItem("Retry all", p.retryAll), fyne.NewMenuItem("Discard all…", p.discardAll)})
 	}
 	detail := look.Column(6, reason, look.Card(body), look.Grow())

@@ -94,9 +94,8 @@ func (p *panel) choose(row int) {
 	if p.chosen = (events.Failed{}); len(p.failures) == 0 {
 		return
 	}
-	if p.chosen = p.failures[max(0, min(row, len(p.failures)-1))]; p.chosen.Number == before.Number && before.Raw != nil {
-		p.chosen.Raw = before.Raw
-		return
+	if p.chosen = p.failures[max(0, min(row, len(p.failures)-1))]; p.chosen.Number == before.Number {
+		p.chosen.Raw = before.Raw // on show until it has been read again, since it may have been corrected
 	}
 	path, number := p.path, p.chosen.Number
 	p.opener.Start(func(context.Context) func() {

@@ -110,6 +110,8 @@ func tellAll(p *plan.Plan, batch []*event.Event, stories []events.Story) (lines 
 
 func tellOne(p *plan.Plan, story events.Story) (lines []fyne.CanvasObject) {
 	switch {
+	case story.Repeat && slices.ContainsFunc(story.Runs, func(run events.Run) bool { return run.Failure != "" }):
+		return []fyne.CanvasObject{outcomeLine("minus", draw.Muted, "A repeat of a failed event", "This text is kept in its place. Retry it on the Failed page.")}
 	case story.Repeat:
 		return []fyne.CanvasObject{outcomeLine("minus", draw.Muted, "A repeat, so nothing changed", "An event with this id has been handled. Press New id to send it as another.")}
 	case len(story.Runs) == 0:
