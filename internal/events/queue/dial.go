@@ -34,7 +34,7 @@ func hostsOf(urls string) (string, error) {
 		}
 		u, err := url.Parse(server)
 		if err != nil || u.Host == "" || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
-			return "", errors.New("its url is not like nats://USER:PASSWORD@HOST:4222; punctuation in a password must be percent-encoded")
+			return "", errors.New("the broker's url cannot be read; it needs a host and a numeric port, and punctuation in a password must be percent-encoded")
 		}
 		if u.User != nil {
 			hosts = nil // what came before may be the start of a secret with a comma in it
