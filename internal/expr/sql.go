@@ -6,11 +6,12 @@ import (
 	"strings"
 )
 
-// SQLWriter spells expressions for DuckDB. The SQL never raises, so an optimiser may move or drop it freely.
+// SQLWriter spells expressions for an engine. The SQL never raises, so an optimiser may move or drop it freely.
 //
 // A part that is needed twice is computed once, as an extra column. After the last Write, put each of
 // Layers in turn under the query, as SELECT *, <layer> FROM <the one before>.
 type SQLWriter struct {
+	Dialect Dialect
 	// Column returns the SQL for the column at a position.
 	Column func(index int) string
 	// Prefix starts the names of the extra columns. When it is empty nothing is shared, as a join condition needs.
@@ -32,7 +33,7 @@ func (w *SQLWriter) Write(e Expr) string { return w.write(e).sql }
 
 // WriteOver returns the SQL for an aggregate or a window function. over is "" in a GROUP BY, else " OVER (...)".
 func (w *SQLWriter) WriteOver(c *Call, over string) string {
-	return w.fill(strings.ReplaceAll(c.Func.sql(c), overMark, "\x00"), c, over).sql
+	return w.fill(strings.ReplaceAll(w.Dialect.spelling(c.Func).sql(c), overMark, "\x00"), c, over).sql
 }
 
 // overMark shows where a window clause goes in an aggregate's SQL.
@@ -46,39 +47,59 @@ func (w *SQLWriter) write(e Expr) fragment {
 	case *Column:
 		return fragment{sql: w.Column(e.Index)}
 	case *Constant:
-		return fragment{sql: SQLLiteral(e.Value, e.Of)}
+		return fragment{sql: w.Dialect.Literal(e.Value, e.Of)}
 	case *Failure:
 		return w.write(e.expansion)
 	}
 	call := e.(*Call)
-	written := w.fill(call.Func.sql(call), call, "")
+	written := w.fill(w.Dialect.spelling(call.Func).sql(call), call, "")
 	if call.ownCause() != nil { // its Failure will ask for it again
 		return w.share(call, written)
 	}
 	return written
 }
 
-var argumentMark = regexp.MustCompile(`\$[0-9]+|\x00`)
+var argumentMark = regexp.MustCompile(`\$[0-9]+|\$[a-z]|\x00`)
+
+// steps makes one template of several. The last is the result, and $a, $b... stand for the values of those before it,
+// each computed once. It is not for aggregates.
+func steps(templates ...string) string { return strings.Join(templates, stepMark) }
+
+const stepMark = "$THEN"
 
 func (w *SQLWriter) fill(template string, c *Call, over string) fragment {
 	uses := map[string]int{}
 	for _, mark := range argumentMark.FindAllString(template, -1) {
 		uses[mark]++
 	}
-	depth := 0
-	filled := argumentMark.ReplaceAllStringFunc(template, func(mark string) string {
-		if mark == "\x00" {
-			return over
+	var done []fragment
+	for step := range strings.SplitSeq(template, stepMark) {
+		depth := 0
+		filled := argumentMark.ReplaceAllStringFunc(step, func(mark string) string {
+			if mark == "\x00" {
+				return over
+			}
+			var arg fragment
+			if n, err := strconv.Atoi(mark[1:]); err != nil {
+				arg = done[mark[1]-'a']
+			} else if arg = w.write(c.Args[n-1]); isCall(c.Args[n-1]) && uses[mark] > 1 {
+				arg = w.share(c.Args[n-1], arg)
+			}
+			depth = max(depth, arg.depth)
+			return arg.sql
+		})
+		value := fragment{"(" + filled + ")", depth}
+		if uses["$"+string(rune('a'+len(done)))] > 1 {
+			value = w.share(new(Call), value)
 		}
-		n, _ := strconv.Atoi(mark[1:])
-		arg := w.write(c.Args[n-1])
-		if _, isCall := c.Args[n-1].(*Call); isCall && uses[mark] > 1 {
-			arg = w.share(c.Args[n-1], arg)
-		}
-		depth = max(depth, arg.depth)
-		return arg.sql
-	})
-	return fragment{"(" + filled + ")", depth}
+		done = append(done, value)
+	}
+	return done[len(done)-1]
+}
+
+func isCall(e Expr) bool {
+	_, ok := e.(*Call)
+	return ok
 }
 
 func (w *SQLWriter) share(e Expr, f fragment) fragment {
