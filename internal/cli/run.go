@@ -20,11 +20,11 @@ func runCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "run FILE", Short: "Run the processes and write their targets", Args: takes(1, 1),
 		Long:    "Follow the control flow, or without one run the processes in order until one aborts. A process commits whole or not at all, also at Ctrl+C.",
-		Example: "  millrace run sales.etl.yaml\n  millrace run load.etl.yaml --set since=2024-01-01 --memory 8GB\n  millrace run refresh.etl.yaml --resume",
+		Example: "  millrace run sales.etl.yaml\n  millrace run load.etl.yaml --set since=2024-01-01 --memory 8GB\n  millrace run refresh.etl.yaml --resume\n  millrace run sales.etl.yaml --engine postgres",
 	}
 	f := addFlags(command, "text", "json")
 	memory := command.Flags().String("memory", strconv.Itoa(run.DefaultMemoryLimit>>30)+"GB", "spill to disk beyond this `SIZE`")
-	engine := command.Flags().String("engine", "duckdb", "the engine; duckdb is the only one")
+	engine := addEngineFlags(command)
 	resume := command.Flags().Bool("resume", false, "go on with the last run, without repeating what it committed")
 	parallel := command.Flags().Int("parallel", run.DefaultParallel, "let at most `N` steps work at once")
 	command.RunE = func(command *cobra.Command, args []string) error {
@@ -32,8 +32,9 @@ func runCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *engine != "duckdb" {
-			return fmt.Errorf("there is no engine %s; this version runs on duckdb", *engine)
+		options, err := engine.options()
+		if err != nil {
+			return err
 		}
 		if *parallel < 1 {
 			return fmt.Errorf("--parallel cannot be %d; the least is 1", *parallel)
@@ -53,7 +54,8 @@ func runCommand() *cobra.Command {
 		}
 		if outcome.Err == nil {
 			bar := newProgressBar(os.Stderr)
-			options := run.Options{MemoryLimit: limit, Parallel: *parallel, Resume: *resume, Progress: bar.show, Observe: bar.observe}
+			options.MemoryLimit, options.Parallel, options.Resume = limit, *parallel, *resume
+			options.Progress, options.Observe = bar.show, bar.observe
 			options.Given, _ = f.params(d.scenario) // load has refused any fault
 			outcome = refresh.Run(command.Context(), d.scenario, d.Plan, options)
 			bar.clear()

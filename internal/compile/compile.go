@@ -101,6 +101,7 @@ func Scenario(ctx context.Context, scenario *model.Scenario, options Options) *R
 	c.readControl(top)
 	c.env = c.anyLoop()
 	c.readConnections(top)
+	c.readEngines(top)
 	c.readStores(top)
 	c.compileProcesses(c.orderProcesses(c.readProcesses(top)))
 	c.compileSteps()

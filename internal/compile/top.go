@@ -18,7 +18,7 @@ var topSettings = []kinds.Setting{
 
 func (c *compiler) readTop(root model.Value) *kinds.Place {
 	top := c.place("", 1, root)
-	top.Validate("a scenario", topSettings, "millrace", "params", "connections", "stores", "processes", "control", "events", "goals", "layout", "stakeholders", "concepts", "roles")
+	top.Validate("a scenario", topSettings, "millrace", "params", "connections", "engines", "stores", "processes", "control", "events", "goals", "layout", "stakeholders", "concepts", "roles")
 	return top
 }
 

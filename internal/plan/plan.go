@@ -19,6 +19,7 @@ type Plan struct {
 	Binder  Binder
 	Goals   []*Goal
 	Events  *Events // nil when the scenario has none
+	Engines Engines
 
 	Purpose Purpose
 }

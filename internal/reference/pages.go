@@ -34,6 +34,7 @@ func Kinds() string {
 	}
 	page.WriteString("\n## Stores\n\nA store has one of `file`, `connection`, `rows` and `event`. See also [files](files.md) and [databases](databases.md).\n\n" + settingsTable(kinds.StoreSettings) +
 		"\nA column in its long form:\n\n" + settingsTable(kinds.ColumnSettings) + "\n## Connections\n\n" + settingsTable(kinds.ConnectionSettings))
+	page.WriteString("\n## Engines\n\nSee [engines](engines.md). Under `engines`, `postgres` has:\n\n" + settingsTable(kinds.PostgresSettings) + "\nand `spark` has:\n\n" + settingsTable(kinds.SparkSettings))
 	page.WriteString("\n## Stakeholders\n\nThese three sections say why a design is as it is; see [perspectives](perspectives.md).\n\n" + settingsTable(kinds.StakeholderSettings) +
 		"\n## Concepts\n\n" + settingsTable(kinds.ConceptSettings) + "\n## Roles\n\nA role has exactly one of the first four settings.\n\n" + settingsTable(kinds.RoleSettings))
 	page.WriteString("\n## Goals\n\nSee [quality goals](goals.md).\n\n" + settingsTable(factor.GoalSettings) + "\nEach of a goal's `factors`:\n\n" + settingsTable(factor.Settings))

@@ -120,6 +120,7 @@ func Schema() ([]byte, error) {
 		"goals":       mapOf(goal),
 		"layout":      mapOf(&schema{}),
 	}
+	root.Properties["engines"] = object(kinds.EngineSettings)
 	root.Properties["stakeholders"] = mapOf(object(kinds.StakeholderSettings, kinds.Common))
 	root.Properties["concepts"] = mapOf(object(kinds.ConceptSettings, kinds.Common))
 	root.Properties["roles"] = mapOf(object(kinds.RoleSettings, kinds.Common))

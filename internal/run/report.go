@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"millrace/internal/plan"
 	"millrace/internal/words"
 )
 
@@ -15,6 +16,10 @@ const DefaultParallel = 8
 
 // Options adjusts a run. The zero value is fine.
 type Options struct {
+	// Engine carries out the processes; "" is DuckDB.
+	Engine plan.Engine
+	// Server is a PostgreSQL URL, which may hold ${env:NAME}, and Master is Spark's. They come before the scenario's engines.
+	Server, Master string
 	// MemoryLimit is in bytes; 0 means DefaultMemoryLimit.
 	MemoryLimit int64
 	// Progress, if not nil, is called about ten times a second, by one goroutine at a time, and never after the run.

@@ -1,4 +1,4 @@
-// Package run carries out plans on the embedded DuckDB, against real files and databases.
+// Package run carries out plans against real files and databases, on the embedded DuckDB or on another engine.
 package run
 
 import (
@@ -44,6 +44,11 @@ func play(ctx context.Context, p *plan.Plan, options Options, report *Report) er
 		}
 	}
 	defer r.pool.close()
+	closeEngine, err := r.openEngine(ctx)
+	if err != nil {
+		return err
+	}
+	defer closeEngine()
 	release, err := r.openLedger(ctx)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"millrace/internal/plan"
 	"millrace/internal/run/claims"
 	"millrace/internal/run/db"
+	"millrace/internal/run/engine"
 	"millrace/internal/run/journal"
 	"millrace/internal/run/tokens"
 )
@@ -19,6 +20,7 @@ import (
 type runner struct {
 	plan    *plan.Plan
 	options Options
+	engine  engine.Engine // nil for the embedded one
 	game    *tokens.Game
 	queue   *claims.Queue
 	pool    *pool

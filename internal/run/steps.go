@@ -11,7 +11,10 @@ import (
 )
 
 func (r *runner) transaction(ctx context.Context, o *occurrence, process *plan.Process) *transaction {
-	return &transaction{session: r.session(ctx), process: process, all: r.plan.Processes, options: r.progress(o), witness: &witness{runner: r, occurrence: o}}
+	return &transaction{
+		session: r.session(ctx), process: process, all: r.plan.Processes, options: r.progress(o), outside: r.engine,
+		witness: &witness{runner: r, occurrence: o},
+	}
 }
 
 // process runs a process as one transaction.

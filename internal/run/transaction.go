@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"millrace/internal/plan"
+	"millrace/internal/run/engine"
 	"millrace/internal/run/files"
 	"millrace/internal/run/journal"
 	"millrace/internal/run/sqlgen"
@@ -20,6 +21,7 @@ type transaction struct {
 	process *plan.Process
 	all     []*plan.Process // those of the run, whose connections a recovery may use
 	options Options
+	outside engine.Engine // nil for the embedded one
 
 	files     *journal.Tx
 	databases []*database // in the order of their first writes
@@ -53,20 +55,13 @@ func (t *transaction) run(approve func(map[plan.Op]int64) error) error {
 	if err := t.begin(); err != nil {
 		return err
 	}
-	request, writes := t.request()
-	e, err := t.prepare(request, t.changes)
+	work := t.execute
+	if t.outside != nil {
+		work = t.handOver
+	}
+	rows, err := work()
 	if err != nil {
 		return err
-	}
-	stop := sync.OnceFunc(t.reportProgress(e))
-	defer stop()
-	err = e.run(func(statement *sqlgen.Statement) error { return t.write(writes[statement.Result], statement.Select) })
-	if stop(); err != nil {
-		return err
-	}
-	rows := map[plan.Op]int64{}
-	for op, count := range e.program.Counts {
-		rows[op] = e.rows(count)
 	}
 	if err := approve(rows); err != nil {
 		return err
@@ -75,6 +70,33 @@ func (t *transaction) run(approve func(map[plan.Op]int64) error) error {
 		return t.explain(err)
 	}
 	return t.explain(t.commit())
+}
+
+// execute has the embedded engine work out the process and make its writes.
+func (t *transaction) execute() (map[plan.Op]int64, error) {
+	request, writes := t.request()
+	e, err := t.prepare(request, t.changes)
+	if err != nil {
+		return nil, err
+	}
+	var estimate int64
+	for _, in := range e.inputs {
+		estimate += in.estimate()
+	}
+	defer t.reportProgress(func() (read, _, _ int64) {
+		for scan := range e.inputs {
+			read += e.rows(e.program.Counts[scan])
+		}
+		return read, t.written.Load(), estimate
+	})()
+	if err := e.run(func(statement *sqlgen.Statement) error { return t.write(writes[statement.Result], statement.Select) }); err != nil {
+		return nil, err
+	}
+	rows := map[plan.Op]int64{}
+	for op, count := range e.program.Counts {
+		rows[op] = e.rows(count)
+	}
+	return rows, nil
 }
 
 // pathOf returns the file that holds a store, if one does.
@@ -239,20 +261,14 @@ func (t *transaction) write(w *plan.Write, rows string) error {
 }
 
 // reportProgress calls Options.Progress until stop is called, and once more then.
-func (t *transaction) reportProgress(e *execution) (stop func()) {
+func (t *transaction) reportProgress(sofar func() (read, written, estimate int64)) (stop func()) {
 	if t.options.Progress == nil {
 		return func() {}
 	}
 	start := time.Now()
-	var estimate int64
-	for _, in := range e.inputs {
-		estimate += in.estimate()
-	}
 	report := func() {
-		progress := Progress{Process: t.process.ID, Written: t.written.Load(), Elapsed: time.Since(start)}
-		for scan := range e.inputs {
-			progress.Rows += e.rows(e.program.Counts[scan])
-		}
+		read, written, estimate := sofar()
+		progress := Progress{Process: t.process.ID, Rows: read, Written: written, Elapsed: time.Since(start)}
 		if estimate > 0 {
 			progress.Estimate = max(estimate, progress.Rows)
 		}
