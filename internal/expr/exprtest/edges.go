@@ -1,4 +1,4 @@
-package expr_test
+package exprtest
 
 import (
 	"strings"
@@ -53,6 +53,12 @@ var scalarCalls = expand(
 	"date_diff({'year','quarter','month','week','day','hour','minute','second'}, {day1,at1}, at2)",
 	"to_char({day1,at1}, {'%Y %y %m %d %H %I %M %S %f %p','%b %B %a %A %j %-d %-m %-H %% $1','YYYY-MM-DD HH24:MI'})",
 	"to_date(u1, {'%d/%m/%Y','%d/%m/%y','%Y%m%d','%d %b %Y','%d %B %Y'})", "to_timestamp(u1, {'%F %I:%M %p','%F %T.%f'})",
+)
+
+var callsOverRows = expand(
+	"count(*)", "count({,DISTINCT} t1)", "{sum,avg}({,DISTINCT} {i1,n1,d1,c1,m1,w1})", "round(avg(d1), 1)", "{min,max}({i1,d1,f1,t1,b1,day1,at1})", "{bool_and,bool_or}(b1)",
+	"{median,variance,stddev}({n1,c1})", "median({,DISTINCT} {i1,d1,m1})", "{sum,avg,median}(CAST(n1 AS float))", "string_agg({,DISTINCT} t1, {'','; '})",
+	"{row_number,rank,dense_rank}()", "ntile({1,4,100})", "{lag,lead}(t1{,; 2,; 0,; 3; 'none'})", "{first_value,last_value}(d1)",
 )
 
 // expand multiplies out each {a,b}; within one, ; stands for a comma. A last = keeps only the calls whose first and last word agree.
