@@ -48,6 +48,11 @@ JOIN read_csv('shops.csv', header = true, columns = {code: BIGINT, sk: BIGINT, r
 JOIN read_csv('days.csv', header = true, columns = {code: DATE, sk: BIGINT, year: BIGINT}) AS d ON d.code = f.day
 WHERE status <> 'cancelled'`
 
+const (
+	summaryColumns = "SELECT segment, category, region, year, count(*) AS lines, sum(quantity * price) AS revenue"
+	factColumns    = "SELECT id, d.sk AS day, c.sk AS customer, p.sk AS product, s.sk AS shop, quantity, price, status"
+)
+
 var summary = load{"aggregate", `
       who: {kind: lookup, from: sold, store: customers, match: {customer: code}, take: {segment: segment}}
       what: {kind: lookup, from: who, store: products, match: {product: code}, take: {category: category}}
@@ -55,7 +60,16 @@ var summary = load{"aggregate", `
       period: {kind: lookup, from: place, store: days, match: {day: code}, take: {year: year}}
       totals: {kind: aggregate, from: period, by: [segment, category, region, year], set: {lines: count(*), revenue: sum(quantity * price)}}
       write: {kind: output, from: totals, store: result}`,
-	"SELECT segment, category, region, year, count(*) AS lines, sum(quantity * price) AS revenue" + starJoin + " GROUP BY ALL",
+	summaryColumns + starJoin + " GROUP BY ALL",
+}
+
+var facts = load{"fact table", `
+      who: {kind: lookup, from: sold, store: customers, match: {customer: code}, take: {customer: sk}}
+      what: {kind: lookup, from: who, store: products, match: {product: code}, take: {product: sk}}
+      place: {kind: lookup, from: what, store: shops, match: {shop: code}, take: {shop: sk}}
+      period: {kind: lookup, from: place, store: days, match: {day: code}, take: {day: sk}}
+      write: {kind: output, from: period, store: result}`,
+	factColumns + starJoin,
 }
 
 var allLoads = []load{
@@ -63,14 +77,7 @@ var allLoads = []load{
 	{"aggregate, error exits", summary.tasks + `
       log_unread: {kind: output, from: read.error, store: unread}
       log_strays: {kind: output, from: who.missing, store: strays}`, summary.query},
-	{"fact table", `
-      who: {kind: lookup, from: sold, store: customers, match: {customer: code}, take: {customer: sk}}
-      what: {kind: lookup, from: who, store: products, match: {product: code}, take: {product: sk}}
-      place: {kind: lookup, from: what, store: shops, match: {shop: code}, take: {shop: sk}}
-      period: {kind: lookup, from: place, store: days, match: {day: code}, take: {day: sk}}
-      write: {kind: output, from: period, store: result}`,
-		"SELECT id, d.sk AS day, c.sk AS customer, p.sk AS product, s.sk AS shop, quantity, price, status" + starJoin,
-	},
+	facts,
 }
 
 // loads takes a CSV file through a filter and four lookups.

@@ -17,6 +17,7 @@ var benchmarks = []struct {
 	run  func(*setup) (broken []string, err error)
 }{
 	{"loads", loads},
+	{"engines", engines},
 	{"window", window},
 	{"edits", edits},
 	{"stepping", stepping},

@@ -68,6 +68,13 @@ var servers = map[plan.Driver]*server{
 	},
 }
 
+// Serve starts a server for a caller that is not a test, and returns its host and port.
+func Serve(driver plan.Driver) (string, error) {
+	s := servers[driver]
+	err := s.ready()
+	return s.address, err
+}
+
 // Stop ends the servers that were started, and removes their folders.
 func Stop() {
 	for _, s := range servers {
