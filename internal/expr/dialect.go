@@ -33,6 +33,8 @@ type grammar struct {
 type spelling struct {
 	// sql is a template, as Function.sql is. It is nil when every call is refused, for the reason in limits.
 	sql func(*Call) string
+	// sqlOver, if set, replaces sql for an aggregate that stands over a window.
+	sqlOver func(*Call) string
 	// refuses, if set, says why this call cannot keep its meaning, or gives "".
 	refuses func(*Call) string
 	// refusesWindow, if set, does the same for an aggregate that stands over a window.

@@ -33,7 +33,11 @@ func (w *SQLWriter) Write(e Expr) string { return w.write(e).sql }
 
 // WriteOver returns the SQL for an aggregate or a window function. over is "" in a GROUP BY, else " OVER (...)".
 func (w *SQLWriter) WriteOver(c *Call, over string) string {
-	return w.fill(strings.ReplaceAll(w.Dialect.spelling(c.Func).sql(c), overMark, "\x00"), c, over).sql
+	spelt := w.Dialect.spelling(c.Func)
+	if over != "" && spelt.sqlOver != nil {
+		spelt.sql = spelt.sqlOver
+	}
+	return w.fill(strings.ReplaceAll(spelt.sql(c), overMark, "\x00"), c, over).sql
 }
 
 // overMark shows where a window clause goes in an aggregate's SQL.
