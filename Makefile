@@ -2,11 +2,12 @@
 PROGRAM := bin/millrace$(shell go env GOEXE 2>/dev/null)
 LINT_VERSION := v2.15.0
 LINT_DIR := .tools/golangci-lint-$(LINT_VERSION)
+SPARK_TESTS = $(sort $(dir $(shell grep -rlE --include='*_test.go' '^func Test\w*OnSpark' ./internal ./bench)))
 
 # DuckDB, the SQL parser and the window are C and C++. Go turns cgo off by itself when it finds no compiler.
 export CGO_ENABLED := 1
 
-.PHONY: pictures reference build run test lint bench api clean help
+.PHONY: pictures reference build run test test-spark lint bench api clean help
 
 build: ## Build bin/millrace
 	@scripts/setup.sh build
@@ -16,9 +17,14 @@ build: ## Build bin/millrace
 run: build ## Open the window; with no display, take the sales example through the commands
 	@scripts/run.sh $(PROGRAM)
 
-test: ## Run every test; those of the window use a virtual display
+test: ## Run every test but those on Spark; those of the window use a virtual display
 	@scripts/setup.sh test
 	go test -timeout 60m ./...
+
+# Tests are short, so a JVM that only compiles quickly serves them best. One package at a time, since each starts a Spark.
+test-spark: ## Run the tests on a real Spark: the one in SPARK_HOME, or conda-forge's, installed in .tools
+	@scripts/setup.sh build
+	MILLRACE_TEST_SPARK=1 SPARK_SUBMIT_OPTS=-XX:TieredStopAtLevel=1 scripts/spark.sh go test -timeout 60m -p 1 -run OnSpark $(SPARK_TESTS)
 
 lint: $(LINT_DIR)/installed ## Run gofmt, go vet and golangci-lint
 	@scripts/setup.sh build
@@ -28,7 +34,7 @@ lint: $(LINT_DIR)/installed ## Run gofmt, go vet and golangci-lint
 
 bench: build ## Time loads against hand-written DuckDB, and the window; takes several minutes
 	@scripts/setup.sh bench
-	go run ./bench -millrace $(PROGRAM) $(BENCHFLAGS)
+	scripts/spark.sh go run ./bench -millrace $(PROGRAM) $(BENCHFLAGS)
 
 api: ## Rewrite the listing of exported names after a deliberate change
 	go test ./internal/projecttest -run TestPublicAPI -update
@@ -40,11 +46,11 @@ pictures: ## Retake the manual's pictures of the window
 	@scripts/setup.sh test
 	go run ./internal/windowtest/pictures
 
-clean: ## Remove the program and the linter
+clean: ## Remove the program, the linter and Spark
 	rm -rf bin .tools
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
 
 $(LINT_DIR)/installed:
 	@scripts/setup.sh build
