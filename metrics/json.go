@@ -6,6 +6,7 @@ import (
 
 	"millrace/internal/advice"
 	"millrace/internal/compare"
+	"millrace/internal/external"
 	"millrace/internal/measure"
 	"millrace/metrics/internal/report"
 )
@@ -37,6 +38,7 @@ type reportJSON struct {
 	} `json:"architecture"`
 	Processes map[string]processJSON `json:"processes"`
 	Totals    map[string]float64     `json:"totals"`
+	External  *external.Record       `json:"external,omitempty"`
 	Advice    []adviceJSON           `json:"advice"`
 	Changes   []compare.Change       `json:"changes,omitzero"`
 }
@@ -50,7 +52,7 @@ func byKey(measures []measure.Measure, values []float64) map[string]float64 {
 }
 
 func (r *Report) asJSON(design report.Design) reportJSON {
-	d := reportJSON{Name: r.Name, Processes: map[string]processJSON{}, Totals: byKey(measure.Counts, design.Totals()), Advice: []adviceJSON{}}
+	d := reportJSON{Name: r.Name, External: r.run, Processes: map[string]processJSON{}, Totals: byKey(measure.Counts, design.Totals()), Advice: []adviceJSON{}}
 	d.Architecture.Overall, d.Architecture.Modules = r.Overall, map[string]moduleJSON{}
 	d.Architecture.Nodes, d.Architecture.Edges = r.nodes, r.edges
 	for _, m := range r.Modules {

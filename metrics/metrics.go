@@ -5,6 +5,7 @@ package metrics
 import (
 	"millrace/internal/archgraph"
 	"millrace/internal/compile"
+	"millrace/internal/external"
 	"millrace/internal/ldl"
 	"millrace/internal/plan"
 	"millrace/ldlgen"
@@ -28,6 +29,7 @@ type Report struct {
 	plan     *plan.Plan      // nil for a bare program
 	scenario *model.Scenario // nil until From
 	options  compile.Options
+	run      *external.Record // nil until WithRun
 }
 
 // Measures are counted on the Architecture Graph.
@@ -67,6 +69,12 @@ func OfRules(program *ldl.Program) *Report {
 // From notes what the plan was compiled from, so that Write can draw the design, advise on it and compare it. It returns r.
 func (r *Report) From(scenario *model.Scenario, options compile.Options) *Report {
 	r.scenario, r.options = scenario, options
+	return r
+}
+
+// WithRun has Write show the external measures of a run, which may be nil, beside the design's own. It returns r.
+func (r *Report) WithRun(run *external.Record) *Report {
+	r.run = run
 	return r
 }
 

@@ -64,7 +64,7 @@ func (p Process) Values() []float64 {
 }
 
 func (r *Report) figures() report.Design {
-	design := report.Design{Name: r.Name, Overall: r.Overall.Values(), Nodes: r.nodes, Edges: r.edges}
+	design := report.Design{Name: r.Name, Overall: r.Overall.Values(), Nodes: r.nodes, Edges: r.edges, Run: r.run}
 	for _, m := range r.Modules {
 		kind := "activity"
 		if m.Store {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"millrace/internal/edit"
+	"millrace/internal/external"
 	"millrace/internal/run/history"
 	"millrace/internal/words"
 	"millrace/model"
@@ -20,7 +21,7 @@ func writeRuns(w io.Writer, runs []history.Run, now history.Design) {
 		say(w, "No run of this scenario is recorded.\n")
 		return
 	}
-	lines := [][]string{{"Run", "Started", "State", "Took", "Read", "Written", "Rejected", ""}}
+	lines := [][]string{{"Run", "Started", "State", "Took", "Read", "Written", "Rejected", "Engine", "Throughput", ""}}
 	for _, r := range runs {
 		var notes []string
 		if r.Resumed != 0 {
@@ -35,10 +36,14 @@ func writeRuns(w io.Writer, runs []history.Run, now history.Design) {
 		if r.State == history.Aborted {
 			notes = append(notes, words.Clip(r.Error, 60))
 		}
+		throughput := external.Absent
+		if r.Measures != nil {
+			throughput = external.Throughput.Text(*r.Measures)
+		}
 		lines = append(lines, []string{strconv.FormatInt(r.ID, 10), r.Started.Format(time.DateTime), string(r.State), history.Brief(r.Duration()),
-			words.Number(r.Read), words.Number(r.Written), words.Number(r.Rejected), strings.Join(notes, "; ")})
+			words.Number(r.Read), words.Number(r.Written), words.Number(r.Rejected), r.Engine.Title(), throughput, strings.Join(notes, "; ")})
 	}
-	writeGrid(w, lines, 1, []bool{true, false, false, true, true, true, true, false})
+	writeGrid(w, lines, 1, []bool{true, false, false, true, true, true, true, false, true, false})
 }
 
 func writePastRun(w io.Writer, d *history.Detail, s *model.Scenario, now history.Design) {
@@ -69,6 +74,10 @@ func writePastRun(w io.Writer, d *history.Detail, s *model.Scenario, now history
 		}
 		say(w, "\n")
 		writeGrid(w, lines, 1, []bool{false, true, true, true, false})
+	}
+	if measured := d.Measured(s); measured != nil && len(measured.Processes) > 0 {
+		say(w, "\n")
+		writeMeasures(w, measured)
 	}
 	writeRemarks(w, d)
 	writePastFactors(w, s, d.Factors)
@@ -151,6 +160,9 @@ func writeTrend(w io.Writer, points []history.Point, of history.Subject) {
 		note := ""
 		if i > 0 && p.Design != points[i-1].Design {
 			note = "design changed"
+		}
+		if !p.Engine.IsEmbedded() {
+			note = strings.TrimSuffix("on "+p.Engine.Title()+"; "+note, "; ")
 		}
 		lines = append(lines, []string{strconv.FormatInt(p.Run, 10), p.Started.Format(time.DateTime), string(p.State), words.Number(p.Read), words.Number(p.Rejected),
 			words.Number(p.Written), bar(float64(p.Written) / float64(rows)), history.Brief(p.Duration), bar(float64(p.Duration) / float64(longest)), note})

@@ -74,7 +74,7 @@ func (f *flags) measure(ctx context.Context, path string) (*metrics.Report, erro
 		return metrics.OfRules(d.rules()), nil
 	}
 	params, err := f.params(d.scenario)
-	return metrics.Of(d.Plan).From(d.scenario, compile.Options{Params: params, Sources: run.World{}}), err
+	return metrics.Of(d.Plan).From(d.scenario, compile.Options{Params: params, Sources: run.World{}}).WithRun(lastMeasured(d.scenario)), err
 }
 
 // tellApart names designs by their files if any two have the same name.

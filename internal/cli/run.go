@@ -69,7 +69,7 @@ func runCommand() *cobra.Command {
 			err = emitJSON(f, result)
 		} else {
 			err = f.emit(func(w io.Writer) error {
-				writeRun(w, d.Plan, outcome)
+				writeRun(w, d.scenario, d.Plan, outcome)
 				if goals := goalsAfter(d.Plan, outcome); len(goals) > 0 {
 					say(w, "\n")
 					writeGoals(w, goals, false)

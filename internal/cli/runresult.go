@@ -7,11 +7,13 @@ import (
 	"strings"
 	"time"
 
+	"millrace/internal/external"
 	"millrace/internal/plan"
 	"millrace/internal/run"
 	"millrace/internal/run/refresh"
 	"millrace/internal/run/tokens"
 	"millrace/internal/words"
+	"millrace/model"
 	"millrace/simulate"
 )
 
@@ -19,6 +21,8 @@ type runJSON struct {
 	Run       int64                       `json:"run,omitempty"`
 	Status    run.Status                  `json:"status"`
 	Error     string                      `json:"error,omitempty"`
+	Engine    plan.Engine                 `json:"engine"`
+	Measures  external.Measures           `json:"measures"`
 	Processes []processJSON               `json:"processes"`
 	Steps     []occurrenceJSON            `json:"steps"`
 	Rows      map[string]map[string]int64 `json:"rows"`
@@ -27,9 +31,10 @@ type runJSON struct {
 }
 
 type processJSON struct {
-	ID      string     `json:"id"`
-	Status  run.Status `json:"status"`
-	Seconds float64    `json:"seconds"`
+	ID       string             `json:"id"`
+	Status   run.Status         `json:"status"`
+	Seconds  float64            `json:"seconds"`
+	Measures *external.Measures `json:"measures,omitempty"`
 }
 
 type occurrenceJSON struct {
@@ -49,7 +54,7 @@ type occurrenceJSON struct {
 
 func jsonOfRun(outcome *refresh.Outcome) runJSON {
 	result := runJSON{
-		Run: outcome.ID, Status: outcome.Status, Processes: []processJSON{}, Steps: []occurrenceJSON{},
+		Run: outcome.ID, Status: outcome.Status, Engine: outcome.Engine, Measures: outcome.Measures, Processes: []processJSON{}, Steps: []occurrenceJSON{},
 		Rows: map[string]map[string]int64{}, RowsIn: map[string]int64{},
 	}
 	maps.Copy(result.Rows, outcome.Rows)
@@ -58,7 +63,7 @@ func jsonOfRun(outcome *refresh.Outcome) runJSON {
 		result.Error = outcome.Err.Error()
 	}
 	for _, process := range outcome.Processes {
-		result.Processes = append(result.Processes, processJSON{process.ID, process.Status, process.Duration.Round(time.Millisecond).Seconds()})
+		result.Processes = append(result.Processes, processJSON{process.ID, process.Status, process.Duration.Round(time.Millisecond).Seconds(), process.Measures})
 	}
 	for _, o := range outcome.Steps {
 		result.Steps = append(result.Steps, jsonOfOccurrence(o))
@@ -85,7 +90,7 @@ func jsonOfOccurrence(o run.Occurrence) occurrenceJSON {
 
 func timeTaken(o run.Occurrence) time.Duration { return o.End.Sub(o.Start).Round(time.Millisecond) }
 
-func writeRun(w io.Writer, p *plan.Plan, outcome *refresh.Outcome) {
+func writeRun(w io.Writer, scenario *model.Scenario, p *plan.Plan, outcome *refresh.Outcome) {
 	report := outcome.Report
 	if len(report.Steps) == 0 {
 		return
@@ -94,6 +99,12 @@ func writeRun(w io.Writer, p *plan.Plan, outcome *refresh.Outcome) {
 		writeControlRun(w, p, report)
 	} else {
 		writeChainRun(w, p, report)
+	}
+	if report.Status == run.Committed {
+		if p.Drawn {
+			say(w, "\n")
+		}
+		writeMeasures(w, outcome.Record.Measured(scenario))
 	}
 	committed := func(o run.Occurrence) bool { return o.Status == run.Committed && o.Rows != nil }
 	if report.Status != run.Committed && slices.ContainsFunc(report.Steps, committed) {

@@ -26,12 +26,15 @@ type Kind struct {
 	ofProgram bool
 }
 
+// Throughput is the measure that says most where there is room for one.
+var Throughput = Kind{Code: "Th", Name: "Throughput", Meaning: "Rows read from sources for each second.", Unit: "rows/s", MoreIsBetter: true,
+	Value: func(m Measures) *float64 { return m.Throughput }, word: rate}
+
 // Kinds are the five, in the order in which they are shown.
 var Kinds = []Kind{
 	{Code: "ET", Name: "Execution time", Meaning: "How long it took, by the clock.", Unit: "seconds",
 		Value: func(m Measures) *float64 { return &m.Seconds }, word: Seconds},
-	{Code: "Th", Name: "Throughput", Meaning: "Rows read from sources for each second.", Unit: "rows/s", MoreIsBetter: true,
-		Value: func(m Measures) *float64 { return m.Throughput }, word: rate},
+	Throughput,
 	{Code: "NL", Name: "Network latency", Meaning: "Time spent moving data from and to remote stores.", Unit: "seconds",
 		Value: func(m Measures) *float64 { return m.Latency }, word: Seconds},
 	{Code: "DIO", Name: "Disk I/O", Meaning: "Bytes read from disk and written to it.", Unit: "bytes", ofProgram: true,

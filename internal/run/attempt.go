@@ -56,7 +56,7 @@ func (l level) try(ctx context.Context, o *occurrence, key string) error {
 	return within(ctx, step, func(ctx context.Context) error {
 		switch step.Kind {
 		case plan.RunStep:
-			return l.process(ctx, o, step.Process)
+			return l.measuredProcess(ctx, o, step.Process)
 		case plan.SQLStep:
 			return l.sql(ctx, o, step)
 		case plan.MessageStep:

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"millrace/internal/external"
 	"millrace/internal/plan"
 )
 
@@ -25,6 +26,8 @@ type Occurrence struct {
 	// Rows and RowsIn are as in Report, for a process that committed.
 	Rows   map[string]map[string]int64
 	RowsIn map[string]int64
+	// Measures are those of a process that this run has carried out, or tried to; otherwise nil.
+	Measures *external.Measures
 	// Message is what a message step says, or what a wait, a move or a SQL step did. Table is a message's rows, if it has any.
 	Message string
 	Table   *plan.Table

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"millrace/internal/external"
 	"millrace/internal/plan"
 	"millrace/internal/words"
 )
@@ -90,6 +91,8 @@ type Report struct {
 	Resumes    string // the id of the run that this one went on with, if any
 	Start, End time.Time
 	Status     Status
+	Engine     plan.Engine
+	Measures   external.Measures
 	// Steps are the occurrences in the order in which they started; a subprocess comes before what it holds.
 	Steps []Occurrence
 	// Processes has an entry for each occurrence of a process, in the same order.
@@ -114,4 +117,6 @@ type ProcessReport struct {
 	// Partly is set when the process aborted after its point of no return, or a server did not confirm its commit,
 	// so that some targets may have changed. Err says which.
 	Partly bool
+	// Measures is as in Occurrence.
+	Measures *external.Measures
 }

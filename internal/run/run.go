@@ -10,6 +10,7 @@ import (
 	"maps"
 	"time"
 
+	"millrace/internal/external"
 	"millrace/internal/plan"
 	"millrace/internal/run/claims"
 	"millrace/internal/run/duck"
@@ -19,6 +20,9 @@ import (
 // Run follows a plan's control flow until no step works and none can start.
 func Run(ctx context.Context, p *plan.Plan, options Options) *Report {
 	report := &Report{ID: cmp.Or(options.ID, rand.Text()), Start: time.Now(), Rows: map[string]map[string]int64{}, RowsIn: map[string]int64{}}
+	report.Engine = cmp.Or(options.Engine, plan.OnDuckDB)
+	ctx, meter := external.Start(ctx, options.Engine.IsEmbedded())
+	defer report.measure(meter)
 	if report.Err = fault(p); report.Err == nil {
 		report.Err = play(ctx, p, options, report)
 	}
@@ -102,7 +106,7 @@ func (r *Report) add(o Occurrence) {
 	if o.Step.Process == nil || o.Status == Committed && o.Message != "" {
 		return
 	}
-	r.Processes = append(r.Processes, ProcessReport{o.Step.Process.ID, o.Status, o.Err, o.End.Sub(o.Start), o.Partly})
+	r.Processes = append(r.Processes, ProcessReport{o.Step.Process.ID, o.Status, o.Err, o.End.Sub(o.Start), o.Partly, o.Measures})
 	for task, ports := range o.Rows {
 		if r.RowsIn[task] += o.RowsIn[task]; r.Rows[task] == nil {
 			r.Rows[task] = map[string]int64{}

@@ -10,6 +10,7 @@ import (
 	"github.com/go-sql-driver/mysql"
 
 	"millrace/internal/expr"
+	"millrace/internal/external"
 	"millrace/internal/plan"
 )
 
@@ -142,5 +143,6 @@ func (l *insertLoader) flush() error {
 	}
 	statement := string(l.sql[:len(l.sql)-1])
 	l.sql = l.sql[:l.start]
+	defer external.From(l.ctx).Transfer()()
 	return l.exec(l.ctx, statement)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"millrace/internal/expr"
+	"millrace/internal/external"
 	"millrace/internal/plan"
 )
 
@@ -77,6 +78,10 @@ func (l postgresLink) close() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	_ = l.conn.Close(ctx) // the socket closes whatever happens
+	select {
+	case <-l.conn.CleanupDone(): // which asks the server to cancel a statement that was cut short
+	case <-ctx.Done():
+	}
 }
 
 type postgresCursor struct {
@@ -125,9 +130,13 @@ type copyLoader struct {
 	statement string
 	columns   []column
 	data      []byte
+	pipe      io.Writer // of a COPY that is under way, if the rows are for one
 }
 
-const copyBytes = 4 << 20
+const (
+	copyBytes = 4 << 20
+	pipeBytes = 60 << 10
+)
 
 func (l postgresLink) loader(ctx context.Context, table, list string, columns []column) loader {
 	return &copyLoader{postgresLink: l, ctx: ctx, statement: "COPY " + table + " (" + list + ") FROM STDIN", columns: columns}
@@ -149,7 +158,10 @@ func (l *copyLoader) add(row plan.Row) error {
 		}
 		l.data = append(l.data, '\t')
 	}
-	if l.data[len(l.data)-1] = '\n'; len(l.data) < copyBytes {
+	if len(row) == 0 {
+		l.data = append(l.data, '\n')
+	}
+	if l.data[len(l.data)-1] = '\n'; len(l.data) < pipeBytes || l.pipe == nil && len(l.data) < copyBytes {
 		return nil
 	}
 	return l.flush()
@@ -159,7 +171,13 @@ func (l *copyLoader) flush() error {
 	if len(l.data) == 0 {
 		return nil
 	}
-	_, err := l.conn.CopyFrom(l.ctx, bytes.NewReader(l.data), l.statement)
+	defer external.From(l.ctx).Transfer()()
+	var err error
+	if l.pipe != nil {
+		_, err = l.pipe.Write(l.data)
+	} else {
+		_, err = l.conn.CopyFrom(l.ctx, bytes.NewReader(l.data), l.statement)
+	}
 	l.data = l.data[:0]
 	return err
 }

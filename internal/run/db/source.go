@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"millrace/internal/external"
 	"millrace/internal/plan"
 	"millrace/internal/run/stream"
 	"millrace/internal/words"
@@ -30,6 +31,7 @@ type source struct {
 	rows           cursor
 	layout         layout
 	read, expected int64
+	fail           func(error) error // words the errors of rows that are no store's
 }
 
 // noTable is a table that is not there.
@@ -46,6 +48,7 @@ func placeOf(store *plan.Store) string {
 
 // Open streams the given columns of a store. A target that does not exist yet is empty.
 func Open(ctx context.Context, store *plan.Store, columns []int) (stream.Source, error) {
+	defer transfer(ctx, store.Connection)()
 	s, err := locate(ctx, store)
 	if isMissing(err) && store.Target {
 		return &source{}, nil
@@ -58,6 +61,14 @@ func Open(ctx context.Context, store *plan.Store, columns []int) (stream.Source,
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+// transfer counts the time until done is called as network latency, if the database is on a server.
+func transfer(ctx context.Context, connection *plan.Connection) (done func()) {
+	if connection.Driver == plan.SQLite {
+		return func() {}
+	}
+	return external.From(ctx).Transfer()
 }
 
 // locate connects, and finds the columns of a store's table.
@@ -164,6 +175,9 @@ func (s *source) selectColumns(columns []column) (positions []int, err error) {
 }
 
 func (s *source) failure(err error) error {
+	if s.fail != nil {
+		return s.fail(err)
+	}
 	return s.explain(s.ctx, "cannot read "+placeOf(s.store)+" on the connection "+s.connection.ID, err)
 }
 
@@ -183,6 +197,7 @@ func (s *source) nextBlock() (*block, error) {
 	if s.rows == nil {
 		return nil, io.EOF
 	}
+	defer transfer(s.ctx, s.connection)()
 	b := &block{layout: &s.layout, before: s.read}
 	err := s.ctx.Err()
 	for err == nil && b.rows < blockRows && len(b.data) < blockBytes {

@@ -12,7 +12,7 @@ import (
 	"millrace/model"
 )
 
-// Design identifies what a scenario means. Layout, labels, notes, comments and the order of settings do not count,
+// Design identifies what a scenario means. Layout, the engines' settings, labels, notes, comments and the order of settings do not count,
 // and neither does anything that may be a secret.
 type Design struct {
 	Hash      string
@@ -42,7 +42,7 @@ func DesignOf(scenario *model.Scenario) Design {
 			params = params.With(param.Key, model.NullValue())
 		}
 	}
-	design.Hash = digest(settings(without(root, "layout", "name", "concepts", "stakeholders", "roles").
+	design.Hash = digest(settings(without(root, "layout", "engines", "name", "concepts", "stakeholders", "roles").
 		With("params", sorted(params)).With("stores", stores).With("connections", connections).
 		With("processes", processes).With("control", level(root.Get("control")))))
 	return design

@@ -117,12 +117,16 @@ func connect(path, mode, begin string, patience time.Duration) (*sql.DB, error) 
 
 // transact does some work in one transaction, on a file of today's format.
 func transact(db *sql.DB, path string, work func(*sql.Tx) error) error {
+	return transactAfter(migrate, db, path, work)
+}
+
+func transactAfter(prepare func(*sql.Tx, string) error, db *sql.DB, path string, work func(*sql.Tx) error) error {
 	tx, err := db.Begin()
 	if err != nil {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := migrate(tx, path); err != nil {
+	if err := prepare(tx, path); err != nil {
 		return err
 	}
 	if err := work(tx); err != nil {

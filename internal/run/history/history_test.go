@@ -38,7 +38,7 @@ func load(round string, from, to int, in, out int64) Step {
 // sample is what testdata/format1.history.sqlite holds as its run 1.
 func sample() *Detail {
 	return &Detail{
-		Run: Run{ID: 1, State: Aborted, Started: noon, Ended: after(9), Params: map[string]string{"y": "1997"}, Design: "d1",
+		Run: Run{ID: 1, State: Aborted, Started: noon, Ended: after(9), Params: map[string]string{"y": "1997"}, Design: "d1", Engine: "duckdb",
 			Error: "task put: no room", Task: "put", Rows: Rows{30, 25, 5}},
 		Processes: map[string]string{"load": "p1", "store": "p2"},
 		Steps: []Step{load("y=1997", 0, 2, 10, 9), load("y=1998", 2, 5, 20, 16),

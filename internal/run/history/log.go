@@ -25,7 +25,11 @@ func Open(scenario string) (*Log, error) {
 
 // use does some work in a transaction, unless there is no history.
 func (l *Log) use(begin string, work func(*sql.Tx) error) error {
-	return l.with(begin, func(db *sql.DB) error { return transact(db, l.path, work) })
+	prepare := migrate
+	if begin == "deferred" {
+		prepare = standIn
+	}
+	return l.with(begin, func(db *sql.DB) error { return transactAfter(prepare, db, l.path, work) })
 }
 
 func (l *Log) with(begin string, work func(*sql.DB) error) error {
@@ -106,8 +110,9 @@ func (l *Log) runs(tx *sql.Tx, which string, arg int64) ([]Run, error) {
 	var r Run
 	err = each(tx, func(rows *sql.Rows) error {
 		var params string
+		r.Measures = nil // or the runs would share them
 		if err := rows.Scan(&r.ID, (*string)(&r.State), moment{&r.Started}, moment{&r.Ended}, &params, &r.Design, &r.Resumed, &r.Error, &r.Task,
-			&r.Read, &r.Written, &r.Rejected); err != nil {
+			&r.Read, &r.Written, &r.Rejected, (*string)(&r.Engine), decode(&r.Measures)); err != nil {
 			return err
 		}
 		if params != spelt { // most runs share theirs with the one before
@@ -124,7 +129,8 @@ func (l *Log) runs(tx *sql.Tx, which string, arg int64) ([]Run, error) {
 		}
 		runs = append(runs, r)
 		return nil
-	}, "SELECT id, state, started, ended, params, design, resumed, error, task, read, written, rejected FROM runs "+which, arg)
+	}, `SELECT id, state, started, ended, params, design, resumed, error, task, read, written, rejected, coalesce(engine, 'duckdb'), coalesce(figures, 'null')
+		FROM runs LEFT JOIN measures ON run = id AND step = -1 `+which, arg)
 	return runs, err
 }
 
@@ -164,14 +170,14 @@ func readSteps(tx *sql.Tx, d *Detail) error {
 		var n int
 		var s Step
 		err := rows.Scan(&n, &s.Path, &s.Round, &s.Name, &s.Kind, &s.Process, &s.State, moment{&s.Started}, moment{&s.Ended}, &s.Attempts,
-			decode(&s.Failures), decode(&s.Message), &s.Read, &s.Written, &s.Rejected)
+			decode(&s.Failures), decode(&s.Message), &s.Read, &s.Written, &s.Rejected, decode(&s.Measures))
 		if s.State == Running && d.State != Running {
 			s.State, s.Ended = Interrupted, d.Ended
 		}
 		place[n], d.Steps = len(d.Steps), append(d.Steps, s)
 		return err
-	}, `SELECT n, path, round, name, kind, process, state, started, ended, attempts, failures, message, read, written, rejected
-		FROM steps WHERE run = ? ORDER BY n`, d.ID)
+	}, `SELECT n, path, round, name, kind, process, state, started, ended, attempts, failures, message, read, written, rejected, coalesce(figures, 'null')
+		FROM steps LEFT JOIN measures ON measures.run = steps.run AND step = n WHERE steps.run = ? ORDER BY n`, d.ID)
 	if err != nil {
 		return err
 	}

@@ -203,11 +203,19 @@ func (c changes) apply(tx *sql.Tx, id int64) error {
 				return err
 			}
 		}
+		if s.Measures != nil {
+			if err := storeMeasures(tx, id, n, c.run, s.Measures); err != nil {
+				return err
+			}
+		}
 		if s.State == Committed {
 			added.Add(s.Rows)
 		}
 	}
 	run := c.run
+	if err := storeMeasures(tx, id, wholeRun, run, run.Measures); err != nil {
+		return err
+	}
 	if run.Ended.IsZero() {
 		run.Ended = time.Now()
 	}

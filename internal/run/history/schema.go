@@ -33,7 +33,20 @@ CREATE INDEX tasks_by_id ON tasks (id, run);
 CREATE TABLE factors (
 	run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, n INTEGER NOT NULL,
 	goal TEXT NOT NULL, id TEXT NOT NULL, process TEXT NOT NULL, value REAL, met INTEGER NOT NULL, note TEXT NOT NULL,
-	PRIMARY KEY (run, n)) WITHOUT ROWID;`,
+	PRIMARY KEY (run, n)) WITHOUT ROWID;`, `
+CREATE TABLE measures (
+	run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, step INTEGER NOT NULL, engine TEXT NOT NULL, figures TEXT NOT NULL,
+	PRIMARY KEY (run, step)) WITHOUT ROWID;`,
+}
+
+// standIn lets a file of format 1 be read as it is, so that looking at it changes nothing and needs no right to write.
+func standIn(tx *sql.Tx, path string) error {
+	var version int
+	if err := tx.QueryRow("PRAGMA user_version").Scan(&version); err != nil || version != 1 {
+		return migrate(tx, path)
+	}
+	_, err := tx.Exec("CREATE TEMP VIEW measures (run, step, engine, figures) AS SELECT 0, 0, '', '' WHERE 0")
+	return err
 }
 
 func checkVersion(path string, version int) error {

@@ -8,15 +8,18 @@ import (
 
 // A step that was skipped did no work in that run, so it is no point of a trend.
 const (
-	runsTrend = `SELECT id, started, state, ended - started, design, '{}', '', read, written, rejected FROM runs ORDER BY id DESC LIMIT ?2`
+	engineOfRun = `coalesce((SELECT engine FROM measures m WHERE m.run = r.id AND m.step = -1), 'duckdb')`
+
+	runsTrend = `SELECT id, started, state, ended - started, design, '{}', '', read, written, rejected, ` + engineOfRun + `
+		FROM runs r ORDER BY id DESC LIMIT ?2`
 
 	// Of a process's occurrences, one that did not commit gives the state.
 	processTrend = `SELECT s.run, r.started, coalesce(max(nullif(s.state, 'committed')), 'committed'),
-			sum(iif(s.ended = 0, r.ended, s.ended) - s.started), r.design, d.processes, s.process, sum(s.read), sum(s.written), sum(s.rejected)
+			sum(iif(s.ended = 0, r.ended, s.ended) - s.started), r.design, d.processes, s.process, sum(s.read), sum(s.written), sum(s.rejected), ` + engineOfRun + `
 		FROM steps s JOIN runs r ON r.id = s.run JOIN designs d ON d.hash = r.design
 		WHERE s.process = ?1 AND s.state <> 'skipped' GROUP BY s.run ORDER BY s.run DESC LIMIT ?2`
 
-	taskTrend = `SELECT t.run, r.started, s.state, sum(s.ended - s.started), r.design, d.processes, s.process, sum(t.rows_in), sum(t.rows_out), sum(t.rejected)
+	taskTrend = `SELECT t.run, r.started, s.state, sum(s.ended - s.started), r.design, d.processes, s.process, sum(t.rows_in), sum(t.rows_out), sum(t.rejected), ` + engineOfRun + `
 		FROM tasks t JOIN steps s ON s.run = t.run AND s.n = t.step JOIN runs r ON r.id = t.run JOIN designs d ON d.hash = r.design
 		WHERE t.id = ?1 AND s.state = 'committed' GROUP BY t.run ORDER BY t.run DESC LIMIT ?2`
 )
@@ -40,7 +43,7 @@ func (l *Log) Trend(of Subject, limit int) ([]Point, error) {
 			var p Point
 			var processes, process string
 			var took int64
-			if err := rows.Scan(&p.Run, moment{&p.Started}, &p.State, &took, &p.Design, &processes, &process, &p.Read, &p.Written, &p.Rejected); err != nil {
+			if err := rows.Scan(&p.Run, moment{&p.Started}, &p.State, &took, &p.Design, &processes, &process, &p.Read, &p.Written, &p.Rejected, &p.Engine); err != nil {
 				return err
 			}
 			if p.Duration = max(0, time.Duration(took)*time.Microsecond); process != "" {

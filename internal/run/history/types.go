@@ -1,7 +1,12 @@
 // Package history keeps the record of a scenario's runs, in a SQLite file beside it.
 package history
 
-import "time"
+import (
+	"time"
+
+	"millrace/internal/external"
+	"millrace/internal/plan"
+)
 
 // State is where a run or a step stands.
 type State string
@@ -34,6 +39,9 @@ type Run struct {
 	Resumed int64             `json:"resumed,omitempty"` // the run that it went on from
 	Error   string            `json:"error,omitempty"`
 	Task    string            `json:"task,omitempty"` // the task at fault
+	Engine  plan.Engine       `json:"engine"`
+	// Measures is nil until the run has ended, and for one that an earlier Millrace recorded.
+	Measures *external.Measures `json:"measures,omitempty"`
 	Rows
 }
 
@@ -47,18 +55,19 @@ type Detail struct {
 
 // Step is one occurrence of a step in a run.
 type Step struct {
-	Path     string    `json:"path"`
-	Round    string    `json:"round,omitempty"` // the values of the loops round it, as "y=1997, f=a.csv"
-	Name     string    `json:"name"`
-	Kind     string    `json:"kind"`
-	Process  string    `json:"process,omitempty"` // the id of the process that it runs
-	State    State     `json:"state"`
-	Started  time.Time `json:"started"`
-	Ended    time.Time `json:"ended,omitzero"`
-	Attempts int       `json:"attempts"`
-	Failures []Failure `json:"failures,omitempty"` // of the attempts that aborted
-	Tasks    []Task    `json:"tasks,omitempty"`    // once it has committed
-	Message  *Message  `json:"message,omitempty"`
+	Path     string             `json:"path"`
+	Round    string             `json:"round,omitempty"` // the values of the loops round it, as "y=1997, f=a.csv"
+	Name     string             `json:"name"`
+	Kind     string             `json:"kind"`
+	Process  string             `json:"process,omitempty"` // the id of the process that it runs
+	State    State              `json:"state"`
+	Started  time.Time          `json:"started"`
+	Ended    time.Time          `json:"ended,omitzero"`
+	Attempts int                `json:"attempts"`
+	Failures []Failure          `json:"failures,omitempty"` // of the attempts that aborted
+	Tasks    []Task             `json:"tasks,omitempty"`    // once it has committed
+	Message  *Message           `json:"message,omitempty"`
+	Measures *external.Measures `json:"measures,omitempty"` // of a process
 	Rows
 }
 
@@ -108,5 +117,6 @@ type Point struct {
 	State    State         `json:"state"`
 	Duration time.Duration `json:"-"`
 	Design   string        `json:"design"` // the hash of the process, or of the whole design
+	Engine   plan.Engine   `json:"engine"`
 	Rows
 }

@@ -88,7 +88,7 @@ func (r *recording) started(event run.Event) history.Step {
 }
 
 func (r *recording) ended(step *history.Step, event run.Event) {
-	step.State, step.Ended = history.State(event.Status), event.At
+	step.State, step.Ended, step.Measures = history.State(event.Status), event.At, event.Measures
 	if event.Message != "" || event.Table != nil {
 		step.Message = r.message(event.Message, event.Table)
 	}
@@ -144,6 +144,7 @@ func (r *recording) explain(err error) (task, text string) {
 }
 
 func (r *recording) conclude(report *run.Report, at time.Time) {
+	r.detail.Measures = &report.Measures
 	if r.detail.State, r.detail.Ended = history.State(report.Status), at; report.Err != nil {
 		r.detail.Task, r.detail.Error = r.explain(report.Err)
 	}

@@ -3,6 +3,7 @@
 package refresh
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -31,6 +32,7 @@ type Watcher func(n int, step history.Step)
 // Run runs a scenario's plan. Nothing that is wrong with the history keeps it from running.
 func Run(ctx context.Context, scenario *model.Scenario, p *plan.Plan, options run.Options, watchers ...Watcher) *Outcome {
 	r := newRecording(scenario, p, watchers)
+	r.detail.Engine = cmp.Or(options.Engine, plan.OnDuckDB)
 	options.Scenario, options.Design = scenario.Path(), r.design.Hash
 	options.IsSecret = func(name, value string) bool { return r.secrets.Param(name, value) != value }
 	options.Hide = r.secrets.Text

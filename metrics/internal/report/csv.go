@@ -33,6 +33,7 @@ func CSV(w io.Writer, designs []Design) error {
 				add(Subject{ID: task, Kind: "task", Values: []float64{process.Shares[task]}}, []measure.Measure{measure.Share})
 			}
 		}
+		records = append(records, d.externalRecords()...)
 		for _, a := range d.Advice {
 			records = append(records, []string{inert(d.title()), "advice", inert(a.ID), inert(a.Message), a.Code, "1"})
 		}

@@ -10,6 +10,7 @@ import (
 
 	"millrace/internal/archgraph"
 	"millrace/internal/compare"
+	"millrace/internal/external"
 	"millrace/internal/measure"
 	"millrace/internal/words"
 	"millrace/model"
@@ -22,6 +23,7 @@ type Design struct {
 	Modules   []Subject // by measure.Architecture
 	Processes []Subject // by measure.Counts
 	Advice    []Advice
+	Run       *external.Record // nil when it has not run
 
 	Nodes, Edges int // of the whole graph
 
@@ -64,6 +66,9 @@ func (d Design) tables() []table {
 	}
 	if shares := d.sharesTable(); len(shares.Rows) > 0 {
 		tables = append(tables, shares)
+	}
+	if d.Run != nil {
+		tables = append(tables, d.externalTable())
 	}
 	return tables
 }
@@ -181,11 +186,13 @@ func comparison(designs []Design) table {
 	for i, m := range measure.Architecture {
 		add(m, m.Title, true, func(d Design) float64 { return d.Overall[i] })
 	}
-	if slices.ContainsFunc(designs, func(d Design) bool { return d.Totals() == nil }) {
-		return t
+	if !slices.ContainsFunc(designs, func(d Design) bool { return d.Totals() == nil }) {
+		for i, m := range measure.Counts {
+			add(m, m.Title+" ("+m.Key+")", false, func(d Design) float64 { return d.Totals()[i] })
+		}
 	}
-	for i, m := range measure.Counts {
-		add(m, m.Title+" ("+m.Key+")", false, func(d Design) float64 { return d.Totals()[i] })
+	if rows := externalRows(designs); rows != nil {
+		t.Rows, t.Note = append(t.Rows, rows...), t.Note+" Single runs differ by chance, so none is marked; metrics --measure tells which design is faster."
 	}
 	return t
 }
