@@ -5,6 +5,7 @@ import (
 	"millrace/ui/internal/archview"
 	"millrace/ui/internal/datapanel"
 	"millrace/ui/internal/designview"
+	"millrace/ui/internal/engines"
 	"millrace/ui/internal/eventspanel"
 	"millrace/ui/internal/goalspanel"
 	"millrace/ui/internal/inspector"
@@ -39,6 +40,7 @@ var parts = []func(*shell.Shell){
 	netexport.Install,
 	metricspanel.Install,
 	advicepanel.Install,
+	engines.Install,
 	runner.Install,
 	eventspanel.Install,
 	perspectivepanel.Install,

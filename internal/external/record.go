@@ -52,6 +52,12 @@ func (r *Record) Notes() string {
 	if r.Changed {
 		notes = append(notes, "The design has changed since.")
 	}
+	return strings.TrimSpace(strings.Join(append(notes, r.Signs()), " "))
+}
+
+// Signs explains the signs that stand among the measures, if any do.
+func (r *Record) Signs() string {
+	var notes []string
 	if r.Overall.Shared || slices.ContainsFunc(r.Processes, func(p Process) bool { return p.Shared }) {
 		notes = append(notes, SharedNote)
 	}

@@ -16,6 +16,8 @@ const Absent = "–"
 type Kind struct {
 	// Code and Name are the paper's.
 	Code, Name, Meaning string
+	// Short is the name where room is tight.
+	Short string
 	// Unit is that of Value.
 	Unit         string
 	MoreIsBetter bool
@@ -27,19 +29,19 @@ type Kind struct {
 }
 
 // Throughput is the measure that says most where there is room for one.
-var Throughput = Kind{Code: "Th", Name: "Throughput", Meaning: "Rows read from sources for each second.", Unit: "rows/s", MoreIsBetter: true,
+var Throughput = Kind{Code: "Th", Name: "Throughput", Short: "Throughput", Meaning: "Rows read from sources for each second.", Unit: "rows/s", MoreIsBetter: true,
 	Value: func(m Measures) *float64 { return m.Throughput }, word: rate}
 
 // Kinds are the five, in the order in which they are shown.
 var Kinds = []Kind{
-	{Code: "ET", Name: "Execution time", Meaning: "How long it took, by the clock.", Unit: "seconds",
+	{Code: "ET", Name: "Execution time", Short: "Time", Meaning: "How long it took, by the clock.", Unit: "seconds",
 		Value: func(m Measures) *float64 { return &m.Seconds }, word: Seconds},
 	Throughput,
-	{Code: "NL", Name: "Network latency", Meaning: "Time spent moving data from and to remote stores.", Unit: "seconds",
+	{Code: "NL", Name: "Network latency", Short: "Network", Meaning: "Time spent moving data from and to remote stores.", Unit: "seconds",
 		Value: func(m Measures) *float64 { return m.Latency }, word: Seconds},
-	{Code: "DIO", Name: "Disk I/O", Meaning: "Bytes read from disk and written to it.", Unit: "bytes", ofProgram: true,
+	{Code: "DIO", Name: "Disk I/O", Short: "Disk I/O", Meaning: "Bytes read from disk and written to it.", Unit: "bytes", ofProgram: true,
 		Value: func(m Measures) *float64 { return real64(both(m.DiskRead, m.DiskWritten, plus)) }, word: Bytes},
-	{Code: "Me", Name: "Memory", Meaning: "The most memory held at once.", Unit: "bytes", ofProgram: true,
+	{Code: "Me", Name: "Memory", Short: "Memory", Meaning: "The most memory held at once.", Unit: "bytes", ofProgram: true,
 		Value: func(m Measures) *float64 { return real64(m.Memory) }, word: Bytes},
 }
 
@@ -121,6 +123,17 @@ func rate(rows float64) string {
 		return threeDigits(rows) + " rows/s"
 	}
 	return words.Number(int64(math.Round(rows))) + " rows/s"
+}
+
+// ShortRate words a throughput where room is tight.
+func ShortRate(rows float64) string {
+	switch {
+	case rows < 999.5:
+		return rate(rows)
+	case rows < 999_500:
+		return threeDigits(rows/1e3) + "k rows/s"
+	}
+	return threeDigits(rows/1e6) + "M rows/s"
 }
 
 func threeDigits(n float64) string {

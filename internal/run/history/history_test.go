@@ -232,7 +232,7 @@ func TestTrendsSumTheRoundsAndPruningKeepsTheLatest(t *testing.T) {
 		{Process: "store"}: {State: Aborted, Duration: 4 * time.Second, Design: "p2"},
 	} {
 		points := must(log.Trend(of, 2))
-		if want.Run, want.Started = 3, points[0].Started; len(points) != 2 || points[0] != want {
+		if want.Run, want.Started, want.Engine = 3, points[0].Started, "duckdb"; len(points) != 2 || points[0] != want {
 			t.Errorf("%v: got %v", of, points)
 		}
 	}

@@ -12,7 +12,9 @@ import (
 
 	"millrace/internal/compare"
 	"millrace/internal/compile"
+	"millrace/internal/external"
 	"millrace/internal/ldlfile"
+	"millrace/internal/run/history"
 	"millrace/metrics"
 	"millrace/model"
 	"millrace/ui/internal/look"
@@ -23,6 +25,8 @@ import (
 type side struct {
 	report   *metrics.Report
 	scenario *model.Scenario // nil for a file of rules
+	design   *shell.Design
+	run      *external.Record // nil when it has not run
 	faulty   bool
 	changes  []compare.Change // that turn it into the design being edited
 }
@@ -72,12 +76,16 @@ func (c *Comparer) open(withSaved bool, paths []string) {
 			}
 		}
 		sides = append(sides, sideOf("Now", now, options))
-		return func() {
-			s.Ask("Compare designs", look.Sized(760, 440, container.NewVScroll(sheet(sides))),
-				shell.Answer{Label: "Add a design…", Do: func() { c.add(withSaved, paths) }},
-				shell.Answer{Label: "Export…", Do: func() { c.export(sides) }}, shell.Answer{Label: "Close"})
-		}
+		return func() { c.show(sides, "", func() { c.add(withSaved, paths) }) }
 	})
+}
+
+// show opens the comparison, with the verdict of a measuring if there has been one.
+func (c *Comparer) show(sides []side, verdict string, add func()) {
+	c.shell.Ask("Compare designs", look.Sized(760, 480, container.NewVScroll(sheet(sides, verdict))),
+		shell.Answer{Label: "Add a design…", Do: add},
+		shell.Answer{Label: "Measure", Do: func() { c.race(sides, func(sides []side, verdict string) { c.show(sides, verdict, add) }) }},
+		shell.Answer{Label: "Export…", Do: func() { c.export(sides) }}, shell.Answer{Label: "Close"})
 }
 
 func load(ctx context.Context, path string, options compile.Options) (*shell.Design, error) {
@@ -108,9 +116,10 @@ func Measure(design *shell.Design, options compile.Options) *metrics.Report {
 }
 
 func sideOf(name string, design *shell.Design, options compile.Options) side {
-	s := side{report: Measure(design, options), faulty: design.Faulty()}
+	s := side{report: Measure(design, options), design: design, faulty: design.Faulty()}
 	if s.report.Name = name; design.Rules == nil {
 		s.scenario = design.Scenario
+		s.run, _ = history.LastMeasured(s.scenario) // the Runs panel says what is wrong with a history
 	}
 	return s
 }
@@ -118,7 +127,7 @@ func sideOf(name string, design *shell.Design, options compile.Options) side {
 func (c *Comparer) export(sides []side) {
 	var reports []*metrics.Report
 	for _, s := range sides {
-		reports = append(reports, s.report)
+		reports = append(reports, s.report.WithRun(s.run))
 	}
 	Export(c.shell, "Export the comparison", "-comparison.html", func() []*metrics.Report { return reports })
 }

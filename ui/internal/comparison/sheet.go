@@ -20,12 +20,16 @@ const (
 )
 
 // sheet shows the measures side by side, and then how the last design differs from each of the others.
-func sheet(sides []side) fyne.CanvasObject {
+func sheet(sides []side, verdict string) fyne.CanvasObject {
 	var heads []fyne.CanvasObject
 	for _, s := range sides {
 		heads = append(heads, look.NewText(s.report.Name, look.Bold, draw.Ink, look.Elided))
 	}
 	content := look.Column(0, tableRow(look.Heading("Measure"), heads))
+	if verdict != "" {
+		banner := container.NewStack(look.NewFill(draw.AccentSoft, draw.None, 8), look.Pad(12, 8, look.NewText(verdict, look.Body, draw.Ink, look.Wrapped)))
+		content.Objects = slices.Insert(content.Objects, 0, fyne.CanvasObject(banner), fyne.CanvasObject(look.Sized(0, 8, look.Row(0))))
+	}
 	isRanked := !slices.ContainsFunc(sides, func(s side) bool { return s.faulty })
 	measures := measure.Architecture
 	if !slices.ContainsFunc(sides, func(s side) bool { return s.report.Processes == nil }) { // rules have no tasks to count
@@ -40,6 +44,7 @@ func sheet(sides []side) fyne.CanvasObject {
 			content.Objects = append(content.Objects, look.Rule(), figures(m, values, isRanked && !isCount))
 		}
 	}
+	content.Objects = append(content.Objects, externalLines(sides, verdict == "")...)
 	for _, s := range sides {
 		if s.faulty {
 			content.Add(look.Pad(0, 4, look.NewText(s.report.Name+": the design has errors, so its figures are incomplete.", look.Small, draw.Warning, look.Wrapped)))

@@ -80,7 +80,7 @@ func Install(s *shell.Shell) {
 	s.Commands = append(s.Commands, v.commands()...)
 	s.OnEdit(v.rebuild)
 	s.OnDesign(func() {
-		if !slices.Equal(v.badges, s.Design().Diagnostics) { // else the drawing made for the edit stands
+		if !slices.Equal(v.badges, s.Design().Problems()) { // else the drawing made for the edit stands
 			v.rebuild()
 		}
 	})
@@ -140,7 +140,7 @@ func (v *view) rebuild() {
 		marks.Steps = tokens.Steps
 	}
 	if s.Design().Opening == s.Opening() {
-		marks.Diagnostics = s.Design().Diagnostics
+		marks.Diagnostics = s.Design().Problems()
 	}
 	v.badges = marks.Diagnostics
 	finish := func(ctx context.Context, drawing *design.Drawing) func() {

@@ -68,7 +68,7 @@ func (f *Frame) Arrange(s *shell.Shell) {
 
 	f.views.splitButton.OnTap, f.views.onChosen = f.toggleSplit, f.makeRoom
 	f.designTools = look.Row(2, look.Pad(0, 2, f.views.splitButton), look.Pad(0, 2, look.Tool("search", "Find a task, a step or a column", f.find)),
-		look.Grow(), look.Pad(0, 1, look.Row(8, s.RightTools...)))
+		look.Grow(look.Pad(0, 1, look.Row(6, s.RightTools...))))
 	tools := look.Row(8,
 		look.Grow(look.Row(2, s.LeftTools...)),
 		look.Card(look.Pad(2, 2, f.views.row())),
@@ -81,6 +81,7 @@ func (f *Frame) Arrange(s *shell.Shell) {
 	f.menu = newMenuBar(f.commands, f.run)
 	s.OnEdit(f.menu.update)
 	s.OnSelect(f.menu.update)
+	s.OnDesign(f.menu.update)
 	s.OnEdit(f.suitFile)
 	s.OnDesign(func() { f.strip.favour(s.Panels) })
 	f.menu.addUnlisted(redoToo, f.redo)

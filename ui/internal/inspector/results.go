@@ -65,7 +65,7 @@ func (in *inspector) showResults() {
 	for _, s := range in.slots {
 		s.lines.Objects = nil
 	}
-	for _, d := range in.shell.Design().Diagnostics {
+	for _, d := range in.shell.Design().Problems() {
 		if !in.page.owns(d) || d.Code == "unfilled-column" { // the map lists those in one line
 			continue
 		}

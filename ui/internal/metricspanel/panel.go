@@ -11,6 +11,7 @@ import (
 	"millrace/internal/compile"
 	"millrace/internal/draw"
 	"millrace/internal/measure"
+	"millrace/internal/run/history"
 	"millrace/internal/views/architecture"
 	"millrace/metrics"
 	"millrace/ui/internal/comparison"
@@ -57,14 +58,25 @@ func Install(s *shell.Shell) {
 		p.overall, p.chosen = append(p.overall, overall), append(p.chosen, chosen)
 		rows = append(rows, look.Rule(), tableRow(newName(m.Title, m.Meaning+"."), overall.cell, chosen.cell))
 	}
-	rows = append(rows, look.Rule(), look.Pad(0, 7, p.processName))
+	ran := newLastRun(s)
+	rows = append(rows, look.Rule(), ran.box, look.Rule(), look.Pad(0, 7, p.processName))
 	for _, m := range append(slices.Clone(measure.Counts), measure.Share) {
 		count := p.newFigure(m, shownProcess)
 		p.counts = append(p.counts, count)
 		rows = append(rows, look.Row(8, look.Grow(newName(m.Title, m.Key+": "+m.Meaning+".")), look.Sized(72, 22, count.cell)))
 	}
+	scroll := container.NewVScroll(look.Pad(12, 0, look.Column(0, rows...)))
+	turn := func() {
+		top := ran.box.Position().Y
+		if scroll.Offset.Y >= top/2 {
+			top = 0
+		}
+		scroll.ScrollToOffset(fyne.NewPos(0, top))
+	}
+	tools.Objects = slices.Insert(tools.Objects, 0, fyne.CanvasObject(look.Tool("chart", "Go between the design's measures and the last run's", turn)))
+	s.Commands = append(s.Commands, &shell.Command{Menu: "View", Submenu: "Explain a measure", Title: "Go to the external measures, or back", Gap: true, Run: turn})
 	s.Metrics = look.Pad(0, 4, look.Column(0, look.Pad(12, 0, look.Row(8, title, look.Grow(p.caveat), tools)),
-		look.Grow(container.NewVScroll(look.Pad(12, 0, look.Column(0, rows...))))))
+		look.Grow(scroll)))
 	s.Exports = append(s.Exports, shell.Export{Title: "Metrics report…", Run: p.export})
 	s.OnDesign(p.measure)
 	s.OnSelect(p.show)
@@ -157,7 +169,8 @@ func (p *panel) export() {
 		placed = p.shell.Scenario()
 	}
 	comparison.Export(p.shell, "Export the metrics report", "-metrics.html", func() []*metrics.Report {
-		return []*metrics.Report{comparison.Measure(design, options).From(placed, options)}
+		ran, _ := history.LastMeasured(placed) // the Runs panel says what is wrong with a history
+		return []*metrics.Report{comparison.Measure(design, options).From(placed, options).WithRun(ran)}
 	})
 }
 

@@ -70,7 +70,7 @@ func (p *panel) findMissing() {
 }
 
 func (p *panel) show(most int) {
-	p.all = slices.Concat(p.shell.Design().Diagnostics, p.missing)
+	p.all = slices.Concat(p.shell.Design().Problems(), p.missing)
 	slices.SortStableFunc(p.all, func(a, b model.Diagnostic) int { return cmp.Compare(a.Severity, b.Severity) }) // errors first
 	p.shell.SetBadge(title, len(p.all))
 	p.none.Show()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -53,7 +54,11 @@ func install(s *shell.Shell) *runner {
 			r.start()
 		}
 	}).As(look.Primary)
-	s.RightTools = append(s.RightTools, look.Sized(160, 0, r.status), look.Sized(80, 0, r.button))
+	s.RightTools = append(s.RightTools, look.Grow(r.status))
+	if s.BesideRun != nil {
+		s.RightTools = append(s.RightTools, s.BesideRun)
+	}
+	s.RightTools = append(s.RightTools, look.Sized(80, 0, r.button))
 	s.Commands = append(s.Commands,
 		&shell.Command{Menu: "Run", Title: "Run", Gap: true, Shortcut: shell.Key(fyne.KeyR, 0), Run: r.start},
 		&shell.Command{Menu: "Run", Title: "Stop", Shortcut: shell.Key(fyne.KeyPeriod, 0), Run: r.stopAll, ForNets: true},
@@ -119,6 +124,10 @@ func (r *runner) ask(resume bool) {
 		s.ShowPanel("Problems")
 		s.Notify("Mend the errors in Problems, then run.")
 		return
+	case len(design.Refusals) > 0:
+		s.ShowPanel("Problems")
+		s.Notify(s.Engine().Title() + " cannot run the design as it is. Mend what Problems lists, or choose another engine.")
+		return
 	case design.Scenario.Path() == "":
 		s.Notify("Save the scenario first (File > Save): its results go beside its file.")
 		return
@@ -156,14 +165,17 @@ func (r *runner) launch(design *shell.Design, p *plan.Plan, resume bool) {
 	ctx, cancel := context.WithCancel(context.Background())
 	r.setRunning(cancel)
 	r.panel.Begin(design)
-	r.status.Set("Running…", draw.Muted)
-	if r.chosen = s.Selection(); p.Drawn {
+	engine := s.Engine()
+	if r.status.Set("Running…", draw.Muted); !engine.IsEmbedded() {
+		r.status.Set(awaiting(0), draw.Muted)
+	}
+	if r.chosen = s.Selection(); p.Drawn || !engine.IsEmbedded() {
 		s.ShowPanel(runspanel.Title)
 	}
-	options := run.Options{Resume: resume, Progress: func(progress run.Progress) {
+	options := run.Options{Engine: engine, Resume: resume, Progress: func(progress run.Progress) {
 		fyne.Do(func() {
 			if r.panel.Progress(progress); ctx.Err() == nil {
-				r.status.Set(describe(progress), draw.Muted)
+				r.status.Set(describe(progress, engine), draw.Muted)
 			}
 		})
 	}}
@@ -201,7 +213,18 @@ func (r *runner) labelButton() {
 	}
 }
 
-func describe(p run.Progress) string {
+// awaiting words the time in which an engine outside Millrace works and has counted no rows.
+func awaiting(elapsed time.Duration) string {
+	if elapsed < time.Second {
+		return "Starting…"
+	}
+	return "Working · " + elapsed.Truncate(time.Second).String()
+}
+
+func describe(p run.Progress, engine plan.Engine) string {
+	if !engine.IsEmbedded() && p.Rows+p.Written == 0 {
+		return awaiting(p.Elapsed)
+	}
 	text := p.String()
 	if p.Estimate > p.Rows {
 		text += fmt.Sprintf(" · %d%%", p.Rows*100/p.Estimate)

@@ -74,7 +74,7 @@ func (p *Panel) paintHeader(pen *chart.Pen, size fyne.Size) {
 }
 
 func facts(d *history.Detail) []string {
-	var parts []string
+	parts := []string{"on " + d.Engine.Title()}
 	if d.Resumed != 0 {
 		parts = append(parts, fmt.Sprintf("resumes run %d", d.Resumed))
 	}

@@ -34,9 +34,11 @@ type live struct {
 func (p *Panel) Begin(design *shell.Design) {
 	p.reader.Cancel()
 	p.chooser.Cancel()
-	own := &history.Detail{Run: history.Run{State: history.Running, Started: time.Now(), Design: p.currentDesign().Hash}}
+	own := &history.Detail{Run: history.Run{State: history.Running, Started: time.Now(), Design: p.currentDesign().Hash, Engine: p.shell.Engine()}}
 	p.live = live{running: true, ran: design, own: own, progress: map[string]run.Progress{}}
-	p.current = timelinePage
+	if p.current != measuresPage { // whoever is tuning a design wants to stay
+		p.current = timelinePage
+	}
 	p.list.ScrollToTop()
 	p.endSimulation()
 	p.show(own, true)

@@ -36,6 +36,7 @@ type page struct {
 const (
 	timelinePage = iota
 	tasksPage
+	measuresPage
 	trendsPage
 	messagesPage
 )
@@ -67,7 +68,7 @@ type Panel struct {
 func New(s *shell.Shell, actions Actions) *Panel {
 	p := &Panel{shell: s, actions: actions, notice: look.NewText("", look.Small, draw.Warning, look.Elided),
 		none: look.Empty("play", "Press Run. Each run is kept here, with its timeline, its rows and its messages.")}
-	p.pages = []*page{newTimeline(p), newTasks(p), newTrends(p), newMessages(p)}
+	p.pages = []*page{newTimeline(p), newTasks(p), newMeasures(p), newTrends(p), newMessages(p)}
 	p.list, p.header = p.newList(), chart.NewSketch(fyne.NewSize(0, 28), p.paintHeader)
 	p.stop = look.NewButton("stop", "Stop", actions.Stop)
 	p.resume = look.NewButton("play", "Resume", actions.Resume)

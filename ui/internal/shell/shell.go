@@ -27,7 +27,9 @@ type Design struct {
 	Scenario    *model.Scenario
 	Plan        *plan.Plan
 	Diagnostics []model.Diagnostic
-	Offers      map[string]kinds.Offer // by task: the columns that its settings can name
+	// Refusals are what the chosen engine cannot do. They keep the design from running, and from nothing else.
+	Refusals []model.Diagnostic
+	Offers   map[string]kinds.Offer // by task: the columns that its settings can name
 	// Rules is the program of a .ldl file, when one is open. The scenario and the plan are then empty.
 	Rules     *ldl.Program
 	RulesText string
@@ -41,6 +43,9 @@ type Design struct {
 func (d *Design) Faulty() bool {
 	return slices.ContainsFunc(d.Diagnostics, func(d model.Diagnostic) bool { return d.Severity == model.Error })
 }
+
+// Problems lists the diagnostics and the refusals.
+func (d *Design) Problems() []model.Diagnostic { return slices.Concat(d.Diagnostics, d.Refusals) }
 
 // Matches reports whether the design was compiled from a scenario, or one that differs only in where shapes are.
 func (d *Design) Matches(scenario *model.Scenario, opening int) bool {
@@ -160,6 +165,8 @@ type Shell struct {
 	Commands []*Command
 	// Tools are the toolbar's buttons before and after the tabs of the views.
 	LeftTools, RightTools []fyne.CanvasObject
+	// BesideRun, if set before the runner is installed, goes next to the Run button.
+	BesideRun fyne.CanvasObject
 	// Open opens a scenario file in this window, once no unsaved work would be lost.
 	Open func(path string)
 	// Quit closes the window, on the same terms.
@@ -189,6 +196,7 @@ type Shell struct {
 	design, saved      *Design
 	selection          Selection
 	descent            descent
+	chosen             engineChoice
 	onDesign, onSelect []func()
 }
 

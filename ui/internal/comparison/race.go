@@ -1,0 +1,3 @@
+package comparison
+
+func (c *Comparer) race(sides []side, show func([]side, string)) {}

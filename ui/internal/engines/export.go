@@ -1,0 +1,5 @@
+package engines
+
+import "millrace/ui/internal/shell"
+
+func addExports(s *shell.Shell) {}

@@ -1,0 +1,87 @@
+package metricspanel
+
+import (
+	"context"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"millrace/internal/draw"
+	"millrace/internal/external"
+	"millrace/internal/run/history"
+	"millrace/ui/internal/look"
+	"millrace/ui/internal/shell"
+)
+
+// lastRun is the part of the panel that shows the external measures.
+type lastRun struct {
+	shell  *shell.Shell
+	worker shell.Worker
+	box    *fyne.Container
+	record *external.Record
+	shown  string // the process
+}
+
+func newLastRun(s *shell.Shell) *lastRun {
+	l := &lastRun{shell: s, box: look.Column(0)}
+	l.show()
+	s.OnDesign(l.read)
+	s.OnRun(l.read)
+	s.OnSelect(func() {
+		if s.Subject().Process != l.shown {
+			l.show()
+		}
+	})
+	return l
+}
+
+func (l *lastRun) read() {
+	scenario := l.shell.Design().Scenario
+	l.worker.Start(func(context.Context) func() {
+		record, _ := history.LastMeasured(scenario) // the Runs panel says what is wrong with a history
+		return func() {
+			if record != nil || l.record != nil {
+				l.record = record
+				l.show()
+			}
+		}
+	})
+}
+
+func (l *lastRun) show() {
+	defer l.box.Refresh()
+	record := l.record
+	if l.shown = l.shell.Subject().Process; record == nil {
+		l.box.Objects = []fyne.CanvasObject{look.Sized(0, 24, look.Heading("External measures")),
+			look.Pad(0, 2, look.NewText("Run the design to see its time, throughput, network latency, disk I/O and memory.", look.Small, draw.Muted, look.Wrapped))}
+		return
+	}
+	source := look.Row(6, look.Hint(look.NewText(record.Source(), look.Bold, draw.Ink, look.Natural), record.Notes()))
+	if record.Changed {
+		source.Add(look.Grow(look.NewText("design changed since", look.Small, draw.Warning, look.Elided)))
+	}
+	process, name := record.Process(l.shown), "This process"
+	l.box.Objects = []fyne.CanvasObject{look.Sized(0, 26, source), tableRow(look.Heading(""), look.Heading("Whole run"), look.Heading(name))}
+	for _, kind := range external.Kinds {
+		l.box.Objects = append(l.box.Objects, look.Rule(), tableRow(newName(kind.Short, kind.Name+". "+kind.Meaning), l.cell(kind, &record.Overall), l.cell(kind, process)))
+	}
+}
+
+func (l *lastRun) cell(kind external.Kind, m *external.Measures) fyne.CanvasObject {
+	if m == nil {
+		return look.NewText(external.Absent, look.Bold, draw.Border, look.Elided)
+	}
+	text, ink, tip := kind.Text(*m), draw.Ink, kind.Detail(*m, l.record.Engine)
+	if text == external.Absent {
+		ink = draw.Border
+	} else if l.record.Changed {
+		ink = draw.Muted
+	}
+	if strings.HasPrefix(text, "≤") {
+		tip += " " + external.SharedNote
+	}
+	if kind.Code == external.Throughput.Code && m.Throughput != nil { // in full it would not fit
+		text, tip = external.ShortRate(*m.Throughput), text
+	}
+	return look.Hint(look.NewText(text, look.Bold, ink, look.Elided), strings.TrimSpace(tip))
+}
