@@ -17,7 +17,7 @@ import (
 	"millrace/internal/lineage"
 	"millrace/internal/plan"
 	"millrace/internal/run"
-	"millrace/internal/run/sqlgen"
+	"millrace/internal/run/portable"
 	"millrace/model"
 )
 
@@ -226,7 +226,7 @@ processes:
 func compareDefinitions(t *testing.T, p *plan.Plan, result *eval.Result, withHeld bool) {
 	for id, want := range result.Targets {
 		store := p.Store(id)
-		definition, err := sqlgen.Define(p, store, withHeld)
+		definition, err := portable.Define(p, store, withHeld)
 		if err != nil {
 			t.Fatal(err)
 		}

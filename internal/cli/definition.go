@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"millrace/internal/run/sqlgen"
+	"millrace/internal/run/portable"
 	"millrace/internal/words"
 )
 
@@ -38,7 +38,7 @@ func definitionCommand() *cobra.Command {
 			}
 			return fmt.Errorf("there is no store %s. %s", args[1], words.Suggest(args[1], ids))
 		}
-		definition, err := sqlgen.Define(d.Plan, store, *held)
+		definition, err := portable.Define(d.Plan, store, *held)
 		if err != nil {
 			return failed(err)
 		}

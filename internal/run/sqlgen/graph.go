@@ -160,13 +160,13 @@ func hasEffect(op plan.Op) bool {
 	case *plan.Project, *plan.Union:
 		return false
 	case *plan.Window:
-		return canOverflow(op)
+		return CanOverflow(op)
 	}
 	return true
 }
 
-// canOverflow reports whether an operator has a sum that could grow too large, which DuckDB itself raises.
-func canOverflow(op plan.Op) bool {
+// CanOverflow reports whether an operator has a sum that could grow too large, which DuckDB itself raises.
+func CanOverflow(op plan.Op) bool {
 	var calls []*expr.Call
 	switch op := op.(type) {
 	case *plan.Group:
@@ -191,7 +191,7 @@ func (g *graph) place(n *node) {
 		return
 	}
 	// Storing a sum that can overflow computes it even if it is never read, and tells whose error that is.
-	n.stored = len(n.readers) > 1 || canOverflow(n.op) || n.isTooDeep()
+	n.stored = len(n.readers) > 1 || CanOverflow(n.op) || n.isTooDeep()
 	switch op := n.op.(type) {
 	case nil:
 		if n.result.Stored {

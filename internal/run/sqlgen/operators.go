@@ -34,7 +34,7 @@ func (w *writer) operator(n *node) relation {
 		in, values := w.compute(n, w.read(n.inputs[0]), op.Exprs...)
 		return w.project(n, in, values)
 	case *plan.Assert:
-		in, fails := w.compute(n, w.readUnsettled(n.inputs[0]), isSet(op.Failure))
+		in, fails := w.compute(n, w.readUnsettled(n.inputs[0]), IsSet(op.Failure))
 		return in.divert(fails[0], w.call(w.newHook(n, Fail), columnsAt(Witnesses(op))...))
 	case *plan.Union:
 		return w.union(n)

@@ -9,7 +9,7 @@ import (
 	"millrace/internal/expr"
 	"millrace/internal/lineage"
 	"millrace/internal/plan"
-	"millrace/internal/run/sqlgen"
+	"millrace/internal/run/portable"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/shell"
 )
@@ -174,7 +174,7 @@ func (a *answer) define() error {
 	case !store.Target:
 		a.advice = store.Name() + " is a source: no process writes it."
 	default:
-		defined, err := sqlgen.Define(a.design.Plan, store, false)
+		defined, err := portable.Define(a.design.Plan, store, false)
 		a.sql = defined.SQL
 		return err
 	}

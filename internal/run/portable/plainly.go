@@ -1,4 +1,4 @@
-package sqlgen
+package portable
 
 import (
 	"slices"
@@ -13,11 +13,6 @@ type speller struct {
 	values []value
 	// careful is set where a row that fails leaves by an exit, so that no call may raise.
 	careful bool
-}
-
-func (d *definer) spell(e expr.Expr, values []value) phrase {
-	s := speller{values, d.task.Exit("error") != nil}
-	return func() string { return s.write(e) }
 }
 
 func constantSQL(c *expr.Constant) string {
@@ -150,8 +145,8 @@ func (s speller) exact(call *expr.Call, over string) string {
 	return w.Write(&outer)
 }
 
-// spellOver writes an aggregate or a window function.
-func spellOver(call *expr.Call, values []value, over phrase) phrase {
+// plainlyOver writes an aggregate or a window function.
+func plainlyOver(call *expr.Call, values []value, over phrase) phrase {
 	return func() string {
 		s, name := speller{values: values}, call.Func.Name
 		if !slices.Contains([]string{"count", "sum", "min", "max", "bool_and", "bool_or", "row_number", "rank", "dense_rank", "lag", "lead"}, name) {

@@ -1,4 +1,4 @@
-package sqlgen
+package portable
 
 import (
 	"fmt"
@@ -19,11 +19,8 @@ type Definition struct {
 
 // definer writes a definition: a named step for each task, through all the processes.
 type definer struct {
-	steps   []*namedStep
-	taken   map[string]bool
-	blocks  map[plan.Op]*block
+	*writer
 	held    []*holding
-	task    *plan.Task
 	lenient bool
 	remarks []string
 }
@@ -43,7 +40,13 @@ func Define(p *plan.Plan, store *plan.Store, withHeld bool) (Definition, error) 
 	if len(store.Schema) == 0 {
 		return Definition{}, fmt.Errorf("the columns of %s are not known", store.ID)
 	}
-	d := &definer{taken: map[string]bool{}, blocks: map[plan.Op]*block{}}
+	d := &definer{writer: newWriter(expr.DuckDB)}
+	d.plainly, d.leaf = true, func(op plan.Op) *block {
+		if scan, ok := op.(*plan.Scan); ok {
+			return d.scan(scan)
+		}
+		return nil
+	}
 	d.prepare(p)
 	d.remarks = controlRemarks(p, store)
 	for _, process := range processesRun(p) {
@@ -66,7 +69,7 @@ func (d *definer) prepare(p *plan.Plan) {
 		d.taken[strings.ToLower(store.ID)] = true
 		h := d.holdingOf(store)
 		if h == nil {
-			h = &holding{store: store, source: &namedStep{name: plainName(store.ID)}}
+			h = &holding{store: store, source: &namedStep{name: PlainName(expr.DuckDB, store.ID)}}
 			d.held = append(d.held, h)
 		}
 		for _, c := range store.Schema {
@@ -103,9 +106,9 @@ func (h *holding) open(counts bool) {
 		return
 	}
 	if h.opened = true; counts {
-		h.source.names, h.source.wanted = h.schema.Names(), make([]bool, len(h.schema))
+		h.source.names, h.source.wanted = h.schema.Names(), make([]int, len(h.schema))
 		for i, name := range h.source.names {
-			h.source.names[i] = plainName(name)
+			h.source.names[i] = PlainName(expr.DuckDB, name)
 		}
 		h.rows = h.source.all(h.schema)
 	}
@@ -114,11 +117,7 @@ func (h *holding) open(counts bool) {
 func (d *definer) addTask(task *plan.Task) {
 	d.task = task
 	for _, exit := range task.Exits {
-		name := task.ID
-		if exit.Port != plan.Main {
-			name += "_" + exit.Port
-		}
-		d.blocks[exit.Op] = d.seal(d.blockOf(exit.Op), name)
+		d.blocks[exit.Op] = d.seal(d.blockOf(exit.Op), nameOf(exit))
 	}
 	for _, write := range task.Writes {
 		d.blockOf(write.In) // before any write of the process applies
@@ -131,7 +130,7 @@ func (d *definer) read(store *plan.Store, columns []int) *block {
 	h.open(true)
 	rows := h.rows
 	if rows == nil {
-		rows = nothing(h.schema)
+		rows = d.nothing(h.schema)
 	}
 	rows = d.plain(rows)
 	out := rows.with(store.Schema.Pick(columns), nil)
@@ -148,14 +147,6 @@ func (d *definer) read(store *plan.Store, columns []int) *block {
 	return out
 }
 
-func nothing(schema plan.Schema) *block {
-	b := &block{schema: schema, where: []phrase{literally("false")}}
-	for _, c := range schema {
-		b.values = append(b.values, nullOf(c.Type))
-	}
-	return b
-}
-
 // apply gives a store its rows after a write: those inserted are added, and those deleted taken away.
 func (d *definer) apply(write *plan.Write, withHeld bool) {
 	h := d.holdingOf(write.Store)
@@ -169,7 +160,7 @@ func (d *definer) apply(write *plan.Write, withHeld bool) {
 			if at := written.Index(c.Name); at >= 0 {
 				out.values = append(out.values, in.values[at].as(written[at].Type, c.Type))
 			} else {
-				out.values = append(out.values, nullOf(c.Type))
+				out.values = append(out.values, d.nullOf(c.Type))
 			}
 		}
 		return out
@@ -221,27 +212,12 @@ func (d *definer) change(write *plan.Write, old, in *block, keys plan.JoinSpec, 
 	return d.stack(name, updated, whole(d.pair(in, old, fresh, 0)))
 }
 
-// finish writes the steps from the last to the first, so that each knows which of its columns are wanted.
 func (d *definer) finish(store *plan.Store, result *block) Definition {
-	names := columnNames(result.schema)
-	wanted := slices.Repeat([]bool{true}, len(names))
-	if last := result.table; last != nil && len(last.parts) == 1 && slices.Equal(last.names, names) {
-		result = last.parts[0]
-	}
-	text := result.text(names, wanted)
-	var steps []string
-	for _, step := range slices.Backward(d.steps) {
-		if step.isRead {
-			steps = append(steps, step.name+" AS (\n"+step.text()+"\n)")
-		}
-	}
-	if slices.Reverse(steps); steps != nil {
-		text = "WITH " + strings.Join(steps, ",\n") + "\n" + text
-	}
+	text := d.query(result, d.columnNames(result.schema), nil)
 	definition := Definition{}
 	var sources, targets []string
 	for _, h := range d.held {
-		if h.source.isRead {
+		if h.source.reads > 0 {
 			definition.Sources, sources = append(definition.Sources, h.store), append(sources, h.store.ID)
 			if h.store.Target {
 				targets = append(targets, h.store.ID)
@@ -259,8 +235,18 @@ func (d *definer) finish(store *plan.Store, result *block) Definition {
 	for i, remark := range remarks {
 		remarks[i] = "-- " + strings.Join(strings.Fields(remark), " ") + "\n"
 	}
-	definition.SQL = strings.Join(remarks, "") + strings.ReplaceAll(text, lineBreak, "\n") + "\n"
+	definition.SQL = strings.Join(remarks, "") + text + "\n"
 	return definition
 }
 
-func nullOf(t expr.Type) value { return value{phrase: literally(expr.SQLLiteral(expr.Null, t))} }
+func (d *definer) scan(op *plan.Scan) *block {
+	out := d.read(op.Store, op.Columns)
+	out.schema = op.Schema()
+	if op.Position != "" {
+		out.values, out.folded, out.table = append(out.values, value{phrase: literally("row_number() OVER ()")}), true, nil
+	}
+	for _, c := range op.Schema()[len(out.values):] { // line, raw and error, which a good record does not have
+		out.values, out.table, d.lenient = append(out.values, d.nullOf(c.Type)), nil, true
+	}
+	return out
+}

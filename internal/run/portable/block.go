@@ -1,9 +1,7 @@
-package sqlgen
+package portable
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"millrace/internal/expr"
@@ -18,7 +16,8 @@ func literally(text string) phrase { return func() string { return text } }
 // value is a column of a block.
 type value struct {
 	phrase
-	isName bool // it computes nothing, and may be repeated
+	isName  bool // it computes nothing, and may be repeated
+	isCheap bool // it computes next to nothing
 }
 
 func (v value) as(from, to expr.Type) value {
@@ -54,20 +53,20 @@ type namedStep struct {
 	name   string
 	names  []string
 	parts  []*block // stacked by UNION ALL
-	wanted []bool
-	isRead bool
+	wanted []int    // how often each column is read
+	reads  int
 }
 
 func (s *namedStep) read() string {
-	s.isRead = true
+	s.reads++
 	return s.name
 }
 
 func (s *namedStep) column(qualifier string, i int) value {
-	return value{func() string {
-		s.wanted[i] = true
+	return value{isName: true, phrase: func() string {
+		s.wanted[i]++
 		return qualifier + s.names[i]
-	}, true}
+	}}
 }
 
 func (s *namedStep) all(schema plan.Schema) *block {
@@ -78,24 +77,46 @@ func (s *namedStep) all(schema plan.Schema) *block {
 	return b
 }
 
-func (s *namedStep) text() string {
+func (s *namedStep) text(dialect expr.Dialect) string {
 	parts := make([]string, len(s.parts))
 	for i, part := range s.parts {
 		parts[i] = "  " + strings.ReplaceAll(part.text(s.names, s.wanted), lineBreak, lineBreak+"  ")
 	}
-	return strings.Join(parts, "\n  UNION ALL\n")
+	text := strings.Join(parts, "\n  UNION ALL\n")
+	if dialect == expr.Postgres && s.isWorthKeeping() {
+		text += "\n " + fence
+	}
+	return text
+}
+
+// fence keeps PostgreSQL from copying a subquery's expressions to each place that reads them.
+const fence = " OFFSET 0"
+
+// isWorthKeeping reports whether the step computes a column that is read more than once.
+func (s *namedStep) isWorthKeeping() bool {
+	for _, part := range s.parts {
+		for i, v := range part.values {
+			if s.wanted[i] > 1 && !v.isName && !v.isCheap && !part.folded {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // lineBreak stands for the end of a line until the query is whole, so that indenting leaves the line breaks in users' texts alone.
 const lineBreak = "\x00"
 
-func (b *block) text(names []string, wanted []bool) string {
+func (b *block) text(names []string, wanted []int) string {
 	var items []string
 	for i, v := range b.values {
-		if !wanted[i] {
+		if wanted[i] == 0 {
 			continue
 		}
 		item := v.phrase()
+		if wanted[i] > 1 && v.isName {
+			v.phrase() // tells the step before that its column, too, is read more than once
+		}
 		if isNamed := item == names[i] || v.isName && strings.HasSuffix(item, "."+names[i]); !isNamed {
 			item += " AS " + names[i]
 		}
@@ -109,16 +130,17 @@ func (b *block) text(names []string, wanted []bool) string {
 	if len(text) > widest {
 		text = "SELECT" + lineBreak + "  " + strings.Join(items, ","+lineBreak+"  ")
 	}
-	if b.from != nil {
-		text += lineBreak + "FROM " + b.from()
-	}
+	rest := ""
 	if b.where != nil {
-		text += lineBreak + "WHERE " + written(b.where, lineBreak+"  AND ")
+		rest += lineBreak + "WHERE " + written(b.where, lineBreak+"  AND ")
 	}
 	if b.groupBy != nil {
-		text += lineBreak + "GROUP BY " + written(b.groupBy, ", ")
+		rest += lineBreak + "GROUP BY " + written(b.groupBy, ", ")
 	}
-	return text
+	if b.from != nil { // last, since it holds the parts that the other clauses share
+		text += lineBreak + "FROM " + b.from()
+	}
+	return text + rest
 }
 
 func written(phrases []phrase, separator string) string {
@@ -130,7 +152,7 @@ func written(phrases []phrase, separator string) string {
 }
 
 // seal makes a block a step, unless it only picks columns of one, and returns a block that reads it.
-func (d *definer) seal(b *block, name string) *block {
+func (d *writer) seal(b *block, name string) *block {
 	if b.table != nil {
 		return b
 	}
@@ -141,50 +163,17 @@ func (d *definer) seal(b *block, name string) *block {
 }
 
 // stack makes a step of the rows of all the parts.
-func (d *definer) stack(name string, parts ...*block) *block {
+func (d *writer) stack(name string, parts ...*block) *block {
 	schema := parts[0].schema
-	step := &namedStep{name: unique(name, d.taken), names: columnNames(schema), parts: parts, wanted: make([]bool, len(schema))}
+	step := &namedStep{name: d.unique(name, d.taken), names: d.columnNames(schema), parts: parts, wanted: make([]int, len(schema))}
 	d.steps = append(d.steps, step)
 	return step.all(schema)
 }
 
 // plain returns a block that takes further conditions, and in which the columns at these positions are mere names.
-func (d *definer) plain(b *block, positions ...int) *block {
+func (d *writer) plain(b *block, positions ...int) *block {
 	if b.folded || slices.ContainsFunc(positions, func(at int) bool { return !b.values[at].isName }) {
 		return d.seal(b, d.task.ID+"_step")
 	}
 	return b
-}
-
-// columnNames gives each column a name of its own. Those that users see choose first.
-func columnNames(schema plan.Schema) []string {
-	names, taken := make([]string, len(schema)), map[string]bool{}
-	for _, hidden := range []bool{false, true} {
-		for i, c := range schema {
-			if c.Hidden == hidden {
-				names[i] = unique(c.Name, taken)
-			}
-		}
-	}
-	return names
-}
-
-func unique(wish string, taken map[string]bool) string {
-	name := wish
-	for n := 2; taken[strings.ToLower(name)]; n++ {
-		name = wish + "_" + strconv.Itoa(n)
-	}
-	taken[strings.ToLower(name)] = true
-	return plainName(name)
-}
-
-// duckWords are the words that DuckDB reserves and PostgreSQL does not.
-var duckWords = regexp.MustCompile(`(?i)^(anti|asof|at|by|columns|describe|glob|lambda|map|pivot|pivot_longer|pivot_wider|positional|qualify|semi|show|struct|summarize|try_cast|unpack|unpivot|generated)$`)
-
-// plainName quotes a name only where it must.
-func plainName(name string) string {
-	if duckWords.MatchString(name) {
-		return Name(name)
-	}
-	return expr.QuoteName(name)
 }
