@@ -98,6 +98,8 @@ type Connection struct {
 	Path   string // DuckDB and SQLite: absolute
 	// URL still holds its ${env:NAME} references, so that no plan holds a secret. They are filled in on connecting.
 	URL string
+	// Snapshot is set on the copy by which PostgreSQL is read as another transaction sees it.
+	Snapshot string
 }
 
 // Name returns the label, or the id when there is none.

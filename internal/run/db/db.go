@@ -7,6 +7,7 @@ package db
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"time"
@@ -46,6 +47,7 @@ type session struct {
 	link
 	*dialect
 	connection *plan.Connection
+	locks      []string // the numbers of those that it holds
 }
 
 func connect(ctx context.Context, connection *plan.Connection, writable bool) (*session, error) {
@@ -63,6 +65,8 @@ func connect(ctx context.Context, connection *plan.Connection, writable bool) (*
 	setup := d.beginRead
 	if writable {
 		setup = d.beginWrite
+	} else if connection.Snapshot != "" {
+		setup = []string{fmt.Sprintf(beginInSnapshot, connection.Snapshot)}
 	}
 	if err := s.run(ctx, setup...); err != nil {
 		s.close()

@@ -17,6 +17,8 @@ import (
 const postgresSettings = `SET LOCAL client_encoding = 'UTF8'; SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO';
 	SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'`
 
+const beginInSnapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT '%s'; " + postgresSettings
+
 var postgresDialect = &dialect{
 	dial: dialPostgres, diagnose: diagnosePostgres, tableColumns: describeTable,
 	product: "PostgreSQL", quoteMark: `"`, longestName: 63,
@@ -112,7 +114,7 @@ func postgresColumn(field pgconn.FieldDescription) column {
 
 var postgresTroubles = map[string]trouble{
 	"28P01": badLogin, "28000": badLogin, "3D000": noDatabase, "42704": badSetting, "22023": badSetting,
-	"53300": crowded, "57P03": crowded, "57P01": lost, "57P02": lost, "55P03": busy, "40P01": busy, "53100": full, "42501": forbidden,
+	"53300": crowded, "57P03": crowded, "57P01": lost, "57P02": lost, "55P03": busy, "40P01": busy, "40001": busy, "53100": full, "42501": forbidden,
 }
 
 func diagnosePostgres(err error) (trouble, string) {

@@ -33,12 +33,17 @@ type sink struct {
 // Write starts a write, and creates its table if that is missing. The sink takes rows of the write's
 // first len(w.Columns) columns, and has applied them once it is closed. After an error, roll back.
 func (t *Tx) Write(ctx context.Context, w *plan.Write) (stream.Sink, error) {
-	width := len(w.Columns)
-	s := &sink{Tx: t, ctx: ctx, write: w, flow: w.Store.Schema.Pick(w.Columns), fitted: make(plan.Row, width), hasNulls: make([]bool, width)}
-	if err := s.fail(s.start()); err != nil {
+	s, err := t.newSink(ctx, w)
+	if err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+func (t *Tx) newSink(ctx context.Context, w *plan.Write) (*sink, error) {
+	width := len(w.Columns)
+	s := &sink{Tx: t, ctx: ctx, write: w, flow: w.Store.Schema.Pick(w.Columns), fitted: make(plan.Row, width), hasNulls: make([]bool, width)}
+	return s, s.fail(s.start())
 }
 
 func (s *sink) fail(err error) error {

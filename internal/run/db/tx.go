@@ -19,6 +19,8 @@ type Tx struct {
 	created []table // those that a rollback does not remove
 	stages  int
 	ended   bool
+	// hasSnapshot is set when it does not see what others commit.
+	hasSnapshot bool
 }
 
 // Begin starts a transaction, and keeps other Millrace writers off the named tables until it ends.
@@ -45,9 +47,13 @@ func (s *session) lock(ctx context.Context, table string) error {
 	if s.tryLock == "" {
 		return nil
 	}
-	try := fill(s.tryLock, "{number}", strconv.Itoa(int(crc32.ChecksumIEEE([]byte(lockName(table)))>>1)))
+	number := strconv.Itoa(int(crc32.ChecksumIEEE([]byte(lockName(table))) >> 1))
+	try := fill(s.tryLock, "{number}", number)
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
 		if held, err := s.scalar(ctx, try); err != nil || held == "1" {
+			if !slices.Contains(s.locks, number) {
+				s.locks = append(s.locks, number)
+			}
 			return err
 		}
 		select {
@@ -122,6 +128,12 @@ func (t *Tx) dropCreated() error {
 func (t *Tx) ensure(ctx context.Context, store *plan.Store) (table, error) {
 	if err := t.lock(ctx, store.Table); err != nil {
 		return table{}, err
+	}
+	if t.hasSnapshot && store.Table == markerTable { // other branches make and drop it meanwhile, which the catalogue would not show
+		if there, err := t.scalar(ctx, "SELECT to_regclass('"+markerTable+"') FROM pg_namespace LIMIT 1"); err != nil || there != "" {
+			return table{name: markerTable, near: true}, err
+		}
+		return t.create(ctx, store, nil)
 	}
 	all, err := t.catalogue(ctx)
 	if err != nil {

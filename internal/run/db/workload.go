@@ -1,0 +1,54 @@
+package db
+
+import (
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+
+	"millrace/internal/expr"
+	"millrace/internal/external"
+	"millrace/internal/plan"
+)
+
+// Load fills a temporary table by one COPY, so that the server takes in rows while produce makes the next.
+func (w *Workspace) Load(schema plan.Schema, produce func(add func(plan.Row) error) error) (table string, err error) {
+	table = w.newTable()
+	declared, columns := []string{}, make([]column, len(schema))
+	for i, c := range schema {
+		declared, columns[i].name = append(declared, "c"+strconv.Itoa(i)+" "+workType(c.Type)), c.Name
+	}
+	if err := w.tx.exec(w.ctx, "CREATE TEMPORARY TABLE "+table+" ("+strings.Join(declared, ", ")+") ON COMMIT DROP"); err != nil {
+		return "", w.failure(err)
+	}
+	from, to := io.Pipe()
+	produced := make(chan error, 1)
+	go func() {
+		loader := &copyLoader{columns: columns, pipe: to}
+		err := produce(loader.add)
+		if err == nil {
+			err = loader.flush()
+		}
+		to.CloseWithError(err)
+		produced <- err
+	}()
+	moved := external.From(w.ctx).Transfer()
+	_, err = w.tx.link.(postgresLink).conn.CopyFrom(w.ctx, from, "COPY "+table+" FROM STDIN")
+	moved()
+	_ = from.Close()
+	if cause := <-produced; cause != nil && !errors.Is(cause, io.ErrClosedPipe) {
+		return "", cause
+	}
+	if err == nil {
+		err = w.tx.exec(w.ctx, "ANALYZE "+table)
+	}
+	return table, w.failure(err)
+}
+
+// workType compares texts by their bytes, as the other engines do.
+func workType(t expr.Type) string {
+	if name := expr.Postgres.Type(t); name != "text" {
+		return name
+	}
+	return `text COLLATE "C"`
+}
