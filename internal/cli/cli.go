@@ -49,6 +49,7 @@ func commands() []*cobra.Command {
 		ldlCommand(),
 		graphCommand(),
 		metricsCommand(),
+		experimentCommand(),
 		lineageCommand(),
 		impactCommand(),
 		definitionCommand(),

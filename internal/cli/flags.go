@@ -33,17 +33,20 @@ func addFlags(command *cobra.Command, formats ...string) *flags {
 		return f
 	}
 	command.Flags().StringVar(&f.format, "format", formats[0], words.List(formats, "or"))
-	command.PreRunE = func(command *cobra.Command, _ []string) error {
-		ending := strings.NewReplacer(".md", "markdown", ".", "").Replace(strings.ToLower(filepath.Ext(f.output)))
-		if !command.Flags().Changed("format") && slices.Contains(formats, ending) {
-			f.format = ending
-		}
-		if !slices.Contains(formats, f.format) {
-			return fmt.Errorf("%s has no format %s. %s", command.Name(), f.format, words.Suggest(f.format, formats))
-		}
-		return nil
-	}
+	command.PreRunE = func(command *cobra.Command, _ []string) error { return f.chooseFormat(command, formats) }
 	return f
+}
+
+// chooseFormat goes by the ending of the file of -o, unless --format was given.
+func (f *flags) chooseFormat(command *cobra.Command, formats []string) error {
+	ending := strings.NewReplacer(".md", "markdown", ".", "").Replace(strings.ToLower(filepath.Ext(f.output)))
+	if !command.Flags().Changed("format") && slices.Contains(formats, ending) {
+		f.format = ending
+	}
+	if !slices.Contains(formats, f.format) {
+		return fmt.Errorf("%s has no format %s. %s", command.Name(), f.format, words.Suggest(f.format, formats))
+	}
+	return nil
 }
 
 // emit sends a result to standard output, or whole to the file of -o.

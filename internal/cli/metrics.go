@@ -28,11 +28,13 @@ func metricsCommand() *cobra.Command {
   millrace metrics sales.etl.yaml -o report.html
   millrace metrics sales.etl.yaml --fail-if 'coupling > 40' --fail-if '*.size > 100'
   millrace metrics sales.etl.yaml --apply merge-filters
-  millrace metrics serial.etl.yaml merged.etl.yaml`,
+  millrace metrics serial.etl.yaml merged.etl.yaml
+  millrace metrics serial.etl.yaml merged.etl.yaml --measure`,
 	}
 	f := addFlags(command, "text", "json", "html", "markdown", "csv")
 	limits := command.Flags().StringArray("fail-if", nil, "exit with 1 if a `CONDITION` such as 'coupling > 40' holds")
 	wanted := command.Flags().StringArray("apply", nil, "first rewrite the file by some `ADVICE`: CODE:ID, a CODE, or all that has no caveat")
+	timing := addRaceFlags(command)
 	command.RunE = func(command *cobra.Command, paths []string) (err error) {
 		ctx, gates := command.Context(), make([]gate.Gate, len(*limits))
 		for i, limit := range *limits {
@@ -56,7 +58,11 @@ func metricsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := f.emit(func(w io.Writer) error { return failed(metrics.Write(ctx, w, f.format, reports...)) }); err != nil || breaches == "" {
+		comparison, err := timing.race(ctx, f, paths, reports)
+		if err != nil {
+			return err
+		}
+		if err := f.emit(func(w io.Writer) error { return failed(writeMetrics(ctx, w, f.format, reports, comparison)) }); err != nil || breaches == "" {
 			return err
 		}
 		say(os.Stderr, "%s", breaches)
