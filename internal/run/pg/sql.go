@@ -32,7 +32,7 @@ func (a *attempt) from(op plan.Op, order []plan.SortKey) string {
 }
 
 func (a *attempt) sql(op plan.Op, order []plan.SortKey) string {
-	return "" // PENDING
+	return portable.Select(expr.Postgres, op, a.leaves, order)
 }
 
 func column(position int) string { return "c" + strconv.Itoa(position) }
