@@ -31,7 +31,7 @@ type grammar struct {
 
 // spelling is how a dialect writes one function.
 type spelling struct {
-	// sql is a template, as Function.sql is. It is nil when every call is refused, for the reason in limits.
+	// sql is a template, as Function.sql is. It is nil when every call is refused.
 	sql func(*Call) string
 	// sqlOver, if set, replaces sql for an aggregate that stands over a window.
 	sqlOver func(*Call) string
@@ -143,10 +143,10 @@ func (d Dialect) WindowRefusal(c *Call, frame Frame) string {
 
 func (d Dialect) ownRefusal(c *Call) string {
 	switch s := d.spelling(c.Func); {
-	case s.sql == nil:
-		return d.cannot(c, cmp.Or(s.limits, "it has no such function"))
 	case s.refuses != nil:
 		return d.cannot(c, s.refuses(c))
+	case s.sql == nil:
+		return d.cannot(c, cmp.Or(s.limits, "it has no such function"))
 	}
 	return ""
 }

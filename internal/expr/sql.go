@@ -66,7 +66,7 @@ func (w *SQLWriter) write(e Expr) fragment {
 var argumentMark = regexp.MustCompile(`\$[0-9]+|\$[a-z]|\x00`)
 
 // steps makes one template of several. The last is the result, and $a, $b... stand for the values of those before it,
-// each computed once. It is not for aggregates.
+// each computed once. An aggregate has steps only over a window.
 func steps(templates ...string) string { return strings.Join(templates, stepMark) }
 
 const stepMark = "$THEN"
@@ -78,9 +78,10 @@ func (w *SQLWriter) fill(template string, c *Call, over string) fragment {
 	}
 	var done []fragment
 	for step := range strings.SplitSeq(template, stepMark) {
-		depth := 0
+		depth, hasWindow := 0, false
 		filled := argumentMark.ReplaceAllStringFunc(step, func(mark string) string {
 			if mark == "\x00" {
+				depth, hasWindow = len(w.Layers), true // the window's keys may read any layer
 				return over
 			}
 			var arg fragment
@@ -93,7 +94,7 @@ func (w *SQLWriter) fill(template string, c *Call, over string) fragment {
 			return arg.sql
 		})
 		value := fragment{"(" + filled + ")", depth}
-		if uses["$"+string(rune('a'+len(done)))] > 1 {
+		if n := uses["$"+string(rune('a'+len(done)))]; n > 1 || n == 1 && hasWindow {
 			value = w.share(new(Call), value)
 		}
 		done = append(done, value)

@@ -49,6 +49,11 @@ func Calls(t testing.TB, d expr.Dialect, patterns ...string) (trials []Trial) {
 	return trials
 }
 
+// Call gives the trial of one scalar call, in which braces mean nothing special.
+func Call(t testing.TB, d expr.Dialect, text string) Trial {
+	return scalars(t, []string{text})[0].trial(d)
+}
+
 // WithConstants tries the scalar calls with each value in turn as a constant in place of a column, since an engine
 // computes such parts while it plans, even in a branch that no row takes. It gives one trial in every so many.
 func WithConstants(t testing.TB, d expr.Dialect, every int) (trials []Trial) {
