@@ -57,8 +57,11 @@ func (g sparkGroup) count() string {
 func (g sparkGroup) total() string {
 	t := g.Args[0].Type()
 	switch {
+	case g.folds && t.Precision > sparkSafeToSum: // in two halves, so that no order of the set overflows on the way
+		unit := pow10(max(t.wholeDigits()-sparkHalf, 0)).String()
+		return "try_add(try_multiply(" + g.added("one div "+unit, sumType(IntType)) + ", " + unit + "), " + g.added("one % "+unit, sumType(t)) + ")"
 	case g.folds:
-		return "aggregate(" + g.values() + ", CASE WHEN " + g.count() + " > 0 THEN " + sparkCast("0", sumType(t)) + " END, (total, one) -> try_add(total, one))"
+		return g.added("one", sumType(t))
 	case t.Kind == Int:
 		return g.over("sum", sparkCast("$1", DecimalType(intDigits, 0)))
 	case t.Precision > sparkSafeToSum:
@@ -67,8 +70,15 @@ func (g sparkGroup) total() string {
 	return g.over("sum", "$1")
 }
 
-// sparkSafeToSum is the most digits of a decimal whose total cannot outgrow 38.
-const sparkSafeToSum = 28
+const (
+	sparkSafeToSum = 28 // the most digits of a decimal whose total does not outgrow 38
+	sparkHalf      = 18 // the most digits that div gives
+)
+
+// added totals what term makes of each value, which it calls `one`.
+func (g sparkGroup) added(term string, t Type) string {
+	return "aggregate(" + g.values() + ", CASE WHEN " + g.count() + " > 0 THEN " + sparkCast("0", t) + " END, (total, one) -> try_add(total, " + term + "))"
+}
 
 // orTooLarge raises where the evaluator's Result fails.
 func (g sparkGroup) orTooLarge(x string) string {

@@ -13,8 +13,9 @@ func sparkArithmetic() map[string]spelling {
 	}
 }
 
-// sparkFinite turns an infinity and a NaN, which Spark holds to be larger still, into NULL.
-func sparkFinite(x string) string { return steps(x, "CASE WHEN abs($a) < double('inf') THEN $a END") }
+// sparkFinite turns an infinity and a NaN into NULL: the remainder is NaN for them, and x for all else. It names x once,
+// because Spark copies shared parts into a filter, and a long sum would double with each term.
+func sparkFinite(x string) string { return "nanvl((" + x + ") % double('inf'), NULL)" }
 
 func sparkAddition(c *Call) string {
 	switch {
@@ -147,7 +148,7 @@ func sparkFloatRounding(name string, places int) string {
 	case places == 0:
 		return strings.ReplaceAll(whole, "$a", "$1")
 	case places < 0:
-		return steps("$1 / "+unit, whole+" * "+unit, "CASE WHEN abs($b) < double('inf') THEN $b END")
+		return steps("$1 / "+unit, sparkFinite(whole+" * "+unit))
 	}
 	return steps("$1 * "+unit, "CASE WHEN abs($1) >= "+strconv.FormatInt(unroundable, 10)+" THEN $1 ELSE "+whole+" / "+unit+" END")
 }
