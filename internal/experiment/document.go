@@ -16,13 +16,6 @@ type section struct {
 	Notes  []string
 }
 
-func duration(seconds float64) string {
-	if seconds < 1 {
-		return fmt.Sprintf("%.1f ms", seconds*1000)
-	}
-	return fmt.Sprintf("%.2f s", seconds)
-}
-
 // figure writes about three digits, without an exponent.
 func figure(value float64) string {
 	switch {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"millrace/internal/external"
 	"millrace/internal/plan"
 	"millrace/internal/run"
 	"millrace/internal/words"
@@ -33,8 +34,9 @@ type Timed struct {
 	// Time is its time over that of the first variant, and Verdict that in words. The first has neither.
 	Time    *Estimate `json:"time_ratio,omitempty"`
 	Verdict string    `json:"verdict,omitempty"`
-	// Last is the report of its median run.
-	Last *run.Report `json:"-"`
+	// Last is the report of its median run, and Measures are those of that run.
+	Last     *run.Report       `json:"-"`
+	Measures external.Measures `json:"measures"`
 }
 
 // Comparison is the outcome of a Race.
@@ -100,6 +102,7 @@ func Race(ctx context.Context, variants []Variant, settings Settings) (c *Compar
 	for i := range variants {
 		slices.SortFunc(reports[i], func(a, b *run.Report) int { return cmp.Compare(secondsOf(a), secondsOf(b)) })
 		c.Variants[i].Last = reports[i][len(reports[i])/2]
+		c.Variants[i].Measures = c.Variants[i].Last.Measures
 		c.compareRows(i, scratches[0].namesFor(scratches[i], results[i]), results[0])
 	}
 	c.judge()
@@ -182,7 +185,7 @@ func (c *Comparison) Summary() string { return strings.Join(c.sentences(), " ") 
 func (c *Comparison) sentences() (all []string) {
 	if len(c.Variants) == 1 {
 		v := c.Variants[0]
-		return []string{fmt.Sprintf("%s reads %s and takes %s.", v.Name, words.Count(v.Rows, "row"), duration(v.Median))}
+		return []string{fmt.Sprintf("%s reads %s and takes %s.", v.Name, words.Count(v.Rows, "row"), external.Seconds(v.Median))}
 	}
 	for _, v := range c.Variants[1:] {
 		all = append(all, v.Verdict)

@@ -9,19 +9,22 @@ import (
 	"strconv"
 	"strings"
 
+	"millrace/internal/external"
 	"millrace/internal/words"
 )
 
 func (c *Comparison) section() section {
 	s := section{
 		Title:  fmt.Sprintf("Measured on %s: %s each, on scratch targets", c.Engine.Title(), words.Count(len(c.Variants[0].Seconds), "run")),
-		Header: []string{"Design", "Median time", "Fastest", "Slowest", "Rows read", "Rows a second"}, Labels: 1,
+		Header: []string{"Design", "Median time", "Fastest", "Slowest", "Rows read"}, Labels: 1,
 		Notes: append(c.sentences(), c.Notes...),
 	}
+	for _, kind := range external.Kinds[1:] { // the first is the time
+		s.Header = append(s.Header, kind.Short)
+	}
 	for _, v := range c.Variants {
-		s.Rows = append(s.Rows, []string{
-			v.Name, duration(v.Median), duration(slices.Min(v.Seconds)), duration(slices.Max(v.Seconds)), words.Number(v.Rows), words.Number(int64(float64(v.Rows) / v.Median)),
-		})
+		row := []string{v.Name, external.Seconds(v.Median), external.Seconds(slices.Min(v.Seconds)), external.Seconds(slices.Max(v.Seconds)), words.Number(v.Rows)}
+		s.Rows = append(s.Rows, append(row, v.Measures.Texts()[1:]...))
 	}
 	return s
 }
