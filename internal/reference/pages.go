@@ -118,11 +118,19 @@ Date formats are strftime: ` + "`%Y %y %m %b %B %d %H %I %p %M %S %f`, `%F` and 
 
 // Functions returns the page on functions.
 func Functions() string {
-	page, group := generated+functionsIntro, ""
+	page, group, limited := generated+functionsIntro+enginesNote, "", map[string]bool{}
+	for _, f := range expr.Functions() {
+		limited[f.Group] = limited[f.Group] || refusedCalls(f) != ""
+	}
 	for _, f := range expr.Functions() {
 		if f.Group != group {
 			group = f.Group
-			page += "\n## " + group + "\n\n" + groupNotes[group] + "| Call | Meaning | Example |\n|---|---|---|\n"
+			page += "\n## " + group + "\n\n" + groupNotes[group]
+			if limited[group] {
+				page += "| Call | Meaning | Example | Refused on |\n|---|---|---|---|\n"
+			} else {
+				page += "| Call | Meaning | Example |\n|---|---|---|\n"
+			}
 		}
 		meaning, example := f.Doc, ""
 		for _, alias := range f.Aliases {
@@ -133,9 +141,29 @@ func Functions() string {
 		if f.Example != "" {
 			example = "`" + f.Example + "` is `" + f.Result + "`"
 		}
-		page += row("`"+f.Usage+"`", meaning, example)
+		cells := []string{"`" + f.Usage + "`", meaning, example}
+		if limited[group] {
+			cells = append(cells, refusedCalls(f))
+		}
+		page += row(cells...)
 	}
 	return page
+}
+
+const enginesNote = `
+A call means the same on every [engine](engines.md). Where an engine cannot keep the meaning, the call is refused before anything runs,
+and the tables say so. PostgreSQL also refuses a text constant that holds U+0000. It needs a server built with ICU, as the usual ones are, to
+change or ignore the case of letters; and over a window its time for ` + "`median`, `string_agg` and `DISTINCT`" + ` grows with the square of a group's rows.
+`
+
+func refusedCalls(f *expr.Function) string {
+	var notes []string
+	for _, d := range expr.Dialects {
+		if limits := d.Limits(f); limits != "" {
+			notes = append(notes, "**"+d.Title()+".** "+limits)
+		}
+	}
+	return strings.Join(notes, " ")
 }
 
 var groupNotes = map[string]string{
