@@ -64,6 +64,9 @@ func writeMetrics(ctx context.Context, w io.Writer, format string, reports []*me
 	if comparison == nil {
 		return metrics.Write(ctx, w, format, reports...)
 	}
+	for i, timed := range comparison.Variants {
+		reports[i].WithRun(timed.Last.Median())
+	}
 	var report bytes.Buffer
 	if err := metrics.Write(ctx, &report, format, reports...); err != nil {
 		return err

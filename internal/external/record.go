@@ -17,6 +17,8 @@ type Record struct {
 	Run     int64       `json:"run,omitempty"` // its number in the history; 0 when it is not there
 	Started time.Time   `json:"started"`
 	Engine  plan.Engine `json:"engine"`
+	// Median is set for the middle one of several runs on scratch targets.
+	Median bool `json:"median,omitempty"`
 	// Changed is set when the design is no longer the one that ran.
 	Changed   bool      `json:"design_changed"`
 	Overall   Measures  `json:"overall"`
@@ -38,8 +40,20 @@ func (r *Record) Process(id string) *Measures {
 	return nil
 }
 
+// Add counts one occurrence of a process.
+func (r *Record) Add(id, label string, m Measures) {
+	if earlier := r.Process(id); earlier != nil {
+		*earlier = Sum(*earlier, m)
+	} else {
+		r.Processes = append(r.Processes, Process{id, label, m})
+	}
+}
+
 // Source says in a few words where the measures come from, as in "Run 7 on DuckDB".
 func (r *Record) Source() string {
+	if r.Median {
+		return "Median run on " + r.Engine.Title()
+	}
 	if r.Run == 0 {
 		return "On " + r.Engine.Title()
 	}
@@ -62,7 +76,7 @@ func (r *Record) Signs() string {
 		notes = append(notes, SharedNote)
 	}
 	if slices.Contains(r.Overall.Texts(), Absent) {
-		notes = append(notes, Absent+" was not measured.")
+		notes = append(notes, "A dash: not measured.")
 	}
 	return strings.Join(notes, " ")
 }

@@ -41,3 +41,14 @@ func (r *Report) measure(meter *external.Meter) {
 		r.Measures = r.Measures.Over(rows)
 	}
 }
+
+// Median returns the measures of a run that is the median of several on scratch targets, and in no history.
+func (r *Report) Median() *external.Record {
+	record := &external.Record{Median: true, Started: r.Start, Engine: r.Engine, Overall: r.Measures, Processes: []external.Process{}}
+	for _, o := range r.Steps {
+		if o.Measures != nil {
+			record.Add(o.Step.Process.ID, o.Step.Process.Name(), *o.Measures)
+		}
+	}
+	return record
+}

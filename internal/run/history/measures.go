@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"database/sql"
 	"errors"
-	"slices"
 
 	"millrace/internal/external"
 	"millrace/internal/plan"
@@ -27,15 +26,10 @@ func (d *Detail) Measured(now *model.Scenario) *external.Record {
 	record := &external.Record{Run: d.ID, Started: d.Started, Engine: d.Engine, Changed: d.Design != DesignOf(now).Hash,
 		Overall: *d.Measures, Processes: []external.Process{}}
 	for _, step := range d.Steps {
-		if step.Measures == nil {
-			continue
+		if step.Measures != nil {
+			label := now.Root().Get("processes").Get(step.Process).Get("label").Text()
+			record.Add(step.Process, cmp.Or(label, step.Process), *step.Measures)
 		}
-		if at := slices.IndexFunc(record.Processes, func(p external.Process) bool { return p.ID == step.Process }); at >= 0 {
-			record.Processes[at].Measures = external.Sum(record.Processes[at].Measures, *step.Measures)
-			continue
-		}
-		label := now.Root().Get("processes").Get(step.Process).Get("label").Text()
-		record.Processes = append(record.Processes, external.Process{ID: step.Process, Label: cmp.Or(label, step.Process), Measures: *step.Measures})
 	}
 	return record
 }

@@ -192,7 +192,9 @@ func comparison(designs []Design) table {
 		}
 	}
 	if rows := externalRows(designs); rows != nil {
-		t.Rows, t.Note = append(t.Rows, rows...), t.Note+" Single runs differ by chance, so none is marked; metrics --measure tells which design is faster."
+		if t.Rows = append(t.Rows, rows...); designs[0].Run == nil || !designs[0].Run.Median {
+			t.Note += " Single runs differ by chance, so none is marked; metrics --measure tells which design is faster."
+		}
 	}
 	return t
 }

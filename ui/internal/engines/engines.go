@@ -14,7 +14,7 @@ import (
 const settingsTitle = "Engine settings…"
 
 // whereabouts says where each engine does its work.
-var whereabouts = map[plan.Engine]string{plan.OnDuckDB: "on this computer", plan.OnPostgres: "in a database server", plan.OnSpark: "on a cluster, or locally"}
+var whereabouts = map[plan.Engine]string{plan.OnDuckDB: "built in", plan.OnPostgres: "on a server", plan.OnSpark: "on a cluster or here"}
 
 type chooser struct {
 	shell  *shell.Shell

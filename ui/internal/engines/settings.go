@@ -50,7 +50,7 @@ func editSettings(s *shell.Shell) {
 		field(plan.OnSpark, "master", "Master, such as spark://host:7077 or yarn", form.Suggest("local[*]", form.Fixed("local[*]", "yarn"))),
 		field(plan.OnSpark, "conf", "Properties", properties.Edit),
 		form.Remark("Spark's launcher is looked for in SPARK_HOME, and then on the PATH.", draw.Muted))
-	dialog = s.Ask("Engine settings", look.Sized(500, 330, container.NewVScroll(look.Pad(2, 2, body))), shell.Answer{Label: "Cancel"}, shell.Answer{Label: "Apply", Do: apply})
+	dialog = s.Ask("Engine settings", look.Sized(500, 300, container.NewVScroll(look.Pad(2, 2, body))), shell.Answer{Label: "Cancel"}, shell.Answer{Label: "Apply", Do: apply})
 }
 
 func servers(s *model.Scenario) []form.Option {

@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"millrace/internal/draw"
+	"millrace/internal/edit"
 	"millrace/internal/external"
 	"millrace/internal/run/history"
 	"millrace/ui/internal/look"
@@ -56,12 +58,16 @@ func (l *lastRun) show() {
 			look.Pad(0, 2, look.NewText("Run the design to see its time, throughput, network latency, disk I/O and memory.", look.Small, draw.Muted, look.Wrapped))}
 		return
 	}
-	source := look.Row(6, look.Hint(look.NewText(record.Source(), look.Bold, draw.Ink, look.Natural), record.Notes()))
+	source := look.Hint(look.NewText(record.Source(), look.SmallBold, draw.Ink, look.Elided), record.Notes())
+	beside := look.Heading(edit.Label(l.shown, edit.Get(l.shell.Scenario(), "processes", l.shown)))
+	process := record.Process(l.shown)
 	if record.Changed {
-		source.Add(look.Grow(look.NewText("design changed since", look.Small, draw.Warning, look.Elided)))
+		beside = look.NewText("design changed", look.SmallBold, draw.Warning, look.Elided)
+	} else if process == nil {
+		beside = look.Heading("")
 	}
-	process, name := record.Process(l.shown), "This process"
-	l.box.Objects = []fyne.CanvasObject{look.Sized(0, 26, source), tableRow(look.Heading(""), look.Heading("Whole run"), look.Heading(name))}
+	// The source heads both the names and the whole run's figures.
+	l.box.Objects = []fyne.CanvasObject{container.NewStack(tableRow(look.Row(0), look.Row(0), beside), look.Row(0, look.Sized(2*nameWidth-8, 0, source)))}
 	for _, kind := range external.Kinds {
 		l.box.Objects = append(l.box.Objects, look.Rule(), tableRow(newName(kind.Short, kind.Name+". "+kind.Meaning), l.cell(kind, &record.Overall), l.cell(kind, process)))
 	}

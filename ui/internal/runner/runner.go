@@ -227,7 +227,7 @@ func describe(p run.Progress, engine plan.Engine) string {
 	}
 	text := p.String()
 	if p.Estimate > p.Rows {
-		text += fmt.Sprintf(" · %d%%", p.Rows*100/p.Estimate)
+		text = fmt.Sprintf("%d%% · %s", p.Rows*100/p.Estimate, text) // first, since the end may not fit
 	}
 	return text
 }
