@@ -24,7 +24,7 @@ func (w *Workspace) Load(schema plan.Schema, produce func(add func(plan.Row) err
 	from, to := io.Pipe()
 	produced := make(chan error, 1)
 	go func() {
-		loader := &copyLoader{columns: columns, pipe: to}
+		loader := &copyLoader{ctx: w.ctx, columns: columns, pipe: to}
 		err := produce(loader.add)
 		if err == nil {
 			err = loader.flush()

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"millrace/internal/expr"
-	"millrace/internal/external"
 	"millrace/internal/plan"
 	"millrace/internal/run/stream"
 )
@@ -162,20 +161,21 @@ func (w *Workspace) Select(query string, schema plan.Schema) (stream.Source, err
 	if err != nil {
 		return nil, w.failure(err)
 	}
-	return &result{source{ctx: w.ctx, rows: rows, layout: layout{len(rows.columns()), upTo(len(schema)), schema}, fail: w.failure}}, nil
+	return &result{source{session: w.tx.session, ctx: w.ctx, rows: rows, layout: layout{len(rows.columns()), upTo(len(schema)), schema}, fail: w.failure}}, nil
 }
 
 // result is a source that does not own its connection.
 type result struct{ source }
 
 func (r *result) Next() (stream.Block, error) {
-	defer external.From(r.ctx).Transfer()()
 	b, err := r.nextBlock()
 	if err != nil {
 		return nil, err
 	}
 	return b, nil
 }
+
+func (*result) Close() error { return nil }
 
 // Len is the number of rows.
 func (b *block) Len() int { return b.rows }

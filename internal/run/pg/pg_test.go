@@ -26,7 +26,7 @@ processes:
     tasks:
       again: {kind: input, store: sales}
       odd: {kind: filter, from: again, where: id % 2 = 1}
-      add: {kind: aggregate, from: odd, by: [sk], compute: {total: sum(amount)}}
+      add: {kind: aggregate, from: odd, by: [sk], set: {total: sum(amount)}}
       sorted: {kind: sort, from: add, order: [sk desc]}
       save: {kind: output, from: sorted, store: totals, mode: replace}
 `
@@ -96,7 +96,7 @@ processes:
 	p.put("in.csv", "id,name\n1,\"a\\b\tc\"\nx,b\n")
 	p.commits()
 	p.Expect("TABLE good", "1|a\\b\tc")
-	p.Expect("SELECT id, day::text FROM days", "1|2024-02-29")
+	p.Expect("SELECT id, to_char(day, 'YYYY-MM-DD') FROM days", "1|2024-02-29")
 	p.expectFile("bad.csv", "line,raw\n2,\"2,infinity\"\n3,\"x,b\"\n")
 }
 
