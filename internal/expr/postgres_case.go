@@ -34,10 +34,12 @@ func pgCased(name, beyondASCII string) string {
 // pgLower goes letter for letter, where ICU would give İ a dot of its own and end a word with ς.
 func pgLower(x string) string { return "lower(translate(" + x + ", 'İΣ', 'iσ')" + pgByUnicode + ")" }
 
+// pgUpper takes the expanding letters out of a text that has any, and puts them back afterwards.
 func pgUpper(x string) string {
 	others := "upper(replace(" + pgReplacing(x, "["+pgExpanding+"]", "%") + ", 'ß', 'ẞ')" + pgByUnicode + ")"
 	kept := "translate(" + pgReplacing(x, "[^%"+pgExpanding+"]", "") + ", '" + pgWithIota + "', '" + strings.ToUpper(pgWithIota) + "')"
-	return pgMerged(others, kept)
+	direct := "upper(translate(" + x + ", 'ß', 'ẞ')" + pgByUnicode + ")" + pgByCodePoint
+	return "CASE WHEN length(" + direct + ") = length(" + x + ") THEN " + direct + " ELSE " + pgMerged(others, kept) + " END"
 }
 
 var pgInitcap = sync.OnceValue(func() string {

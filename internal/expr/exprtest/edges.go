@@ -31,7 +31,7 @@ var edges = map[string]struct {
 	}},
 	// The next three are for an engine whose spellings do such work themselves: the ends of floats, letters with odd cases, and texts for patterns.
 	"x": {"float", strings.Fields("0 1 -1 2 0.5 -3 0.49999999999999994 709.25 -745 1024 1e23 4503599627370497 1.3407807929942597e154 8.98846567431158e307 " +
-		"1.7976931348623157e308 -1.7976931348623157e308 1e-160 2.2250738585072014e-308")},
+		"1.7976931348623157e308 -1.7976931348623157e308 1e-160 2.2250738585072014e-308 1e-310 5e-324")},
 	"l": {"text", []string{"", "I i", "ΟΔΟΣ Σ", "straße ßx", "ﬁne %s 100% ŉǰ", "ᾳᾀ ᾈΐ", "ǆǅǄ", "x²y ½a Ⅷb", "o'neil-ÉCOLE_d 1st", "привет МИР", "ⓐⓐ aⒶ", "日a 𐐨𐐀"}},
 	"p": {"text", []string{
 		"", "a", "b", "-", "aa", "ab", "ba", "bb", "a-", "-a", "aaa", "aab", "aba", "abb", "baa", "bab", "a-b", "abab", "aabb", "b--a", "ab-ab-a", "aaab-bba", " a b ", "a\nb\n", "éa-Bé",
