@@ -78,18 +78,6 @@ func (d Dialect) Quote(name string) string { return grammars[d].quote(name) }
 // Cast returns the engine's own cast, which may raise.
 func (d Dialect) Cast(x string, t Type) string { return "CAST(" + x + " AS " + d.Type(t) + ")" }
 
-// templateText returns a text literal that is safe inside a function's SQL template.
-func (d Dialect) templateText(s string) string {
-	pieces := strings.Split(s, "$")
-	for i, piece := range pieces {
-		pieces[i] = d.Literal(TextValue(piece), TextType)
-	}
-	if len(pieces) == 1 {
-		return pieces[0]
-	}
-	return "(" + strings.Join(pieces, " || chr(36) || ") + ")"
-}
-
 func (d Dialect) spelling(f *Function) spelling {
 	if d == DuckDB {
 		return spelling{sql: f.sql}
