@@ -126,6 +126,9 @@ func (c *compiler) readFile(store *plan.Store, place *kinds.Place) {
 	text := func(key string) string { return place.Settings.Get(key).Text() }
 	shown := c.fill(place, "file")
 	file := files.For(c.absolute(shown))
+	if plan.IsURI(shown) {
+		file.Path = shown
+	}
 	file.Shown, file.Encoding, file.Decimal, file.Sheet, file.Record = shown, text("encoding"), text("decimal"), c.fill(place, "sheet"), text("record")
 	if format := kinds.Chosen(kinds.StoreSettings, place.Settings, "format"); format != "auto" {
 		file.Format = plan.FileFormat(format)

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"regexp"
 	"slices"
 
 	"millrace/internal/expr"
@@ -79,6 +80,14 @@ type File struct {
 
 	Headerless bool // CSV: no row holds the names, so columns go by position
 }
+
+var uri = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]+://`)
+
+// IsURI reports whether a path starts with a scheme, such as hdfs://.
+func IsURI(path string) bool { return uri.MatchString(path) }
+
+// IsRemote reports whether Path is a URI of a Hadoop file system, which only Spark reaches.
+func (f *File) IsRemote() bool { return IsURI(f.Path) }
 
 // Driver is a kind of database.
 type Driver string

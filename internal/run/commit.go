@@ -57,6 +57,13 @@ func (t *transaction) commit() error {
 
 // commitTargets can no longer be cancelled.
 func (t *transaction) commitTargets() (partly error) {
+	for i, move := range t.moves {
+		if err := move(); err != nil && i > 0 {
+			return fmt.Errorf("%w; %w", err, journal.ErrPartly)
+		} else if err != nil {
+			return err
+		}
+	}
 	for i, d := range t.databases {
 		err := t.explain(d.commit())
 		if err != nil && i == 0 {

@@ -3,11 +3,11 @@ package run
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"millrace/internal/plan"
 	"millrace/internal/run/engine"
 	"millrace/internal/run/pg"
+	"millrace/internal/run/spark"
 )
 
 // Settings returns a plan's settings for the engines, with those of the options over them.
@@ -26,7 +26,7 @@ func newEngine(p *plan.Plan, options Options) (engine.Engine, error) {
 	case plan.OnPostgres:
 		return pg.New(p, options.Settings(p)), nil
 	case plan.OnSpark:
-		return nil, errors.New("the Spark engine is not there yet")
+		return spark.New(p, options.Settings(p), options.Spark), nil
 	}
 	_, err := plan.ParseEngine(string(options.Engine))
 	return nil, err

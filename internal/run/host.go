@@ -11,6 +11,7 @@ import (
 	"millrace/internal/run/duck"
 	"millrace/internal/run/sqlgen"
 	"millrace/internal/run/stream"
+	"millrace/internal/watermark"
 )
 
 // host is a transaction as an engine outside Millrace sees it.
@@ -93,5 +94,11 @@ func (h *host) Progress(read, written, estimate int64) {
 	h.written.Add(written)
 	h.estimate.Add(estimate)
 }
+
+func (h *host) Describe(file *plan.File) (plan.Schema, error) { return h.t.describeParquet(file) }
+
+func (h *host) Sieve(scan *plan.Scan) (*watermark.Sieve, error) { return h.t.sieve(scan) }
+
+func (h *host) OnCommit(move func() error) { h.t.moves = append(h.t.moves, move) }
 
 func (h *host) OnClose(release func()) { h.t.onClose(release) }

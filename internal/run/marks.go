@@ -26,11 +26,7 @@ func (s *session) openScan(scan *plan.Scan) (input, error) {
 	if scan.Mark == nil || scan.Mark.Keeper == nil {
 		return s.open(scan.Store, scan.Columns)
 	}
-	mark, marks, err := watermark.Locate(scan.Mark, s.readMarks)
-	if err != nil {
-		return input{}, err
-	}
-	sieve, marks, hadRows, err := watermark.Open(scan, mark, marks, s.hasRows)
+	sieve, err := s.sieve(scan)
 	if err != nil {
 		return input{}, err
 	}
@@ -45,8 +41,20 @@ func (s *session) openScan(scan *plan.Scan) (input, error) {
 		}
 		in.source = s.records(conn, in.table, in.rows)
 	}
-	s.sifting = append(s.sifting, markedRead{mark, sieve, marks, hadRows})
 	return input{source: sifted{in.source, sieve}}, nil
+}
+
+// sieve starts the reading of a scan whose mark moves at the commit.
+func (s *session) sieve(scan *plan.Scan) (*watermark.Sieve, error) {
+	mark, marks, err := watermark.Locate(scan.Mark, s.readMarks)
+	if err != nil {
+		return nil, err
+	}
+	sieve, marks, hadRows, err := watermark.Open(scan, mark, marks, s.hasRows)
+	if err == nil {
+		s.sifting = append(s.sifting, markedRead{mark, sieve, marks, hadRows})
+	}
+	return sieve, err
 }
 
 // hasRows looks in a session of its own, so that no reader is left to hold up the commit.

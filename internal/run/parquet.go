@@ -37,7 +37,7 @@ func (s *session) parquetFile(path, shown string) (from string, found []sqlgen.F
 }
 
 func (s *session) openParquet(store *plan.Store, columns []int) (input, error) {
-	if store.Target && isAbsent(store.File.Path) {
+	if store.Target && !store.File.IsRemote() && isAbsent(store.File.Path) {
 		return input{source: rowSource(nil)}, nil
 	}
 	paths, err := files.Expand(store.File)

@@ -6,6 +6,7 @@ import (
 
 	"millrace/internal/external"
 	"millrace/internal/plan"
+	"millrace/internal/run/spark"
 	"millrace/internal/words"
 )
 
@@ -49,6 +50,8 @@ type Options struct {
 	Given map[string]string
 	// Resume goes on with the run that Unfinished finds. The plan should be compiled with that run's parameters.
 	Resume bool
+	// Spark, if set, is a session that outlives the run, and whose own settings hold.
+	Spark *spark.Session
 }
 
 // Progress is how far a process has come.

@@ -24,8 +24,9 @@ type transaction struct {
 	outside engine.Engine // nil for the embedded one
 
 	files     *journal.Tx
-	databases []*database // in the order of their first writes
-	witness   *witness    // nil outside a run
+	databases []*database    // in the order of their first writes
+	moves     []func() error // of the files at URIs
+	witness   *witness       // nil outside a run
 }
 
 // database is a connection that the process writes to.
@@ -121,6 +122,12 @@ func (t *transaction) lock(targets []*plan.Store) (err error) {
 	}
 	paths := markPaths(t.process)
 	for _, store := range targets {
+		if store.File != nil && store.File.IsRemote() {
+			if t.options.Engine != plan.OnSpark {
+				return files.OnlyOnSpark(store.File)
+			}
+			continue
+		}
 		if path := pathOf(store); path != "" && !isDuckDB(store) {
 			paths = append(paths, path)
 		}
@@ -153,7 +160,7 @@ func (t *transaction) begin() error {
 }
 
 func (t *transaction) recoverSource(file *plan.File) error {
-	if file == nil {
+	if file == nil || file.IsRemote() {
 		return nil
 	}
 	for _, path := range append(files.Matches(file.Path), journal.Unsettled(file.Path, files.Matches)...) {

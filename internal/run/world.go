@@ -114,6 +114,8 @@ func (s *session) describe(store *plan.Store) (plan.Schema, error) {
 	switch path := pathOf(store); {
 	case store.Inline || store.Event:
 		return store.Schema, nil
+	case store.File != nil && store.File.IsRemote():
+		return nil, files.OnlyOnSpark(store.File)
 	case path != "" && !strings.Contains(path, "*") && isAbsent(path):
 		return nil, nil
 	case isParquet(store):

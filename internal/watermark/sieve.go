@@ -97,6 +97,9 @@ func (s *Sieve) Source() *plan.Store {
 	return &store
 }
 
+// Value returns that of the old mark, or NULL when it has none.
+func (s *Sieve) Value() expr.Value { return s.value }
+
 // Part sifts some of the records on one goroutine.
 type Part struct {
 	sieve   *Sieve
@@ -129,6 +132,12 @@ func (p *Part) IsNew(record *plan.Record) bool {
 		p.top.digests = append(p.top.digests, p.digest(record.Values))
 	}
 	return order > 0
+}
+
+// Pass counts records that were sifted elsewhere: those below the old mark, and those between it and the greatest value.
+func (p *Part) Pass(below, between int64) {
+	p.tally[0] += below
+	p.tally[2] += between
 }
 
 // isOneMore counts a record, and reports whether there are now more like it than have been loaded.

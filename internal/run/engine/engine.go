@@ -8,6 +8,7 @@ import (
 	"millrace/internal/plan"
 	"millrace/internal/run/db"
 	"millrace/internal/run/stream"
+	"millrace/internal/watermark"
 )
 
 // Engine serves one run. Branches call Run at the same time.
@@ -39,6 +40,12 @@ type Host interface {
 	Transaction(connection *plan.Connection) (*db.Tx, error)
 	// Progress adds to the rows read and written, and to the estimate of all that will be read. Any goroutine may call it.
 	Progress(read, written, estimate int64)
+	// Describe returns the columns of a local Parquet file, each in the type that suits it.
+	Describe(file *plan.File) (plan.Schema, error)
+	// Sieve starts a scan's watermark for an engine that reads the store by itself. The mark moves at the commit.
+	Sieve(scan *plan.Scan) (*watermark.Sieve, error)
+	// OnCommit has move put a file at a URI in its place, before the local files take theirs.
+	OnCommit(move func() error)
 	// OnClose has release called after the commit or the rollback.
 	OnClose(release func())
 }

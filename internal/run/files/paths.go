@@ -36,6 +36,9 @@ func For(path string) *plan.File {
 // Expand lists the files that a path names, in name order. Only * is a wildcard, and it is an error when it matches nothing.
 // A path without one is returned as it is, whether or not it exists.
 func Expand(file *plan.File) ([]string, error) {
+	if file.IsRemote() {
+		return nil, OnlyOnSpark(file)
+	}
 	if !strings.Contains(file.Path, "*") {
 		return []string{file.Path}, nil
 	}
@@ -47,6 +50,11 @@ func Expand(file *plan.File) ([]string, error) {
 		return nil, fmt.Errorf("no file matches %s; check the folder and the pattern", ShownPath(file, file.Path))
 	}
 	return paths, nil
+}
+
+// OnlyOnSpark is the error for a file at a URI.
+func OnlyOnSpark(file *plan.File) error {
+	return fmt.Errorf("%s is a URI, which only Spark can reach; declare the store's columns, and run with --engine spark", file.Shown)
 }
 
 // Matches lists the files and folders that a pattern names. One without a * is returned as it is.

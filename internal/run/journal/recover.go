@@ -164,7 +164,7 @@ func recoverLocked(target string, judge Judge) error {
 	entries, _ := os.ReadDir(filepath.Dir(target))
 	for _, found := range entries {
 		if path := filepath.Join(filepath.Dir(target), found.Name()); strings.HasPrefix(path, beside(target, stagedPrefix)) {
-			_ = os.Remove(path)
+			_ = os.RemoveAll(path) // Spark stages a folder of parts
 		}
 	}
 	return nil

@@ -58,11 +58,15 @@ func (Format) Create(request table.Request, staged string) (stream.Sink, error) 
 		return table.Started(w, out.PutString(above))
 	}
 	w.line = append(w.line, above...)
-	for i, name := range request.ColumnNames() {
+	w.putHeader(request.ColumnNames())
+	return table.Started(w, w.endLine())
+}
+
+func (w *writer) putHeader(names []string) {
+	for i, name := range names {
 		w.separate(i)
 		w.putText(name, strings.ContainsAny(name, ",;\t|")) // so that no other separator is detected
 	}
-	return table.Started(w, w.endLine())
 }
 
 // checkEnding refuses to write text under a name that promises something else, unless a separator shows that text is meant.
