@@ -240,6 +240,9 @@ func Conduct(ctx context.Context, design Design, settings Settings) (result *Res
 			err = errors.Join(err, table.remove(ctx))
 		}
 	}()
+	kept, stop := settings.keepSpark(&plan.Plan{})
+	defer stop()
+	l.Settings = kept
 	graphs, sizes := graphsOf(design.Families, design.Nodes), len(design.Sizes)
 	pace := &pacer{tell: settings.Progress, total: sizes + settings.Warmups*(len(graphs)+sizes-1) + settings.Repeats*len(graphs)*sizes}
 	trials, err := l.prepare(ctx, design, graphs, pace)

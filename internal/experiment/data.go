@@ -21,6 +21,9 @@ const (
 	cityCount = 90
 )
 
+// All ids are equally long, and so are all rows.
+const firstID, idDigits = 100_000_001, 9
+
 const (
 	orderColumns = `id: int, customer: text, city: text, ordered: date, quantity: int, price: "decimal(10,2)", address: text, remark: text`
 	cityColumns  = "city: text, state: text"
@@ -38,6 +41,7 @@ func madeUpWords(random *rand.Rand, count int) []string {
 }
 
 // writeData writes the orders and the cities of one size as CSV. One seed always gives the same rows.
+// As in the paper, the larger sizes multiply the smallest; each copy has an id of its own.
 func writeData(ctx context.Context, dir string, size int, seed uint64) error {
 	random := rand.New(rand.NewPCG(seed, 0))
 	vocabulary, cities, list := madeUpWords(random, 2000), madeUpWords(random, cityCount), "city,state\n"
@@ -58,16 +62,19 @@ func writeData(ctx context.Context, dir string, size int, seed uint64) error {
 	if err != nil {
 		return atomicfile.Explain("write", path, err)
 	}
-	out, line := bufio.NewWriter(file), []byte("id,customer,city,ordered,quantity,price,address,remark\n")
-	_, err = out.Write(line)
-	firstDay := time.Date(2015, 1, 1, 0, 0, 0, 0, time.UTC)
-	for id := 1; id <= size*baseRows && err == nil && ctx.Err() == nil; id++ {
-		line = fmt.Appendf(line[:0], "%d,%s %s,%s,%s,%d,%d.%02d,%d %s street,", id, word(), word(), cities[random.IntN(cityCount)],
+	orders, firstDay := make([][]byte, baseRows), time.Date(2015, 1, 1, 0, 0, 0, 0, time.UTC)
+	for i := range orders {
+		line := fmt.Appendf(nil, ",%s %s,%s,%s,%d,%d.%02d,%d %s street,", word(), word(), cities[random.IntN(cityCount)],
 			firstDay.AddDate(0, 0, random.IntN(3650)).Format(time.DateOnly), 1+random.IntN(100), random.IntN(1000), random.IntN(100), 1+random.IntN(200), word())
 		for len(line) < rowBytes {
 			line = append(append(line, word()...), ' ')
 		}
-		_, err = out.Write(append(line[:rowBytes-2], ".\n"...))
+		orders[i] = append(line[:rowBytes-idDigits-2], ".\n"...)
+	}
+	out := bufio.NewWriter(file)
+	_, err = out.WriteString("id,customer,city,ordered,quantity,price,address,remark\n")
+	for i := 0; i < size*baseRows && err == nil && ctx.Err() == nil; i++ {
+		_, err = fmt.Fprintf(out, "%d%s", firstID+i, orders[i%baseRows])
 	}
 	if err = errors.Join(err, out.Flush(), file.Close()); err != nil {
 		return atomicfile.Explain("write", path, err)

@@ -60,6 +60,7 @@ func Race(ctx context.Context, variants []Variant, settings Settings) (c *Compar
 	}
 	c = &Comparison{Engine: cmp.Or(settings.Run.Engine, plan.OnDuckDB), Variants: make([]Timed, len(variants))}
 	var scratches []*scratch
+	var timers []Settings // variants may configure their engines differently
 	defer func() {
 		err = orCancelled(ctx, err)
 		for _, s := range scratches {
@@ -72,6 +73,9 @@ func Race(ctx context.Context, variants []Variant, settings Settings) (c *Compar
 			return nil, fmt.Errorf("%s cannot be timed: %w", v.Name, err)
 		}
 		scratches, c.Variants[i].Name = append(scratches, s), v.Name
+		timer, stop := settings.keepSpark(s.real)
+		defer stop()
+		timers = append(timers, timer)
 		for _, note := range s.notes {
 			c.Notes = append(c.Notes, v.Name+": "+note)
 		}
@@ -85,7 +89,7 @@ func Race(ctx context.Context, variants []Variant, settings Settings) (c *Compar
 			p, err := scratches[i].fresh(ctx)
 			var report *run.Report
 			if err == nil {
-				report, err = settings.time(ctx, p)
+				report, err = timers[i].time(ctx, p)
 			}
 			if err == nil && round == 0 {
 				results[i], err = scratches[i].digests(ctx, p)

@@ -73,13 +73,13 @@ func raceOn(t *testing.T, dir, head, target string) {
 }
 
 func TestVariantsNeverTouchRealFiles(t *testing.T) {
-	for _, c := range [][2]string{
+	for i, c := range [][2]string{
 		{"", "file: out/stock.csv"},
 		{"params: {to: out}", `file: "${to}/../stock.parquet"`},
 		{"connections: {dw: {driver: duckdb, path: dw.duckdb}}", "connection: dw, table: stock"},
 		{"connections: {dw: {driver: sqlite, path: dw.db}}", "connection: dw, table: stock"},
 	} {
-		t.Run(c[1], func(t *testing.T) {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			dir := t.TempDir()
 			first := variant(dir, "upsert", loading(c[0], c[1], "[[1, 10], [2, 20]]", "upsert"))
 			must(0, run.Run(t.Context(), must(sound(t.Context(), first.Scenario, nil)), run.Options{}).Err)
@@ -99,6 +99,17 @@ func TestVariantsNeverTouchRealTables(t *testing.T) {
 			t.Errorf("the tables are %v", tables)
 		}
 	}, plan.Postgres, plan.MySQL)
+}
+
+func TestALoadThatIsUpToDateIsTimedWhole(t *testing.T) {
+	dir := t.TempDir()
+	text := loading("", "file: stock.csv", "[[1, 10], [2, 20]]", "append") +
+		"  again: {tasks: {back: {kind: input, store: stock}, keep: {kind: output, from: back, store: stock, mode: upsert}}}\n" // refuses a key that repeats
+	v := variant(dir, "marked", text)
+	must(0, run.Run(t.Context(), must(sound(t.Context(), v.Scenario, nil)), run.Options{}).Err)
+	if c := must(race(t, dir, v)); c.Variants[0].Rows != 4 {
+		t.Errorf("%d rows were read, want 2 by each process", c.Variants[0].Rows)
+	}
 }
 
 const rounds = `connections: {dw: {driver: duckdb, path: dw.duckdb}}

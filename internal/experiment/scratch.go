@@ -67,7 +67,14 @@ func (s *scratch) dropWatermarks() {
 }
 
 // matters reports whether a run depends on what a target holds beforehand: it is read, or changed by key.
+// Not so if a load with a watermark only appends to it, since that load now brings all its rows again.
 func (s *scratch) matters(isIt func(*plan.Store) bool) bool {
+	for _, process := range s.real.Processes {
+		writes := slices.DeleteFunc(slices.Clone(process.Writes), func(w *plan.Write) bool { return !isIt(w.Store) })
+		if len(process.KeptScans()) > 0 && len(writes) > 0 && !slices.ContainsFunc(writes, (*plan.Write).IsKeyed) {
+			return false
+		}
+	}
 	for _, process := range s.real.Processes {
 		reads, _ := process.Stores()
 		if slices.ContainsFunc(reads, isIt) || slices.ContainsFunc(process.Writes, func(w *plan.Write) bool { return w.IsKeyed() && isIt(w.Store) }) {

@@ -92,7 +92,7 @@ func (s *scratch) redirectFiles() error {
 		if !slices.ContainsFunc(s.real.Stores, func(other *plan.Store) bool { return other.Target && overlaps(other) }) {
 			continue
 		}
-		if store.File != nil && strings.Contains(store.File.Shown, "://") {
+		if store.File != nil && store.File.IsRemote() {
 			return fmt.Errorf("%s is not on this machine, and no scratch copy can be made of it; time a copy of the design that writes local files", store.ID)
 		}
 		s.scenario = s.scenario.Set(model.Text(s.mirror(paths[store.ID])), setting(store)...)

@@ -12,12 +12,13 @@ import (
 	"millrace/internal/compile"
 	"millrace/internal/plan"
 	"millrace/internal/run"
+	"millrace/internal/run/spark"
 	"millrace/model"
 )
 
 // Settings say how designs are timed.
 type Settings struct {
-	// Run gives the engine, its server or master, and the memory limit. Its other fields are not used.
+	// Run gives the engine, its server, master or session, and its limits. Its other fields are not used.
 	Run run.Options
 	// Warmups are rounds that are not timed. Repeats are those that are; at least 2, or there is no telling the noise.
 	Warmups, Repeats int
@@ -40,7 +41,16 @@ func (s Settings) Check() error {
 
 // options leaves out whatever would keep a ledger or tell an observer.
 func (s Settings) options() run.Options {
-	return run.Options{Engine: s.Run.Engine, Server: s.Run.Server, Master: s.Run.Master, MemoryLimit: s.Run.MemoryLimit, Parallel: s.Run.Parallel}
+	return run.Options{Engine: s.Run.Engine, Server: s.Run.Server, Master: s.Run.Master, MemoryLimit: s.Run.MemoryLimit, Parallel: s.Run.Parallel, Spark: s.Run.Spark}
+}
+
+// keepSpark has all runs of a plan share one start of Spark, which would otherwise be most of what is timed.
+func (s Settings) keepSpark(p *plan.Plan) (kept Settings, stop func()) {
+	if s.Run.Engine != plan.OnSpark || s.Run.Spark != nil {
+		return s, func() {}
+	}
+	s.Run.Spark = spark.NewSession(s.Run.Settings(p))
+	return s, s.Run.Spark.Close
 }
 
 // time runs a plan, and does not charge it with the garbage of the one before.
