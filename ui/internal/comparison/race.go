@@ -29,7 +29,7 @@ func (c *Comparer) race(sides []side, show func(sides []side, verdict string)) {
 	}
 	var variants []experiment.Variant
 	for _, side := range sides {
-		variants = append(variants, experiment.Variant{Name: side.report.Name, Scenario: side.design.Scenario})
+		variants = append(variants, experiment.Variant{Name: "“" + side.report.Name + "”", Scenario: side.design.Scenario})
 	}
 	bar, doing := widget.NewProgressBar(), look.NewText("Making scratch targets…", look.Small, draw.Muted, look.Elided)
 	bar.TextFormatter = func() string { return "" }

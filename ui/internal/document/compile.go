@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"millrace/internal/compile"
+	"millrace/internal/run"
 	"millrace/model"
 	"millrace/ui/internal/shell"
 )
@@ -27,11 +28,15 @@ func (d *Document) compile() {
 		return
 	}
 	scenario, stored, opening, stale := s.Scenario(), s.Stored(), s.Opening(), d.stale
-	design, saved := s.Design(), s.Saved()
+	design, saved, engine := s.Design(), s.Saved(), s.Engine()
 	d.compiler.Start(func(ctx context.Context) func() {
 		build := func(scenario *model.Scenario) *shell.Design {
 			result := compile.Scenario(ctx, scenario, compile.Options{Sources: s.Sources})
-			return &shell.Design{Scenario: scenario, Plan: result.Plan, Diagnostics: result.Diagnostics, Offers: result.Offers, Opening: opening}
+			built := &shell.Design{Scenario: scenario, Plan: result.Plan, Diagnostics: result.Diagnostics, Offers: result.Offers, Opening: opening}
+			if !built.Faulty() { // an engine judges only a whole plan
+				built.Refusals = run.Refusals(result.Plan, run.Options{Engine: engine})
+			}
+			return built
 		}
 		newSaved, newDesign := saved, design
 		if saved.Scenario != stored || stale {
