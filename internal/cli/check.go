@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"millrace/internal/ldlfile"
 	"millrace/internal/netfile"
+	"millrace/internal/run"
 	"millrace/internal/words"
 	"millrace/model"
 )
@@ -13,11 +16,20 @@ import (
 func checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "check FILE", Short: "Find the faults of a design", Args: takes(1, 1),
-		Long:    "Find the faults of a design, each with its task, its line and a suggestion. Nothing is written.\nThe rules of a .ldl file must be safe, not recursive, and in normal form.\nA .pnml file must hold a net that can be stepped and verified.",
-		Example: "  millrace check sales.etl.yaml",
+		Long:    "Find the faults of a design, each with its task, its line and a suggestion. Nothing is written.\nWith --engine, what that engine cannot do with the same meaning is a fault too. No server is asked.\nThe rules of a .ldl file must be safe, not recursive, and in normal form.\nA .pnml file must hold a net that can be stepped and verified.",
+		Example: "  millrace check sales.etl.yaml\n  millrace check sales.etl.yaml --engine spark",
 	}
 	f := addFlags(command, "text", "json")
+	engine := addEngineFlags(command)
+	command.Flags().Lookup("engine").Usage = "also find what this `ENGINE` refuses: duckdb, postgres or spark"
 	command.RunE = func(command *cobra.Command, args []string) error {
+		options, err := engine.options()
+		if err != nil {
+			return err
+		}
+		if !options.Engine.IsEmbedded() && (netfile.Is(args[0]) || ldlfile.Is(args[0])) {
+			return errors.New("only a scenario runs on an engine: leave out --engine")
+		}
 		if netfile.Is(args[0]) {
 			return f.checkNet(command.Context(), args[0])
 		}
@@ -25,6 +37,7 @@ func checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		d.Diagnostics = append(d.Diagnostics, run.Refusals(d.Plan, options)...)
 		if f.format == "json" {
 			err = d.emitDiagnostics(f)
 		} else {

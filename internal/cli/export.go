@@ -22,24 +22,30 @@ import (
 
 func exportCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "export FILE", Short: "Draw a view of a design as SVG, PNG or PDF, or write its net as PNML", Args: takes(1, 1),
+		Use: "export FILE", Short: "Draw a view of a design as SVG, PNG or PDF, or write it as PNML or SQL", Args: takes(1, 1),
 		Long: "Draw a view of a design as a picture, or write the Petri net of a process, unfolded over its rows, as PNML.\n" +
+			"--to sql writes a script that duckdb, psql or spark-sql runs without Millrace.\n" +
 			"Without --to, the name given to -o decides the format.",
 		Example: `  millrace export sales.etl.yaml -o sales.svg
   millrace export sales.etl.yaml --to pdf --view architecture --level attribute --process load_sales -o sales.pdf
-  millrace export sales.etl.yaml --to pnml --rows 5 -o sales.pnml`,
+  millrace export sales.etl.yaml --to pnml --rows 5 -o sales.pnml
+  millrace export sales.etl.yaml --to sql --engine postgres -o sales.sql`,
 	}
 	f := addFlags(command)
-	format := addChoice(command, "to", "format", append(slices.Clone(export.Formats), export.PNML)...)
+	format := addChoice(command, "to", "format", append(slices.Clone(export.Formats), export.PNML, "sql")...)
 	view := addChoice(command, "view", "view", string(export.Design), string(export.Architecture), string(export.Net), string(export.LDL))
 	level := addChoice(command, "level", "level", archgraph.LevelNames...)
 	theme := addChoice(command, "theme", "theme", "light", "dark")
 	process := command.Flags().String("process", "", "show only the process with this `ID`; control/ is the control flow, control/STEP/ the inside of a subprocess, and events/ the events diagram")
 	rows := command.Flags().Int("rows", 0, "unfold a PNML net over the first `N` rows of each input")
+	engine := command.Flags().String("engine", "duckdb", "write the SQL of this `ENGINE`: duckdb, postgres or spark")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		given := command.Flags().Changed
 		if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(f.output), ".")); !given("to") && ending != "" {
 			format.value = ending
+		}
+		if given("engine") && !given("to") && filepath.Ext(f.output) == "" {
+			format.value = "sql"
 		}
 		if given("level") && !given("view") {
 			view.value = string(export.Architecture)
@@ -47,6 +53,10 @@ func exportCommand() *cobra.Command {
 		switch err := errors.Join(format.check(), view.check(), level.check(), theme.check()); {
 		case err != nil:
 			return err
+		case format.value == "sql":
+			return f.exportSQL(command, args[0], *engine)
+		case given("engine"):
+			return errors.New("only --to sql takes --engine")
 		case format.value == export.PNML:
 			return f.exportPNML(command, args[0], *process, view.value, *rows)
 		case given("rows"):

@@ -136,7 +136,7 @@ func (l *layout) census() string {
 		if p.group != nil {
 			parts = append(parts, p.foldedTallies()...)
 		} else {
-			parts = append(parts, fmt.Sprintf("SELECT * FROM (\n%s\n) AS pass_%d", l.query(p.task, p.tallies(), numbered(4), nil), p.number))
+			parts = append(parts, fmt.Sprintf("SELECT * FROM (\n%s\n) AS pass_%d", l.query(p.task, p.tallies(), Numbered(4), nil), p.number))
 		}
 	}
 	return strings.Join(parts, "\nUNION ALL\n")
@@ -187,7 +187,7 @@ func (l *layout) check(assert *plan.Assert) *Check {
 		c.assert, c.scan = nil, scan
 	}
 	c.Schema = rows.Schema()
-	c.Select = l.query(c.Task, rows, numbered(len(c.Schema)), order) + "\nLIMIT 1"
+	c.Select = l.query(c.Task, rows, Numbered(len(c.Schema)), order) + "\nLIMIT 1"
 	return c
 }
 

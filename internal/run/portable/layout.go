@@ -144,7 +144,7 @@ func (l *layout) tables() (tables []Table) {
 		if at >= 0 {
 			rows, l.standIns[op] = l.passes[at].fold()
 		}
-		names := numbered(len(rows.Schema()))
+		names := Numbered(len(rows.Schema()))
 		table := Table{l.Prefix + "rows_" + strconv.Itoa(len(tables)+1), l.query(l.owners[op], rows, names, nil), l.owners[op]}
 		tables, l.leaves[rows] = append(tables, table), Source{From: table.Name, Columns: names}
 		if at >= 0 {

@@ -70,8 +70,8 @@ func nameOf(exit *plan.Exit) string {
 	return exit.Task.ID + "_" + exit.Port
 }
 
-// numbered returns c0, c1...
-func numbered(n int) []string {
+// Numbered returns c0, c1...
+func Numbered(n int) []string {
 	names := make([]string, n)
 	for i := range names {
 		names[i] = "c" + strconv.Itoa(i)

@@ -155,11 +155,11 @@ func (d *writer) window(op *plan.Window) *block {
 	for i := range every {
 		every[i] = i
 	}
-	in = d.plain(in, every...)
+	in, spell := d.computeOver(d.plain(in, every...), op.Calls)
 	out := in.with(op.Schema(), slices.Clone(in.values))
 	out.folded = true
 	for _, call := range op.Calls {
-		out.values = append(out.values, value{phrase: d.spellOver(call.Call, in.values, func() string {
+		out.values = append(out.values, value{phrase: spell(call.Call, func() string {
 			keys := op.OrderFor(call)
 			if d.unordered[op] {
 				keys = nil

@@ -101,7 +101,7 @@ func Generate(request Request) *Program {
 func (p *Program) Outcome(tallies []Tally) (map[plan.Op]int64, *Check) { return p.outcome(tallies) }
 
 // Rows returns the SELECT of a write's first len(Columns) columns, as c0, c1... For a file with an Order it is in that order.
-func (p *Program) Rows(w *plan.Write) string { return p.rowsOf(w, numbered(len(w.Columns))) }
+func (p *Program) Rows(w *plan.Write) string { return p.rowsOf(w, Numbered(len(w.Columns))) }
 
 // Scans lists the scans of a process and its gates.
 func Scans(process *plan.Process) (scans []*plan.Scan) {

@@ -42,7 +42,7 @@ func Select(dialect expr.Dialect, op plan.Op, leaves map[plan.Op]Source, order [
 		}
 		return nil
 	}
-	return d.query(d.blockOf(op), numbered(len(op.Schema())), order)
+	return d.query(d.blockOf(op), Numbered(len(op.Schema())), order)
 }
 
 var mereName = regexp.MustCompile("^([\\pL_][\\pL\\pN_]*\\.)?([\\pL_][\\pL\\pN_]*|\"[^\"]*\"|`[^`]*`)$")
@@ -153,6 +153,12 @@ func (d *writer) compute(in *block, exprs ...expr.Expr) (*block, func(expr.Expr)
 	if d.plainly || !d.repeatsParts(exprs) {
 		return in, func(e expr.Expr) phrase { return d.spell(e, in.values) }
 	}
+	out, w := d.layered(in)
+	return out, func(e expr.Expr) phrase { return func() string { return bared(e, w.Write(e)) } }
+}
+
+// layered returns the same rows, from subqueries that hold the parts which a writer comes to share.
+func (d *writer) layered(in *block) (*block, *expr.SQLWriter) {
 	in = d.seal(in, d.task.ID+"_step")
 	w, out := d.exactly(in.values), in.with(in.schema, in.values)
 	w.Prefix = ownPrefix + strconv.Itoa(len(d.steps)) + "_"
@@ -167,7 +173,20 @@ func (d *writer) compute(in *block, exprs ...expr.Expr) (*block, func(expr.Expr)
 		}
 		return from
 	}
-	return out, func(e expr.Expr) phrase { return func() string { return bared(e, w.Write(e)) } }
+	return out, w
+}
+
+// computeOver is compute for the calls of a window, some of which a dialect spells in two stages.
+func (d *writer) computeOver(in *block, calls []plan.WindowCall) (*block, func(*expr.Call, phrase) phrase) {
+	trial := expr.SQLWriter{Dialect: d.dialect, Prefix: ownPrefix, Column: func(int) string { return "x" }}
+	for _, call := range calls {
+		trial.WriteOver(call.Call, " OVER ()")
+	}
+	if d.plainly || trial.Layers == nil {
+		return in, func(call *expr.Call, over phrase) phrase { return d.spellOver(call, in.values, over) }
+	}
+	out, w := d.layered(in)
+	return out, func(call *expr.Call, over phrase) phrase { return func() string { return w.WriteOver(call, over()) } }
 }
 
 // repeatsParts reports whether the SQL of some expressions names a shared part more than once.

@@ -1,0 +1,147 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"millrace/internal/expr"
+	"millrace/internal/plan"
+	"millrace/internal/run/portable"
+)
+
+// sequence lists the processes in an order that the control flow allows, and the steps that a list cannot stand for.
+func (e *exporter) sequence(p *plan.Plan) (processes []*plan.Process, reasons []string) {
+	if p.Events != nil {
+		e.note("What happens on events is left out.")
+	}
+	for _, step := range p.Flow().InOrder() {
+		if reason := againstStep(step); reason != "" {
+			reasons = append(reasons, "step "+step.Name()+": "+reason)
+		}
+		if step.Kind == plan.MessageStep {
+			e.note("The message of step " + step.Name() + " is left out.")
+		}
+		if step.Retries > 0 || step.Timeout > 0 {
+			e.note("Step " + step.Name() + " has one attempt and no time limit.")
+		}
+		if step.Kind == plan.RunStep {
+			processes = append(processes, step.Process)
+		}
+	}
+	return processes, reasons
+}
+
+func againstStep(step *plan.Step) string {
+	switch {
+	case step.Loop != nil:
+		return "a script cannot loop"
+	case step.Kind == plan.XorStep, step.Abort != nil, step.Error != "":
+		return "a script cannot choose its way"
+	case step.Kind == plan.SQLStep, step.Kind == plan.WaitStep, step.Kind == plan.MoveStep:
+		return "a script holds only processes, and no " + string(step.Kind) + " step"
+	case len(step.In) > 1 && step.Kind != plan.AndStep && step.Kind != plan.EndStep:
+		return "it starts once for each arrow into it, and a script does everything once"
+	}
+	return ""
+}
+
+func (e *exporter) refusals(process *plan.Process) (reasons []string) {
+	for _, refusal := range portable.ProcessRefusals(process, e.dialect) {
+		reasons = append(reasons, refusal.Error())
+	}
+	var written *plan.Connection
+	for _, task := range process.WithGates() {
+		refuse := func(store *plan.Store, reason string) {
+			if reason != "" {
+				reasons = append(reasons, fmt.Sprintf("task %s, store %s: %s", task.ID, store.ID, reason))
+			}
+		}
+		for _, op := range task.Ops() {
+			switch op := op.(type) {
+			case *plan.SQL:
+				e.note("The SELECT of task " + task.ID + " is as its author wrote it, and is not confined to its inputs. Read it before you run this.")
+			case *plan.Scan:
+				if op.Mark != nil {
+					refuse(op.Store, "a script keeps no watermark")
+				}
+				refuse(op.Store, e.againstStore(op.Store, true))
+			}
+		}
+		for _, w := range task.Writes {
+			refuse(w.Store, e.againstStore(w.Store, w.Mode != plan.Replace))
+			refuse(w.Store, e.againstWrite(w))
+			if c := w.Store.Connection; c != nil && written != nil && c.Path != written.Path {
+				refuse(w.Store, "one transaction cannot write two databases")
+			} else if c != nil {
+				written = c
+			}
+		}
+	}
+	return reasons
+}
+
+func (e *exporter) againstStore(store *plan.Store, isRead bool) string {
+	c := store.Connection
+	switch {
+	case store.Event:
+		return "a script has no event"
+	case store.File != nil:
+		return e.againstFile(store, isRead)
+	case c == nil:
+		return ""
+	case string(c.Driver) != e.dialect.String():
+		return e.dialect.Title() + " alone cannot reach a " + string(c.Driver) + " database"
+	case e.databaseOf(c) > 0 && e.dialect == expr.Postgres:
+		return "a script works in one database, that of connection " + e.databases[0].ID
+	case e.dialect == expr.Postgres:
+		e.note("DATABASE is that of connection " + c.ID + ".")
+	}
+	if store.Query != "" {
+		e.note("The query of store " + store.ID + " is as its author wrote it. Read it before you run this.")
+	}
+	e.note("A table's columns must have the names and the types that the scenario gives them. The engine casts any others, and may round.")
+	return ""
+}
+
+func (e *exporter) againstFile(store *plan.Store, isRead bool) string {
+	file := store.File
+	switch {
+	case !slices.Contains([]plan.FileFormat{plan.CSV, plan.JSON, plan.JSONLines, plan.Parquet}, file.Format), e.dialect == expr.Postgres && file.Format != plan.CSV:
+		return e.dialect.Title() + " alone cannot read or write " + string(file.Format) + " files"
+	case e.dialect == expr.Postgres && (file.Gzip || file.IsRemote() || len(file.Separator) > 1):
+		return "psql copies only local files that are not compressed, with a separator of one byte"
+	case strings.ContainsFunc(file.Path, unicode.IsControl) || e.dialect != expr.Postgres && strings.ContainsAny(file.Path, "?[]{}"):
+		return "its path holds a character that " + e.dialect.Title() + " would not take as it is"
+	case file.Encoding != "" && !strings.EqualFold(strings.ReplaceAll(file.Encoding, "-", ""), "utf8"):
+		return "a script reads and writes only UTF-8"
+	case file.Decimal == ",", file.Skip != nil && *file.Skip > 0, file.Record != "", slices.ContainsFunc(store.Formats, func(f plan.ColumnFormat) bool { return f.Path != "" }):
+		return "a script knows no decimal comma, skip, record or column path"
+	case file.Format == plan.CSV && isRead:
+		if _, err := sniff(store); err != nil {
+			return err.Error()
+		}
+	}
+	for i, c := range store.Schema {
+		if reason := e.dialect.Refusal(parsed(&expr.Column{Name: c.Name, Of: expr.TextType}, store, i)); reason != "" && file.Format != plan.Parquet {
+			return reason
+		}
+	}
+	return ""
+}
+
+func (e *exporter) againstWrite(w *plan.Write) string {
+	file := w.Store.File
+	switch {
+	case file == nil:
+		return ""
+	case e.dialect == expr.Spark && file.Format == plan.JSON:
+		return "Spark writes JSON only as lines; end the name in .jsonl"
+	case file.Format == plan.CSV && w.Mode != plan.Replace:
+		if head, err := sniff(w.Store); err == nil && len(head.names) > len(w.Store.Schema) {
+			return "the file has columns that the store lacks, which rewriting it would lose"
+		}
+	}
+	return ""
+}

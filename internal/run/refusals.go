@@ -1,0 +1,29 @@
+package run
+
+import (
+	"millrace/internal/plan"
+	"millrace/internal/run/pg"
+	"millrace/internal/run/portable"
+	"millrace/internal/run/spark"
+	"millrace/model"
+)
+
+// Refusals lists, by task, what the options' engine cannot do with a plan. It connects to nothing and starts nothing.
+func Refusals(p *plan.Plan, options Options) (diagnostics []model.Diagnostic) {
+	var refusals []portable.Refusal
+	switch options.Engine {
+	case plan.OnPostgres:
+		refusals = pg.Refusals(p)
+	case plan.OnSpark:
+		refusals = spark.Refusals(p, options.Settings(p))
+	case plan.OnDuckDB:
+	}
+	for _, refusal := range refusals {
+		d := model.Diagnostic{Severity: model.Error, Code: "engine-refuses", Message: refusal.Reason, Suggestion: "Change it, or run on DuckDB."}
+		if task := refusal.Task; task != nil {
+			d.Task, d.Line = task.ID, task.Line
+		}
+		diagnostics = append(diagnostics, d)
+	}
+	return diagnostics
+}
