@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -23,6 +24,8 @@ const (
 	// starvedWarnings is how often a standalone master may report, every 15 seconds, that no worker has taken the work.
 	starvedWarnings = 8
 )
+
+var prompt = regexp.MustCompile(`^(spark-sql[^>]*> )+`)
 
 // shell is one running spark-sql. It is given scripts through its input, and answers on its output.
 type shell struct {
@@ -100,7 +103,7 @@ func (s *shell) listen(output *os.File) {
 	defer func() { _ = output.Close() }()
 	for reader := bufio.NewReader(output); ; {
 		line, err := reader.ReadString('\n')
-		if line != "" {
+		if line = line[len(prompt.FindString(line)):]; line != "" {
 			if !strings.HasPrefix(line, rowMark) {
 				_, _ = s.log.WriteString(line) // a run does not fail for its log
 			}
