@@ -93,7 +93,7 @@ func TestTheExperimentOnPostgresLeavesNoTable(t *testing.T) {
 	server := dbtest.New(t, plan.Postgres)
 	settings := Settings{Repeats: 2}
 	settings.Run.Engine, settings.Run.Server = plan.OnPostgres, server.Connection.URL
-	if result := must(Conduct(t.Context(), Design{Nodes: []int{2}, Sizes: []int{1}}, settings)); !result.Equal {
+	if result := must(Conduct(t.Context(), Design{Families: []string{"LN", "ION", inInput}, Nodes: []int{2}, Sizes: []int{1}}, settings)); !result.Equal {
 		t.Error(result.setting())
 	}
 	if left := must(db.Tables(t.Context(), server.Connection)); len(left) > 0 {

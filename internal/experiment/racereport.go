@@ -17,14 +17,11 @@ func (c *Comparison) section() section {
 	s := section{
 		Title:  fmt.Sprintf("Measured on %s: %s each, on scratch targets", c.Engine.Title(), words.Count(len(c.Variants[0].Seconds), "run")),
 		Header: []string{"Design", "Median time", "Fastest", "Slowest", "Rows read"}, Labels: 1,
-		Notes: append(c.sentences(), c.Notes...),
-	}
-	for _, kind := range external.Kinds[1:] { // the first is the time
-		s.Header = append(s.Header, kind.Short)
+		Notes: append(c.sentences(), slices.Compact(slices.Clone(c.Notes))...),
 	}
 	for _, v := range c.Variants {
 		row := []string{v.Name, external.Seconds(v.Median), external.Seconds(slices.Min(v.Seconds)), external.Seconds(slices.Max(v.Seconds)), words.Number(v.Rows)}
-		s.Rows = append(s.Rows, append(row, v.Measures.Texts()[1:]...))
+		s.Rows = append(s.Rows, row)
 	}
 	return s
 }
