@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"millrace/internal/draw"
 	"millrace/internal/experiment"
 	"millrace/internal/run"
+	"millrace/ui/internal/chart"
 	"millrace/ui/internal/look"
 	"millrace/ui/internal/shell"
 )
@@ -31,13 +31,18 @@ func (c *Comparer) race(sides []side, show func(sides []side, verdict string)) {
 	for _, side := range sides {
 		variants = append(variants, experiment.Variant{Name: "“" + side.report.Name + "”", Scenario: side.design.Scenario})
 	}
-	bar, doing := widget.NewProgressBar(), look.NewText("Making scratch targets…", look.Small, draw.Muted, look.Elided)
-	bar.TextFormatter = func() string { return "" }
+	done := float32(0)
+	doing := look.NewText("Making scratch targets…", look.Small, draw.Muted, look.Elided)
+	bar := chart.NewSketch(fyne.NewSize(0, 6), func(pen *chart.Pen, size fyne.Size) {
+		pen.Box(0, 0, size.Width, size.Height, 3, draw.AccentSoft)
+		pen.Box(0, 0, max(size.Height, done*size.Width), size.Height, 3, draw.Accent)
+	})
 	body := look.Column(8, shell.Prose("Each design runs several times, in turn, on scratch targets. Your own targets are not changed."), bar, doing)
 	waiting := s.Ask("Measuring on "+s.Engine().Title(), body, shell.Answer{Label: "Cancel", Plain: true, Escapes: true, Do: func() { c.worker.Cancel(); back() }})
 	settings := experiment.Settings{Run: run.Options{Engine: s.Engine()}, Warmups: warmups, Repeats: repeats, Progress: func(progress experiment.Progress) {
 		fyne.Do(func() {
-			bar.SetValue(progress.Fraction())
+			done = float32(progress.Fraction())
+			bar.Refresh()
 			doing.Set(look.Capital(progress.String()), draw.Muted)
 		})
 	}}

@@ -70,12 +70,12 @@ func (c *chooser) followFile() {
 }
 
 func (c *chooser) label() {
-	title, tint := c.shell.Engine().Title(), draw.None
+	title, icon, tint := c.shell.Engine().Title(), "down", draw.None
 	if len(c.shell.Design().Refusals) > 0 {
-		tint = draw.Danger
+		icon, tint = "error", draw.Danger
 	}
 	if title != c.button.Label || tint != c.button.Tint {
-		c.button.Label, c.button.Tint = title, tint
+		c.button.Label, c.button.Icon, c.button.Tint = title, icon, tint
 		c.button.Refresh()
 		if content := c.shell.Window.Content(); content != nil {
 			look.Arrange(content, content.Size()) // the button's width follows its label

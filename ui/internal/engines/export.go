@@ -32,7 +32,7 @@ func export(s *shell.Shell, worker *shell.Worker, engine plan.Engine) {
 		text, err := script.Export(design.Plan, engine)
 		return func() {
 			if err != nil {
-				s.Ask("Nothing was exported", shell.Prose(design.Explain(err)), shell.Answer{Label: "Close"})
+				s.Ask("Nothing was exported", refusalSheet(design.Plan, err), shell.Answer{Label: "Close"})
 				return
 			}
 			s.SaveFile("Export the SQL script for "+engine.Title(), s.FileName("-"+string(engine)+".sql"), func(w io.Writer) error {
