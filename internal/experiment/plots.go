@@ -59,7 +59,7 @@ func newPicture(width, height float64, label string) *picture {
 	return p
 }
 
-func (p *picture) add(format string, args ...any) { p.WriteString(fmt.Sprintf(format, args...)) }
+func (p *picture) add(format string, args ...any) { fmt.Fprintf(&p.Builder, format, args...) }
 
 func (p *picture) line(class string, x1, y1, x2, y2 float64) {
 	p.add(`<path class="%s" d="M%.1f %.1fL%.1f %.1f"/>`, class, x1, y1, x2, y2)
