@@ -5,11 +5,16 @@ import (
 	"strings"
 )
 
-// NewCounter returns the name of something that a statement can tick, at about the cost of a comparison of texts.
-func (w *Workspace) NewCounter() (string, error) {
-	name := w.newTable()
-	w.counters = append(w.counters, name)
-	return name, w.failure(w.tx.exec(w.ctx, "CREATE TEMPORARY SEQUENCE "+name+" MINVALUE 0 CACHE 1000000000; SELECT "+Tick(name)))
+// NewCounters returns the names of things that a statement can tick for each of many rows.
+func (w *Workspace) NewCounters(n int) (names []string, err error) {
+	var script strings.Builder
+	for range n {
+		name := w.newTable()
+		names = append(names, name)
+		script.WriteString("CREATE TEMPORARY SEQUENCE " + name + " MINVALUE 0 CACHE 10000; SELECT " + Tick(name) + ";")
+	}
+	w.counters = append(w.counters, names...)
+	return names, w.failure(w.tx.exec(w.ctx, script.String()))
 }
 
 // Tick returns an expression, never NULL, that adds one to a counter.

@@ -16,7 +16,7 @@ func (w *Workspace) Load(schema plan.Schema, produce func(add func(plan.Row) err
 	table = w.newTable()
 	declared, columns := []string{}, make([]column, len(schema))
 	for i, c := range schema {
-		declared, columns[i].name = append(declared, "c"+strconv.Itoa(i)+" "+workType(c.Type)), c.Name
+		declared, columns[i].name = append(declared, "c"+strconv.Itoa(i)+" "+expr.Postgres.Type(c.Type)), c.Name
 	}
 	if err := w.tx.exec(w.ctx, "CREATE TEMPORARY TABLE "+table+" ("+strings.Join(declared, ", ")+") ON COMMIT DROP"); err != nil {
 		return "", w.failure(err)
@@ -43,12 +43,4 @@ func (w *Workspace) Load(schema plan.Schema, produce func(add func(plan.Row) err
 		err = w.tx.exec(w.ctx, "ANALYZE "+table)
 	}
 	return table, w.failure(err)
-}
-
-// workType compares texts by their bytes, as the other engines do.
-func workType(t expr.Type) string {
-	if name := expr.Postgres.Type(t); name != "text" {
-		return name
-	}
-	return `text COLLATE "C"`
 }

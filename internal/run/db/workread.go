@@ -106,10 +106,13 @@ func classOf(table string) string {
 
 // readAs returns a column's value as a type, or "" if the server would not convert it as parse does.
 func (c *column) readAs(name string, t expr.Type) (value, doubt string) {
-	cast, from := name+"::"+workType(t), c.of.Kind
+	cast, from := name+"::"+expr.Postgres.Type(t), c.of.Kind
+	if t.Kind == expr.Text { // its own collation might take different texts for equal
+		cast += ` COLLATE "default"`
+	}
 	switch {
 	case t.Kind == expr.Text && c.declared == postgresOther: // a cast to text is not always how a type is written
-		return "CASE WHEN num_nonnulls(" + name + ") = 1 THEN concat(" + name + `) END COLLATE "C"`, ""
+		return "CASE WHEN num_nonnulls(" + name + ") = 1 THEN concat(" + name + `) END COLLATE "default"`, ""
 	case t.Kind == expr.Text && (from == expr.Text || from == expr.Int), t.Kind == from && (from == expr.Int || from == expr.Bool):
 		return cast, ""
 	case t.Kind == expr.Decimal && (from == expr.Decimal || from == expr.Int):

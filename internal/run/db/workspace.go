@@ -94,11 +94,14 @@ func (w *Workspace) failure(err error) error {
 	if isSumTooLarge(err) {
 		return expr.ErrSumTooLarge
 	}
+	if _, said := diagnosePostgres(err); strings.Contains(said, "und-x-icu") {
+		return fault("the server was built without ICU, which upper, lower, initcap and ILIKE need; use another server, or the duckdb engine")
+	}
 	return w.tx.explain(w.ctx, "PostgreSQL could not do the work on the connection "+w.tx.connection.ID, err)
 }
 
 func isSumTooLarge(err error) bool {
-	return err != nil && strings.Contains(err.Error(), expr.ErrSumTooLarge.Error())
+	return err != nil && (strings.Contains(err.Error(), expr.ErrSumTooLarge.Error()) || strings.Contains(err.Error(), "value out of range: overflow"))
 }
 
 // Try does some work, and undoes it if it fails. Undone is false when the transaction is beyond use.

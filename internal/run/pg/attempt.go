@@ -138,8 +138,7 @@ func (a *attempt) isWorthKeeping(root, rows plan.Op) bool {
 	for _, node := range a.nodes {
 		for i, in := range node.Inputs() {
 			if (i > 0 || !a.streams(node)) && a.rootOf(in) == root {
-				_, carried = node.(*plan.Group)
-				readers++
+				readers, carried = readers+1, a.hasty && is[*plan.Group](node)
 			}
 		}
 	}

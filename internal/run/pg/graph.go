@@ -92,7 +92,7 @@ func (a *attempt) isUnique(task *plan.Task, node plan.Op, keys []plan.JoinKey) b
 	slices.Sort(by)
 	by = slices.Compact(by)
 	groups := plan.NewGroup(a.rows(node), by, []plan.Output{{Name: "rows", Expr: countRows()}})
-	repeated := plan.NewFilter(groups, expr.Must(">", ref(groups.Schema(), len(by)), expr.Const(expr.IntValue(1))))
+	repeated := plan.NewFilter(groups, expr.Must(">", ref(groups.Schema(), len(by)), number(1)))
 	return a.numbers(task, "SELECT count(*) FROM ("+a.sql(repeated, nil)+") AS t", 1)[0] == 0
 }
 

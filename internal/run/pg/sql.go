@@ -61,6 +61,8 @@ func when(condition, value expr.Expr) expr.Expr {
 	return expr.Must("CASE", condition, value, expr.NullOf(value.Type()))
 }
 
+func number(n int) expr.Expr { return expr.Const(expr.IntValue(int64(n))) }
+
 func isTrue(condition expr.Expr) expr.Expr {
 	return expr.Must("coalesce", condition, expr.Const(expr.BoolValue(false)))
 }

@@ -45,7 +45,7 @@ func (a *attempt) planLoads() {
 			}
 			if before.touch(a.tablesOf(l.rows)) {
 				l.rows, a.known[a.origin(a.lowered[w.In])] = a.keep(w.Task, l.rows)
-			} else if inPlace && a.hasty {
+			} else if inPlace {
 				l.ride = a.board(a.lowered[w.In])
 			}
 			a.loads = append(a.loads, l)
@@ -59,17 +59,21 @@ func (a *attempt) writeInPlace() error {
 		if !a.space.Holds(l.Store) {
 			break
 		}
+		var counters []string
 		rows, err := a.space.Apply(l.Write, func() (_ string, err error) {
 			if l.ride == nil {
 				return a.selectFor(i), nil
 			}
-			if l.rows, err = l.ride.start(); err != nil {
+			if l.rows, counters, err = l.ride.ticking(); err != nil {
 				return "", err
 			}
 			return a.selectFor(i), nil
 		})
 		if err == nil && l.ride != nil {
-			err = l.ride.arrive(rows)
+			var stopped []int64
+			if stopped, err = a.space.Ticks(counters); err == nil {
+				err = l.ride.arrive(rows, stopped)
+			}
 		}
 		if err != nil {
 			a.host.Progress(0, -written, 0)
