@@ -78,7 +78,7 @@ func (b *batch) query() string {
 
 // check holds the answer to query against the evaluator's.
 func (b *batch) check(d expr.Dialect, answer [][]*string, err error) error {
-	if err != nil && !(b.trials[0].Raises && strings.Contains(err.Error(), expr.ErrSumTooLarge.Error())) {
+	if err != nil && (!b.trials[0].Raises || !strings.Contains(err.Error(), expr.ErrSumTooLarge.Error())) {
 		return fmt.Errorf("%s, or one of the %d after it: %w", b.trials[0].Name, len(b.trials)-1, err)
 	}
 	var faults []error
