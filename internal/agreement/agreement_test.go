@@ -42,7 +42,7 @@ func TestViewsAgree(t *testing.T) {
 			if comparePNML(t, p) {
 				reach.exported.Add(1)
 			}
-			compareRun(t, p, want)
+			compareRun(t, p, want, run.Options{})
 			reach.add(want)
 		})
 	}
@@ -85,6 +85,11 @@ func (r *reach) check(t *testing.T) {
 }
 
 func randomPlan(t *testing.T, seed uint64) *plan.Plan {
+	return randomScenario(t, seed).compile().Plan
+}
+
+// randomScenario composes a scenario and writes its sources.
+func randomScenario(t *testing.T, seed uint64) *author {
 	a := &author{Rand: rand.New(rand.NewPCG(seed, 0)), path: filepath.Join(t.TempDir(), "s.etl.yaml"), files: map[string]string{}}
 	a.compose()
 	for name, content := range a.files {
@@ -97,7 +102,7 @@ func randomPlan(t *testing.T, seed uint64) *plan.Plan {
 			t.Logf("scenario:\n%s\nfiles: %q", a.text(), a.files)
 		}
 	})
-	return a.compile().Plan
+	return a
 }
 
 func bagOf(table plan.Table) []string {
@@ -147,14 +152,19 @@ func compareNet(t *testing.T, p *plan.Plan, want *eval.Result, seed uint64) {
 	}
 }
 
-func compareRun(t *testing.T, p *plan.Plan, want *eval.Result) {
-	report := run.Run(t.Context(), p, run.Options{})
+func compareRun(t *testing.T, p *plan.Plan, want *eval.Result, options run.Options) {
+	report, engine := run.Run(t.Context(), p, options), options.Engine.Title()
 	// Where several rows would abort a process, the engines may meet different ones first.
-	if abort := new(plan.Abort); (want.Abort != nil) != (report.Err != nil) || report.Err != nil && !errors.As(report.Err, &abort) {
-		t.Fatalf("DuckDB ends with %v, the evaluator with %v", report.Err, want.Abort)
+	abort := new(plan.Abort)
+	if (want.Abort != nil) != (report.Err != nil) || report.Err != nil && !errors.As(report.Err, &abort) {
+		t.Fatalf("%s ends with %v, the evaluator with %v", engine, report.Err, want.Abort)
+	}
+	// An engine's own error is blamed on a task too, but shows no row.
+	if want.Abort != nil && abort.Row == "" && abort.Cause != want.Abort.Cause {
+		t.Fatalf("%s fails with %v, where the evaluator aborts with %v", engine, abort, want.Abort)
 	}
 	if len(report.Rows)+len(want.Rows) > 0 && !reflect.DeepEqual(report.Rows, want.Rows) {
-		t.Fatalf("DuckDB counts %v, the evaluator %v", report.Rows, want.Rows)
+		t.Fatalf("%s counts %v, the evaluator %v", engine, report.Rows, want.Rows)
 	}
 	for id, table := range want.Targets {
 		got, err := run.PreviewStore(t.Context(), p.Store(id), 0)
@@ -162,7 +172,7 @@ func compareRun(t *testing.T, p *plan.Plan, want *eval.Result) {
 			t.Fatal(err)
 		}
 		if !slices.Equal(bagOf(*got), bagOf(table)) {
-			t.Fatalf("%s: DuckDB leaves %v, the evaluator %v", id, bagOf(*got), bagOf(table))
+			t.Fatalf("%s: %s leaves %v, the evaluator %v", id, engine, bagOf(*got), bagOf(table))
 		}
 	}
 }

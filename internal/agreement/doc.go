@@ -1,3 +1,3 @@
 // Package agreement holds the test that the views agree: for seeded random scenarios over every kind of task, the
-// in-memory evaluator, the net's final marking and DuckDB give the same rows, counts and aborts.
+// in-memory evaluator, the net's final marking, DuckDB, PostgreSQL and Spark give the same rows, counts and aborts.
 package agreement

@@ -25,6 +25,8 @@ type author struct {
 	files  map[string]string
 	plan   *plan.Plan
 	serial int
+	// rehome, if not nil, moves stores to where an engine works on them.
+	rehome func(text string) string
 }
 
 // Few values, so that keys meet, rows repeat, and divisions and conversions fail.
@@ -52,6 +54,9 @@ func (a *author) text() string {
 	text := "millrace: 1\nconnections:\n  duck: {driver: duckdb, path: dw.duckdb}\n  lite: {driver: sqlite, path: dw.sqlite}\nstores:\n" + strings.Join(a.stores, "") + "processes:\n"
 	for i, tasks := range a.tasks {
 		text += fmt.Sprintf("  p%d:\n    tasks:\n%s", i, strings.Join(tasks, ""))
+	}
+	if a.rehome != nil {
+		return a.rehome(text)
 	}
 	return text
 }
