@@ -103,7 +103,7 @@ func (r *records) json(g *group) string {
 	query = over(query, each(len(r.chosen), func(i int) string {
 		c, t := &g.layout.Columns[r.chosen[i]], token(i)
 		faults = append(faults, when("size(keys) - size(array_remove(keys, "+text(l.Paths[r.chosen[i]])+")) > 1", text(c.Name+": the record has this key more than once")))
-		return unlessNullWord(c, when("startswith("+t+`, '"')`, decoded(t), t+" != 'null'", t)) + " AS " + cellText(i)
+		return unlessNullWord(c, when("startswith("+t+`, '"')`, decoded(t), "left("+t+", 1) IN ('{', '[')", replaced(t, `(`+jsonString+`)|\s+`, "$1"), t+" != 'null'", t)) + " AS " + cellText(i)
 	})...)
 	return r.typed(query, g.layout.Columns, func(i int, c *cell.Column) string {
 		if !c.Type.IsNumber() || c.Mark == '.' {

@@ -26,14 +26,15 @@ type group struct {
 	found  plan.Schema   // of Parquet
 }
 
-var plainPath = regexp.MustCompile(`^[\w./:=@+-]+$`)
+var (
+	plainPath = regexp.MustCompile(`^[\w./:=@+-]+$`)
+	wildcards = regexp.MustCompile(`[][{}*?\\]`)
+)
 
 // from returns what follows FROM to read the files.
 func (g *group) from(format string, options ...string) string {
-	path := g.paths[0]
-	if len(g.paths) == 1 {
-		options = append(options, "__globPaths__", "false")
-	} else {
+	path := wildcards.ReplaceAllString(g.paths[0], `\$0`)
+	if len(g.paths) > 1 { // their names are plain
 		shared := path[:strings.LastIndex(path, "/")+1]
 		path = shared + "{" + strings.ReplaceAll(strings.Join(g.paths, ","), shared, "") + "}"
 	}
