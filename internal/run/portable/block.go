@@ -90,7 +90,8 @@ func (s *namedStep) text(dialect expr.Dialect) string {
 }
 
 // fence keeps PostgreSQL from copying a subquery's expressions to each place that reads them.
-const fence = " OFFSET 0"
+// A bare 0 would need a cast, which rules out a parallel plan.
+const fence = " OFFSET '0'"
 
 // isWorthKeeping reports whether the step computes a column that is read more than once.
 func (s *namedStep) isWorthKeeping() bool {

@@ -124,6 +124,9 @@ func (e *exporter) againstFile(store *plan.Store, isRead bool) string {
 		}
 	}
 	for i, c := range store.Schema {
+		if e.dialect == expr.Spark && strings.ContainsAny(c.Name, "'\";\\\r\n") {
+			return fmt.Sprintf("spark-sql would cut the script at the name of the column %q", c.Name)
+		}
 		if reason := e.dialect.Refusal(parsed(&expr.Column{Name: c.Name, Of: expr.TextType}, store, i)); reason != "" && file.Format != plan.Parquet {
 			return reason
 		}

@@ -42,6 +42,9 @@ func exported(t *testing.T, engine plan.Engine, more string) (dir, text string, 
 		"sales.csv":  "tags;id;\"it's; a \"\"name\"\"\";Order\na;1;a;1.50\na;2;B;2\nb;3;;4.25\nb;4;z;1.005\nc;5;\"\";9\nb;6;q;-1\n",
 		"totals.csv": "label,total\nbee,1.00\nold,7.00\n",
 	} {
+		if engine == plan.OnSpark { // which refuses such a name
+			content = strings.NewReplacer(`it's; a \"name\"`, "a name", `it''s; a ""name""`, "a name", `it's; a ""name""`, "a name").Replace(content)
+		}
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
