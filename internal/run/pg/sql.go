@@ -22,8 +22,9 @@ func (a *attempt) leaf(query string, schema plan.Schema) plan.Op {
 }
 
 // fenced returns a leaf of an operator's rows, into which the planner moves no condition.
+// A bare 0 would be cast, and then keep an aggregate above it from running in parallel.
 func (a *attempt) fenced(op plan.Op) plan.Op {
-	return a.leaf("SELECT *"+a.from(op, nil)+" OFFSET 0", op.Schema())
+	return a.leaf("SELECT *"+a.from(op, nil)+" OFFSET '0'", op.Schema())
 }
 
 // from returns a FROM clause of an operator's rows, as c0, c1...
