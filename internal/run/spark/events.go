@@ -6,14 +6,18 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 )
 
 const eventsFolder = "events"
 
+var endMarks = regexp.MustCompile(`millrace\.end\.\d+`)
+
 // usage is what Spark's tasks have reported.
 type usage struct {
 	records, read, written int64
+	output                 int64            // the size of the part files
 	memory                 map[string]int64 // the peak of each executor
 }
 
@@ -23,10 +27,12 @@ type eventLog struct {
 	file    *os.File
 	reader  *bufio.Reader
 	partial []byte
+	reached string // the last script's end mark that has been seen
 	usage
 }
 
 type taskEnd struct {
+	End  struct{ Reason string } `json:"Task End Reason"`
 	Task struct {
 		Executor string `json:"Executor ID"`
 	} `json:"Task Info"`
@@ -52,21 +58,23 @@ type taskEnd struct {
 	} `json:"Task Metrics"`
 }
 
-// follow takes in the events so far, and reports whether one of them held the mark.
-func (l *eventLog) follow(mark string) (seen bool) {
+// follow takes in the events so far.
+func (l *eventLog) follow() {
 	if l.file == nil && !l.open() {
-		return false
+		return
 	}
 	for {
 		piece, err := l.reader.ReadBytes('\n')
 		if l.partial = append(l.partial, piece...); err != nil {
-			return seen
+			return
 		}
 		var end taskEnd
 		if bytes.HasPrefix(l.partial, []byte(`{"Event":"SparkListenerTaskEnd"`)) && json.Unmarshal(l.partial, &end) == nil {
 			l.add(&end)
 		}
-		seen = seen || mark != "" && bytes.Contains(l.partial, []byte(mark))
+		if mark := endMarks.Find(l.partial); mark != nil {
+			l.reached = string(mark)
+		}
 		l.partial = l.partial[:0]
 	}
 }
@@ -90,6 +98,9 @@ func (l *eventLog) add(end *taskEnd) {
 	l.records += m.Input.Records
 	l.read += m.ShuffleIn.Local + m.ShuffleIn.Remote + m.Spilled
 	l.written += m.Output.Bytes + m.ShuffleOut.Bytes + m.Spilled
+	if end.End.Reason == "Success" {
+		l.output += m.Output.Bytes
+	}
 	if l.memory == nil {
 		l.memory = map[string]int64{}
 	}
@@ -99,7 +110,7 @@ func (l *eventLog) add(end *taskEnd) {
 // catchUp waits briefly for the event with a mark, since Spark writes its log a moment after the fact.
 func (l *eventLog) catchUp(mark string) bool {
 	for range 100 {
-		if l.follow(mark) {
+		if l.follow(); l.reached == mark {
 			return true
 		}
 		if l.file == nil {

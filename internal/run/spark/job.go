@@ -79,7 +79,7 @@ func (j *job) numbers(before []string, query string, width int) ([][]int64, erro
 
 // tick reports the rows of the tasks that have ended. Spark counts a row again each time that it reads it.
 func (j *job) tick() {
-	j.shell.events.follow("")
+	j.shell.events.follow()
 	j.report(min(j.shell.events.records, j.estimate))
 }
 

@@ -58,12 +58,7 @@ func (c *change) joinText(file *plan.File, staged, current string, parts []strin
 	} else {
 		err = writer.PutString(head)
 	}
-	var size int64
-	for _, part := range parts {
-		if info, err := os.Stat(part); err == nil {
-			size += info.Size()
-		}
-	}
+	size := sizeOf(parts)
 	if isDocument(c.layout) { // no comma follows the last record
 		size -= int64(len(lineEndOf(c.layout)))
 	}
@@ -73,6 +68,15 @@ func (c *change) joinText(file *plan.File, staged, current string, parts []strin
 		}
 	}
 	return cmp.Or(err, writer.PutString(tail), writer.Close())
+}
+
+func sizeOf(paths []string) (size int64) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			size += info.Size()
+		}
+	}
+	return size
 }
 
 // copyPart copies no more than some bytes, and returns how many of them are left.

@@ -87,7 +87,7 @@ func rowOf(cells []*string, schema plan.Schema) (plan.Row, error) {
 		}
 		var fits bool
 		if row[i], fits = expr.ParseValue(*cells[i], c.Type); !fits {
-			return nil, fmt.Errorf("Spark gave %q for %s, which %s", *cells[i], c.Name, expr.Misfit(c.Type))
+			return nil, fmt.Errorf("cannot read Spark's answer for %s: %q %s", c.Name, *cells[i], expr.Misfit(c.Type))
 		}
 	}
 	return row, nil

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ import (
 // headSize is how much of a remote file is fetched to learn its dialect.
 const headSize = 1 << 20
 
+var absent = regexp.MustCompile("(?m)^(ls|mv|cat): `.*': No such file or directory\r?$")
+
 // hadoop runs a command of Hadoop's file shell through Spark's launcher, and gives read its output.
 func hadoop(ctx context.Context, read func(io.Reader) (enough bool, err error), args ...string) error {
 	path, err := launcher("spark-class")
@@ -31,6 +34,17 @@ func hadoop(ctx context.Context, read func(io.Reader) (enough bool, err error), 
 		return err
 	}
 	command := exec.CommandContext(ctx, path, append([]string{"org.apache.hadoop.fs.FsShell"}, args...)...)
+	// The shell insists on a core-site.xml. An empty one comes last, after any in HADOOP_CONF_DIR.
+	spare, err := os.MkdirTemp("", "millrace-hadoop-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(spare) }()
+	if err := os.WriteFile(filepath.Join(spare, "core-site.xml"), []byte("<configuration/>"), 0o600); err != nil {
+		return err
+	}
+	classPath := append(filepath.SplitList(os.Getenv("SPARK_DIST_CLASSPATH")), spare)
+	command.Env = append(os.Environ(), "SPARK_DIST_CLASSPATH="+strings.Join(classPath, string(filepath.ListSeparator)))
 	var complaints bytes.Buffer
 	command.Stderr, command.Cancel = &complaints, func() error { endGroup(command, true); return nil }
 	ownGroup(command)
@@ -50,7 +64,7 @@ func hadoop(ctx context.Context, read func(io.Reader) (enough bool, err error), 
 		return ctx.Err()
 	case enough || !failed || err != nil && complaints.Len() == 0:
 		return err
-	case strings.Contains(complaints.String(), "No such file or directory"):
+	case absent.Match(complaints.Bytes()):
 		return fs.ErrNotExist
 	}
 	for _, symptom := range symptoms {
@@ -63,7 +77,7 @@ func hadoop(ctx context.Context, read func(io.Reader) (enough bool, err error), 
 			return errors.New(words.Clip(javaNames.ReplaceAllString(strings.TrimSpace(cause), ""), 300))
 		}
 	}
-	return errors.New("Hadoop's file shell failed; check the URI and HADOOP_CONF_DIR")
+	return errors.New("the file system cannot be reached; check the URI and HADOOP_CONF_DIR")
 }
 
 func hadoopText(ctx context.Context, args ...string) (string, error) {
@@ -90,7 +104,7 @@ func (j *job) surveyRemote(store *plan.Store, pattern string, chosen []int) (gro
 	}
 	paths := slices.DeleteFunc(strings.Split(listing, "\n"), func(p string) bool { return p == "" || strings.ContainsAny(path.Base(p)[:1], "._") })
 	if slices.Sort(paths); len(paths) == 0 {
-		return nil, fmt.Errorf("Spark does not read %s, as its name starts with a dot or an underscore; rename it", store.File.Shown)
+		return nil, fmt.Errorf("%s starts with a dot or an underscore, which hides it from Spark; rename it", store.File.Shown)
 	}
 	first := group{paths: paths[:1]}
 	if store.File.Format == plan.Parquet {

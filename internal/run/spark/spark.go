@@ -48,7 +48,7 @@ func (e *Engine) Run(ctx context.Context, process *plan.Process, host engine.Hos
 		return nil, err
 	}
 	defer release()
-	shell.events.follow("")
+	shell.events.follow()
 	shell.events.usage = usage{}
 	// An earlier process's cache would stand in for files that have changed since.
 	j := &job{ctx: ctx, shell: shell, host: host, targets: map[string]*remoteTarget{}, pending: []string{"CLEAR CACHE"}}

@@ -43,17 +43,18 @@ func storeValues(w *plan.Write) []string {
 // no serial, and a new one has no seq.
 func merged(w *plan.Write, old, rows string, keys []string) content {
 	old, rows = "("+old+") AS t", "("+over(rows, "monotonically_increasing_id() AS serial")+") AS s"
-	c, on := content{order: "block NULLS LAST, seq, serial"}, " ON "+strings.Join(keys, " AND ")
+	c, on := content{order: "m.block NULLS LAST, m.seq, m.serial"}, " ON "+strings.Join(keys, " AND ")
 	switch w.Mode {
 	case plan.Delete:
-		c.from, c.order = old+" LEFT ANTI JOIN "+rows+on, "block, seq"
+		c.from, c.order = old+" LEFT ANTI JOIN "+rows+on, "m.block, m.seq"
 	case plan.Update:
 		c.from = old + " LEFT JOIN " + rows + on
 	case plan.Upsert:
 		c.from = old + " FULL JOIN " + rows + on
 	default:
-		c.from = "(SELECT * FROM " + old + " LEFT JOIN " + rows + " ON false UNION ALL SELECT * FROM " + old + " RIGHT JOIN " + rows + " ON false)"
+		c.from = old + " LEFT JOIN " + rows + " ON false UNION ALL SELECT * FROM " + old + " RIGHT JOIN " + rows + " ON false"
 	}
+	c.from = "(SELECT * FROM " + c.from + ") AS m" // so that the order cannot mean a user's column of the same name
 	return c
 }
 
@@ -186,10 +187,15 @@ func (j *job) stage(w *plan.Write, rows string, count int64, staged, current, sc
 	var parts []string
 	if count > 0 || c.layout == nil {
 		folder := filepath.Join(scratch, "parts")
+		events := &j.shell.events
+		settled := events.catchUp(j.shell.endMark())
+		before := events.output
 		if err := j.exec(c.insert(hadoopPath(folder), c.query())); err != nil {
 			return err
 		}
-		if parts = partsIn(folder); len(parts) == 0 {
+		// Spark does not notice a worker that has written to a disk of its own.
+		settled = settled && events.catchUp(j.shell.endMark())
+		if parts = partsIn(folder); len(parts) == 0 || settled && sizeOf(parts) < events.output-before {
 			return fmt.Errorf("what the workers wrote for %s cannot be seen from here; use a folder that every machine has at the same path, or a URI such as hdfs://", w.Store.File.Shown)
 		}
 	}

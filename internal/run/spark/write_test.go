@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	people = `{id: int, "a; $b` + "`" + `": text, born: date, sum: "decimal(6,2)"}`
+	people = `{id: int, "a; $b` + "`" + `": text, seq: date, sum: "decimal(6,2)"}`
 	first  = `[[1, "x,\"y\"\n", 2001-02-03, 1.5], [2, "", null, null], [null, null, null, null], [3, " z", 1999-12-31, -2]]`
 	second = `[[2, "new", 2020-01-02, 7], [4, "\\ ;", null, 0], [null, "nobody", null, 1]]`
 )
