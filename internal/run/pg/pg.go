@@ -66,6 +66,9 @@ func (e *Engine) serverOf(process *plan.Process) (*plan.Connection, error) {
 
 // Run implements engine.Engine.
 func (e *Engine) Run(ctx context.Context, process *plan.Process, host engine.Host) (engine.Counts, error) {
+	if refusals := portable.ProcessRefusals(process, expr.Postgres); len(refusals) > 0 { // a loop's value may bring one
+		return nil, &plan.Abort{Task: refusals[0].Task.ID, Cause: refusals[0].Reason}
+	}
 	server, err := e.serverOf(process)
 	if err != nil {
 		return nil, err

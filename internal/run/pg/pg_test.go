@@ -208,3 +208,11 @@ func TestResumingRepeatsNoProcess(t *testing.T) {
 	p.expectFile("totals.csv", "sk,total\n20,2475.00\n")
 	p.Expect("SELECT tablename FROM pg_tables WHERE tablename LIKE 'millrace%' AND schemaname = 'public'")
 }
+
+func TestRowsThatATriggerDivertsStillCount(t *testing.T) {
+	p := newSleeper(t)
+	p.Exec("CREATE OR REPLACE FUNCTION nap() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END'",
+		"CREATE TRIGGER nap BEFORE INSERT ON first FOR EACH ROW EXECUTE FUNCTION nap()")
+	p.expectRows(p.commits(), "[a:[main:1] b:[main:1] c:[main:1] read:[main:1]]")
+	p.expectFile("copy.csv", "n\n1\n")
+}

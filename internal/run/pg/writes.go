@@ -35,17 +35,19 @@ func (a *attempt) planLoads() {
 				continue
 			}
 			l, before := &load{Write: w, rows: a.rows(a.lowered[w.In])}, changed
+			mayRide := false
 			if inPlace {
 				table, far, err := a.space.Reach(w.Store)
 				a.fail(w.Task, err)
 				changed = changes{append(changed.tables, table), changed.any || far}
+				mayRide = !far // a trigger or a rule can make an INSERT report other rows than it was given
 			}
 			if w.Mode == plan.Replace {
 				before = changed
 			}
 			if before.touch(a.tablesOf(l.rows)) {
 				l.rows, a.known[a.origin(a.lowered[w.In])] = a.keep(w.Task, l.rows)
-			} else if inPlace {
+			} else if mayRide {
 				l.ride = a.board(a.lowered[w.In])
 			}
 			a.loads = append(a.loads, l)
