@@ -58,6 +58,8 @@ func arguments(settings plan.Engines, folder string) []string {
 	conf := map[string]string{
 		"spark.app.name": "Millrace",
 		"spark.sql.inMemoryColumnarStorage.compressed": "false",
+		// Or a small table that is cached after a shuffle keeps its 200 partitions.
+		"spark.sql.optimizer.canChangeCachedPlanOutputPartitioning": "true",
 	}
 	if isLocal(master) {
 		maps.Copy(conf, map[string]string{
