@@ -84,23 +84,20 @@ func (l *layout) inputs(op plan.Op) []plan.Op {
 	return inputs
 }
 
-// chooseTables stores the rows that cost much to compute again, and those that a write could change.
+// chooseTables stores the rows that cost much to compute again.
 func (l *layout) chooseTables() {
 	const mostUses = 6
-	costly, changing := map[plan.Op]bool{}, map[plan.Op]bool{}
+	costly := map[plan.Op]bool{}
 	for _, op := range l.order {
 		_, isGroup := op.(*plan.Group)
-		costly[op], changing[op] = len(op.Inputs()) > 1 || isWindowed(op), l.leaves[op].Changes
+		costly[op] = len(op.Inputs()) > 1 || isWindowed(op)
 		for _, in := range l.inputs(op) {
-			costly[op], changing[op] = !isGroup && (costly[op] || costly[in]), !isGroup && (changing[op] || changing[in])
+			costly[op] = !isGroup && (costly[op] || costly[in])
 		}
 	}
 	uses, judged := map[plan.Op]int{}, map[plan.Op]bool{} // judged: some count or check depends on its values
 	for _, w := range l.Process.Writes {
-		in := l.resolve(w.In)
-		if uses[in]++; changing[in] {
-			l.store(in)
-		}
+		uses[l.resolve(w.In)]++
 	}
 	for _, op := range slices.Backward(l.order) {
 		_, isGroup := op.(*plan.Group)

@@ -28,8 +28,6 @@ type Source struct {
 	// Unchecked, on a scan that is not lenient, says that Columns goes on with line, raw and error as if it were.
 	// A record that has an error then fails a Check, at no further pass.
 	Unchecked bool
-	// Changes says that the process writes it in place, so that what is made of it must be stored before any write.
-	Changes bool
 	// Rows, if not nil, is how many rows it has.
 	Rows *int64
 }

@@ -9,11 +9,16 @@ import (
 
 // Refusal is something that an engine cannot do with the meaning that it has everywhere else.
 type Refusal struct {
-	Task   *plan.Task
+	Task   *plan.Task // nil for a setting
 	Reason string
 }
 
-func (r Refusal) Error() string { return "task " + r.Task.ID + ": " + r.Reason }
+func (r Refusal) Error() string {
+	if r.Task == nil {
+		return r.Reason
+	}
+	return "task " + r.Task.ID + ": " + r.Reason
+}
 
 // DialectOf returns the SQL that an engine speaks.
 func DialectOf(engine plan.Engine) expr.Dialect {
