@@ -101,6 +101,14 @@ func TestVariantsNeverTouchRealTables(t *testing.T) {
 	}, plan.Postgres, plan.MySQL)
 }
 
+func TestATextThatASequenceNumbersGetsItsOwnToo(t *testing.T) {
+	server := dbtest.New(t, plan.Postgres)
+	server.Exec("CREATE SEQUENCE codes", "CREATE TABLE stock (id bigint PRIMARY KEY, n bigint, code text DEFAULT 'S-' || nextval('codes'))",
+		"INSERT INTO stock (id, n) VALUES (1, 10), (2, 20)")
+	raceOn(t, t.TempDir(), fmt.Sprintf("connections: {dw: {driver: postgres, url: %q}}", server.Connection.URL), "connection: dw, table: stock")
+	server.Expect("SELECT nextval('codes')", "3")
+}
+
 func TestALoadThatIsUpToDateIsTimedWhole(t *testing.T) {
 	dir := t.TempDir()
 	text := loading("", "file: stock.csv", "[[1, 10], [2, 20]]", "append") +

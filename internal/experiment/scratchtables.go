@@ -88,7 +88,7 @@ FOR c IN SELECT attname, attnum, attidentity FROM pg_attribute LEFT JOIN pg_attr
 		EXECUTE format('CREATE SEQUENCE %s OWNED BY %s.%I', s, t, c.attname);
 		EXECUTE format('ALTER TABLE %s ALTER %I SET DEFAULT nextval(%L)', t, c.attname, s);
 	END IF;
-	EXECUTE format('SELECT setval(%L, greatest(max(%I), 1), count(*) > 0) FROM %s WHERE %I::text ~ ''^[0-9]+$''',
+	EXECUTE format('SELECT setval(%L, greatest(max(%I::text::bigint), 1), count(*) > 0) FROM %s WHERE %I::text ~ ''^[0-9]{1,18}$''',
 		pg_get_serial_sequence(t::text, c.attname), c.attname, t, c.attname);
 END LOOP; END $$`
 
