@@ -6,6 +6,7 @@ import (
 
 	"millrace/internal/plan"
 	"millrace/internal/run/portable"
+	"millrace/internal/run/sqlgen"
 )
 
 // attempt is one try at a job. After its first error it sends nothing more to the server.
@@ -88,7 +89,7 @@ func (a *attempt) firstFailure() error {
 }
 
 func (a *attempt) abort(task *plan.Task, assert *plan.Assert) error {
-	failing := plan.NewFilter(a.rows(a.lowered[assert.In]), isSet(assert.Failure))
+	failing := plan.NewFilter(a.rows(a.lowered[assert.In]), sqlgen.IsSet(assert.Failure))
 	rows, err := a.space.Rows("SELECT * FROM ("+a.sql(failing, nil)+") AS t LIMIT 1", assert.Schema())
 	if err != nil {
 		return err

@@ -41,7 +41,7 @@ func (c *census) view(node plan.Op) view {
 			kept = expr.Must("NOT", kept)
 		}
 		at := c.compute(view{columns: span(0, len(c.wide.Schema()))}, v.and(c.moved(kept, v.columns)))
-		v.present = ref(c.wide.Schema(), at[0])
+		v.present = c.wide.Schema().Ref(at[0])
 	case *plan.Join:
 		width, spec := len(c.wide.Schema()), node.JoinSpec
 		spec.Keys = slices.Clone(spec.Keys)

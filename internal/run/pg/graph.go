@@ -54,7 +54,7 @@ func (a *attempt) lowerScan(task *plan.Task, scan *plan.Scan) plan.Op {
 	if !s.doubtful {
 		return node
 	}
-	doubt := when(ref(schema, len(schema)-1), expr.Const(expr.TextValue("doubt")))
+	doubt := when(schema.Ref(len(schema)-1), expr.Const(expr.TextValue("doubt")))
 	return a.add(task, plan.NewProject(a.add(task, plan.NewAssert(node, doubt)), scan.Schema().Outputs()))
 }
 
@@ -67,7 +67,7 @@ func (a *attempt) lowerJoin(task *plan.Task, join *plan.Join, left, right plan.O
 	lookup := plan.NewJoin(left, right, plan.JoinSpec{Type: plan.Left, Keys: join.Keys, Where: join.Where})
 	a.lookups[lookup] = true
 	node, outputs := a.add(task, lookup), join.Schema().Outputs()
-	switch found := plan.NewFilter(node, ref(lookup.Schema(), lookup.Found())); {
+	switch found := plan.NewFilter(node, lookup.Schema().Ref(lookup.Found())); {
 	case join.Type == plan.Anti:
 		node = a.add(task, found.Rest())
 	case join.Type != plan.Left:
@@ -92,7 +92,7 @@ func (a *attempt) isUnique(task *plan.Task, node plan.Op, keys []plan.JoinKey) b
 	slices.Sort(by)
 	by = slices.Compact(by)
 	groups := plan.NewGroup(a.rows(node), by, []plan.Output{{Name: "rows", Expr: countRows()}})
-	repeated := plan.NewFilter(groups, expr.Must(">", ref(groups.Schema(), len(by)), number(1)))
+	repeated := plan.NewFilter(groups, expr.Must(">", groups.Schema().Ref(len(by)), number(1)))
 	return a.numbers(task, "SELECT count(*) FROM ("+a.sql(repeated, nil)+") AS t", 1)[0] == 0
 }
 

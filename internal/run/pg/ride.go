@@ -7,6 +7,7 @@ import (
 	"millrace/internal/expr"
 	"millrace/internal/plan"
 	"millrace/internal/run/db"
+	"millrace/internal/run/sqlgen"
 )
 
 // ride takes the counts and checks on the way to a write or a group along in its one pass. No row is dropped on the
@@ -55,7 +56,7 @@ func (a *attempt) board(last plan.Op) *ride {
 	}
 	outputs, stop := last.Schema().Outputs(), number(0)
 	for i, position := range c.view(last).columns {
-		outputs[i].Expr = ref(c.wide.Schema(), position)
+		outputs[i].Expr = c.wide.Schema().Ref(position)
 	}
 	if cases != nil {
 		stop = expr.Must("CASE", append(cases, stop)...)
@@ -81,7 +82,7 @@ func (r *ride) promise() (open bool) {
 func stopsAt(node plan.Op) expr.Expr {
 	switch node := node.(type) {
 	case *plan.Assert:
-		return isSet(node.Failure)
+		return sqlgen.IsSet(node.Failure)
 	case *plan.Filter:
 		if node.Negated {
 			return node.Where
@@ -130,7 +131,7 @@ func (a *attempt) group(node *plan.Group) plan.Op {
 		counts := a.numbers(task, query+a.from(kept, nil), len(r.stops)+2)
 		if a.fail(task, r.arrive(counts[1], counts[2:])); keys > 0 || counts[0] > 0 { // without keys, no rows still make a group
 			a.known[node] = counts[0]
-			passed := plan.NewFilter(kept, expr.Must("=", ref(kept.Schema(), keys), number(0)))
+			passed := plan.NewFilter(kept, expr.Must("=", kept.Schema().Ref(keys), number(0)))
 			return plan.NewProject(passed, slices.Delete(kept.Schema().Outputs(), keys, keys+1)[:len(node.Schema())])
 		}
 	}

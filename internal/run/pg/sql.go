@@ -7,7 +7,6 @@ import (
 	"millrace/internal/plan"
 	"millrace/internal/run/db"
 	"millrace/internal/run/portable"
-	"millrace/internal/run/sqlgen"
 )
 
 // leaf returns an operator that stands for a SELECT.
@@ -53,10 +52,6 @@ func span(first, length int) []int {
 	return positions
 }
 
-func ref(schema plan.Schema, position int) expr.Expr {
-	return &expr.Column{Index: position, Name: schema[position].Name, Of: schema[position].Type}
-}
-
 // when is a value where a condition is true, and NULL elsewhere.
 func when(condition, value expr.Expr) expr.Expr {
 	return expr.Must("CASE", condition, value, expr.NullOf(value.Type()))
@@ -67,7 +62,5 @@ func number(n int) expr.Expr { return expr.Const(expr.IntValue(int64(n))) }
 func isTrue(condition expr.Expr) expr.Expr {
 	return expr.Must("coalesce", condition, expr.Const(expr.BoolValue(false)))
 }
-
-func isSet(failure expr.Expr) expr.Expr { return sqlgen.IsSet(failure) }
 
 func countRows() expr.Expr { return expr.Must("count") }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"millrace/internal/expr"
 	"millrace/internal/run"
 	"millrace/internal/run/db/dbtest"
 	"millrace/internal/run/pg"
@@ -111,4 +112,19 @@ func TestAStoresQueryMayNotWrite(t *testing.T) {
 		"CREATE TABLE kept AS SELECT 1 AS n", "CREATE FUNCTION wipe() RETURNS int LANGUAGE sql AS 'DELETE FROM kept RETURNING n'")
 	p.aborts("must be one SELECT that only reads")
 	p.Expect("TABLE kept", "1")
+}
+
+func TestAFloatSumThatOverflowsIsWordedAsOnDuckDB(t *testing.T) {
+	p := newProject(t, `
+stores:
+  source: {connection: dw, table: source}
+  total: {connection: dw, table: total}
+processes:
+  load:
+    tasks:
+      read: {kind: input, store: source}
+      add: {kind: aggregate, from: read, set: {x: sum(x)}}
+      save: {kind: output, from: add, store: total, mode: replace}
+`, "CREATE TABLE source AS SELECT 1e308::float8 AS x FROM generate_series(1, 2)")
+	p.aborts(expr.ErrSumTooLarge.Error())
 }
