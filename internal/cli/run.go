@@ -48,6 +48,7 @@ func runCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		d.Diagnostics = append(d.Diagnostics, run.Refusals(d.Plan, options)...)
 		outcome := &refresh.Outcome{Report: &run.Report{Status: run.Aborted, Err: d.complain()}}
 		if outcome.Err == nil && !d.Plan.Drawn && len(d.Plan.Batch()) == 0 {
 			outcome.Err = fmt.Errorf("every process is an ETLet's, and runs on events; start them with millrace serve %s", args[0])

@@ -1,6 +1,8 @@
 package run
 
 import (
+	"strings"
+
 	"millrace/internal/plan"
 	"millrace/internal/run/pg"
 	"millrace/internal/run/portable"
@@ -19,11 +21,19 @@ func Refusals(p *plan.Plan, options Options) (diagnostics []model.Diagnostic) {
 	case plan.OnDuckDB:
 	}
 	for _, refusal := range refusals {
-		d := model.Diagnostic{Severity: model.Error, Code: "engine-refuses", Message: refusal.Reason, Suggestion: "Change it, or run on DuckDB."}
+		d := model.Diagnostic{Severity: model.Error, Code: "engine-refuses", Message: refusal.Reason}
+		if !strings.Contains(refusal.Reason, "; ") { // after which a reason gives its own cure
+			d.Suggestion = "Change it, or run on DuckDB."
+		}
 		if task := refusal.Task; task != nil {
 			d.Task, d.Line = task.ID, task.Line
 		}
 		diagnostics = append(diagnostics, d)
 	}
 	return diagnostics
+}
+
+// LacksServer reports whether the options choose PostgreSQL, and some process has no server to work on. It connects to nothing.
+func LacksServer(p *plan.Plan, options Options) bool {
+	return options.Engine == plan.OnPostgres && pg.New(p, options.Settings(p)).CheckServers() != nil
 }

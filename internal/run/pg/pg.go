@@ -38,6 +38,11 @@ func (e *Engine) Check(context.Context) error {
 	if refusals := Refusals(e.plan); len(refusals) > 0 {
 		return &plan.Abort{Task: refusals[0].Task.ID, Cause: refusals[0].Reason}
 	}
+	return e.CheckServers()
+}
+
+// CheckServers fails if a process has no server to work on.
+func (e *Engine) CheckServers() error {
 	for _, process := range e.plan.Batch() {
 		if _, err := e.serverOf(process); err != nil {
 			return err
@@ -61,7 +66,7 @@ func (e *Engine) serverOf(process *plan.Process) (*plan.Connection, error) {
 		return &plan.Connection{ID: "given by " + ServerVariable, Driver: plan.Postgres, URL: "${env:" + ServerVariable + "}"}, nil
 	}
 	return nil, fmt.Errorf("process %s has no store on PostgreSQL, so it needs a server to work on; give one with --server URL or %s, or name a connection under engines: postgres",
-		process.ID, ServerVariable)
+		process.Name(), ServerVariable)
 }
 
 // Run implements engine.Engine.

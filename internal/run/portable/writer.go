@@ -30,7 +30,7 @@ type writer struct {
 }
 
 func newWriter(dialect expr.Dialect) *writer {
-	return &writer{dialect: dialect, taken: map[string]bool{}, blocks: map[plan.Op]*block{}, task: &plan.Task{ID: "step"}}
+	return &writer{dialect: dialect, taken: map[string]bool{}, blocks: map[plan.Op]*block{}, task: &plan.Task{ID: "inner"}}
 }
 
 // Select returns the query of any operator, with columns c0, c1... Leaves stands for every scan below it, and may for others.

@@ -47,21 +47,29 @@ func storeRefusal(store *plan.Store) string {
 	file := store.File
 	switch {
 	case store.Event:
-		return "Spark cannot read " + store.Name() + ", which holds the event at hand; serve events on DuckDB"
+		return "Spark cannot read " + called(store) + ", which holds the event at hand; serve events on DuckDB"
 	case file == nil:
-		return "Spark works on files, and " + store.Name() + " is in a database; use a CSV, JSON or Parquet file instead"
+		return "Spark works on files, and " + called(store) + " is in a database; make it a file, or choose another engine"
 	case !slices.Contains([]plan.FileFormat{plan.CSV, plan.JSON, plan.JSONLines, plan.Parquet}, file.Format):
-		return "Spark works on CSV, JSON and Parquet, and " + store.Name() + " is " + string(file.Format) + "; convert it on DuckDB first"
+		return "Spark works on CSV, JSON and Parquet, and " + called(store) + " is " + string(file.Format) + "; convert it on DuckDB first"
 	case file.Format == plan.Parquet && file.Gzip:
-		return store.Name() + " is a Parquet file, which is compressed already; leave out the .gz"
+		return called(store) + " is a Parquet file, which is compressed already; leave out the .gz"
 	case !readable.MatchString(encodingOf(file)):
-		return "Spark cannot cut " + store.Name() + " into lines, as it is in " + encodingOf(file) + "; save it as UTF-8"
+		return "Spark cannot cut " + called(store) + " into lines, as it is in " + encodingOf(file) + "; save it as UTF-8"
 	case file.IsRemote() && strings.ContainsAny(file.Path, `?[]{}\`):
-		return "Hadoop takes ? [ ] { } and \\ in the URI of " + store.Name() + " for a pattern; rename the file"
+		return "Hadoop takes ? [ ] { } and \\ in the URI of " + called(store) + " for a pattern; rename the file"
 	case file.IsRemote() && file.Format == plan.JSON:
-		return store.Name() + " is one JSON document at a URI, which Spark cannot take in parts; use JSON Lines"
+		return called(store) + " is one JSON document at a URI, which Spark cannot take in parts; use JSON Lines"
 	}
 	return ""
+}
+
+// called names a store within a sentence, where a bare id such as "good" would read as one of its words.
+func called(store *plan.Store) string {
+	if store.Label != "" {
+		return store.Label
+	}
+	return "the store " + store.ID
 }
 
 func encodingOf(file *plan.File) string {
@@ -74,9 +82,9 @@ func readRefusal(scan *plan.Scan) string {
 	case file == nil:
 		return ""
 	case scan.Lenient && (file.Format == plan.JSON || file.Record != ""):
-		return "Spark cannot tell the lines of a JSON document, which the error exit gives; use JSON Lines for " + scan.Store.Name()
+		return "Spark cannot tell the lines of a JSON document, which the error exit gives; use JSON Lines for " + called(scan.Store)
 	case isSifted(scan) && scan.Mark.Home.Store.File != nil && scan.Mark.Home.Store.File.IsRemote():
-		return "a watermark cannot commit together with " + scan.Mark.Home.Store.Name() + ", which is at a URI; filter by a parameter instead"
+		return "a watermark cannot commit together with " + called(scan.Mark.Home.Store) + ", which is at a URI; filter by a parameter instead"
 	}
 	return formatRefusal(scan.Store, scan.Columns, formatted)
 }
@@ -87,11 +95,11 @@ func writeRefusal(w *plan.Write) string {
 	case file == nil:
 		return ""
 	case encodingOf(file) != "UTF-8":
-		return "Spark writes only UTF-8, and " + w.Store.Name() + " is in " + encodingOf(file) + "; remove its encoding"
+		return "Spark writes only UTF-8, and " + called(w.Store) + " is in " + encodingOf(file) + "; remove its encoding"
 	case file.Record != "" && (w.Mode != plan.Replace || file.Format != plan.JSON):
-		return "Spark would lose what surrounds the records of " + w.Store.Name() + "; replace it as a .json file, or remove its record"
+		return "Spark would lose what surrounds the records of " + called(w.Store) + "; replace it as a .json file, or remove its record"
 	case slices.ContainsFunc(w.Store.Formats, func(f plan.ColumnFormat) bool { return f.Path != "" }):
-		return "Spark writes flat records, and a column of " + w.Store.Name() + " has a path; remove it"
+		return "Spark writes flat records, and a column of " + called(w.Store) + " has a path; remove it"
 	case w.IsKeyed():
 		return cmp.Or(formatRefusal(w.Store, w.Store.Schema.Visible(), formatted), formatRefusal(w.Store, w.Columns, formatting))
 	}

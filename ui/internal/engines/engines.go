@@ -88,6 +88,8 @@ func (c *chooser) tellVerdict() {
 	if refusals := s.Design().Refusals; c.fresh && len(refusals) > 0 {
 		s.ShowPanel("Problems")
 		s.Notify(s.Engine().Title() + " cannot run the design as it is: " + words.Count(len(refusals), "problem") + ".")
+	} else if c.fresh && lacksServer(s) {
+		editSettings(s)
 	}
 	c.fresh = false
 	c.label()

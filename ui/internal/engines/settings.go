@@ -9,6 +9,7 @@ import (
 	"millrace/internal/draw"
 	"millrace/internal/edit"
 	"millrace/internal/plan"
+	"millrace/internal/run"
 	"millrace/model"
 	"millrace/ui/internal/form"
 	"millrace/ui/internal/look"
@@ -42,15 +43,24 @@ func editSettings(s *shell.Shell) {
 	heading := func(engine plan.Engine) fyne.CanvasObject {
 		return look.NewText(engine.Title(), look.Bold, draw.Ink, look.Natural)
 	}
+	postgres := look.Column(4, field(plan.OnPostgres, "connection", "Server that does the work", server.Edit))
+	if lacksServer(s) {
+		postgres.Add(form.Remark("A process has no table on PostgreSQL, so choose a connection here, or add one.", draw.Danger))
+	}
 	body := look.Column(8,
 		heading(plan.OnPostgres),
-		field(plan.OnPostgres, "connection", "Server that does the work", server.Edit),
+		postgres,
 		look.Pad(0, 4, look.Rule()),
 		heading(plan.OnSpark),
 		field(plan.OnSpark, "master", "Master, such as spark://host:7077 or yarn", form.Suggest("local[*]", form.Fixed("local[*]", "yarn"))),
 		field(plan.OnSpark, "conf", "Properties", properties.Edit),
 		form.Remark("Spark's launcher is looked for in SPARK_HOME, and then on the PATH.", draw.Muted))
 	dialog = s.Ask("Engine settings", look.Sized(500, 300, container.NewVScroll(look.Pad(2, 2, body))), shell.Answer{Label: "Cancel"}, shell.Answer{Label: "Apply", Do: apply})
+}
+
+func lacksServer(s *shell.Shell) bool {
+	p := s.Design().Plan
+	return p != nil && run.LacksServer(p, run.Options{Engine: s.Engine()})
 }
 
 func servers(s *model.Scenario) []form.Option {

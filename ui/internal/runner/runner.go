@@ -128,6 +128,9 @@ func (r *runner) ask(resume bool) {
 		s.ShowPanel("Problems")
 		s.Notify(s.Engine().Title() + " cannot run the design as it is. Mend what Problems lists, or choose another engine.")
 		return
+	case run.LacksServer(design.Plan, run.Options{Engine: s.Engine()}):
+		s.Notify("PostgreSQL needs a server to work on. Choose one in Run > Engine > Engine settings.")
+		return
 	case design.Scenario.Path() == "":
 		s.Notify("Save the scenario first (File > Save): its results go beside its file.")
 		return
