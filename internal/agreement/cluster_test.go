@@ -69,7 +69,7 @@ func startDaemon(t *testing.T, class string, arguments ...string) daemon {
 	command := exec.CommandContext(t.Context(), filepath.Join(os.Getenv("SPARK_HOME"), "bin", "spark-class"), append([]string{class}, arguments...)...)
 	command.Dir, command.Stdout, command.Stderr = dir, log, log
 	command.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_DIRS="+dir, "SPARK_DAEMON_MEMORY=256m",
-		"SPARK_DAEMON_JAVA_OPTS=-XX:TieredStopAtLevel=1 -Dspark.master.rest.enabled=false")
+		"SPARK_DAEMON_JAVA_OPTS=-Dspark.master.rest.enabled=false", "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1") // which executors inherit
 	// A worker that is asked to end takes its executors with it.
 	command.Cancel, command.WaitDelay = func() error { return command.Process.Signal(syscall.SIGTERM) }, 30*time.Second
 	if err := command.Start(); err != nil {

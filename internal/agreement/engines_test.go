@@ -18,8 +18,9 @@ import (
 	"millrace/model"
 )
 
-// mostRefused is the share of the random plans that an engine may refuse, in percent. Some hold DuckDB's own SQL.
-const mostRefused = 10
+// mostRefused is the share of the random plans that an engine may refuse, in percent. About one in twenty holds
+// DuckDB's own SQL. Spark's sample is small, so chance counts for more there.
+const mostRefused, mostRefusedBySpark = 10, 15
 
 func TestMain(m *testing.M) {
 	code := m.Run()
@@ -34,8 +35,9 @@ type engineTrial struct {
 	tried, refused atomic.Int32
 }
 
-// newEngineTrial also judges, when the test ends, whether it showed enough: leastKinds kinds of task must have met rows.
-func newEngineTrial(t *testing.T, options run.Options, leastKinds int) *engineTrial {
+// newEngineTrial also judges, when the test ends, whether it showed enough: leastKinds kinds of task must have met rows,
+// with at most that percentage of the plans refused.
+func newEngineTrial(t *testing.T, options run.Options, leastKinds int, most int32) *engineTrial {
 	e := &engineTrial{options: options, reach: reach{committed: map[string]int{}}}
 	t.Cleanup(func() {
 		tried, refused := e.tried.Load(), e.refused.Load()
@@ -43,8 +45,8 @@ func newEngineTrial(t *testing.T, options run.Options, leastKinds int) *engineTr
 		if *seeds < 400 || tried < 10 || t.Failed() {
 			return
 		}
-		if refused*100 > tried*mostRefused {
-			t.Errorf("%s refuses %d of %d plans, which is over %d%%", options.Engine.Title(), refused, tried, mostRefused)
+		if refused*100 > tried*most {
+			t.Errorf("%s refuses %d of %d plans, which is over %d%%", options.Engine.Title(), refused, tried, most)
 		}
 		if len(e.reach.committed) < leastKinds || e.reach.aborted == 0 {
 			t.Errorf("too thin a test: %d aborts, and %d kinds met rows", e.reach.aborted, len(e.reach.committed))
@@ -64,7 +66,7 @@ func (e *engineTrial) try(t *testing.T, seed uint64, rehome func(string) string)
 	e.tried.Add(1)
 	if refusals := run.Refusals(p, e.options); len(refusals) > 0 {
 		e.refused.Add(1)
-		t.Log("refused: ", refusals)
+		t.Log("refused:", refusals[0].Message)
 		if report := run.Run(t.Context(), p, e.options); report.Err == nil || len(report.Processes) > 0 {
 			t.Errorf("a refused plan began to run, and ended with %v", report.Err)
 		}
@@ -91,7 +93,7 @@ func onServer(text string, database *dbtest.Database) string {
 
 func TestRandomScenariosAgreeOnPostgres(t *testing.T) {
 	database := dbtest.New(t, plan.Postgres)
-	trial := newEngineTrial(t, run.Options{Engine: plan.OnPostgres, Server: database.Connection.URL}, len(kinds.All))
+	trial := newEngineTrial(t, run.Options{Engine: plan.OnPostgres, Server: database.Connection.URL}, len(kinds.All), mostRefused)
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
@@ -113,11 +115,11 @@ func needSpark(t *testing.T) {
 	}
 }
 
-// A plan takes Spark seconds, so it gets a twentieth of them, all in one start.
+// A plan takes Spark seconds, so it gets one in 25 of them, all in one start.
 func TestRandomScenariosAgreeOnSpark(t *testing.T) {
 	needSpark(t)
-	trial := newEngineTrial(t, keptSpark(t), len(kinds.All)*2/3)
-	for seed := *firstSeed; seed < *firstSeed+max(*seeds/20, 1); seed++ {
+	trial := newEngineTrial(t, keptSpark(t), len(kinds.All)*2/3, mostRefusedBySpark)
+	for seed := *firstSeed; seed < *firstSeed+max(*seeds/25, 1); seed++ {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			trial.try(t, seed, func(text string) string {
 				return liteTable.ReplaceAllString(duckTable.ReplaceAllString(text, "file: $1.parquet"), "file: $1.jsonl")

@@ -158,7 +158,7 @@ func TestStarSchemaOnSparkWithTwoWorkers(t *testing.T) {
 	needSpark(t)
 	cluster := startCluster(t, 2)
 	rehome := func(text string) string {
-		return text + "\nengines:\n  spark: {master: \"" + cluster.master + "\", conf: {spark.executor.memory: " + workerMemory + "}}\n"
+		return text + "\nengines:\n  spark: {master: \"" + cluster.master + "\", conf: {spark.executor.memory: " + workerMemory + ", spark.sql.shuffle.partitions: 2}}\n"
 	}
 	compareStar(t, refreshStar(t, starInFiles, rehome, run.Options{Engine: plan.OnSpark}, 1))
 	for worker, tasks := range cluster.finishedTasks(t) {
