@@ -123,7 +123,7 @@ func writeChainRun(w io.Writer, p *plan.Plan, report *run.Report) {
 		case o.Restored:
 			say(w, "%s: committed earlier\n\n", process.Name())
 		default:
-			say(w, "%s: committed in %s\n\n", process.Name(), timeTaken(o))
+			say(w, "%s: committed in %s\n\n", process.Name(), external.Seconds(timeTaken(o).Seconds()))
 			writeTasks(w, process, report)
 		}
 	}
@@ -157,7 +157,7 @@ func writeControlRun(w io.Writer, p *plan.Plan, report *run.Report) {
 			say(w, "\n%s %s: %s\n", printable(o.Name()), o.Status, printable(o.Err.Error()))
 		}
 	}
-	say(w, "\nRun %s after %s.\n", report.Status, report.End.Sub(report.Start).Round(time.Millisecond))
+	say(w, "\nRun %s after %s.\n", report.Status, external.Seconds(report.End.Sub(report.Start).Seconds()))
 }
 
 func occurrenceLine(o run.Occurrence) []string {
@@ -175,7 +175,7 @@ func occurrenceLine(o run.Occurrence) []string {
 	if o.Partly {
 		notes = append(notes, "some targets may have changed")
 	}
-	return []string{name, string(o.Status), timeTaken(o).String(), strings.Join(notes, ", ")}
+	return []string{name, string(o.Status), external.Seconds(timeTaken(o).Seconds()), strings.Join(notes, ", ")}
 }
 
 func writeTasks(w io.Writer, process *plan.Process, report *run.Report) {

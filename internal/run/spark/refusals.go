@@ -64,13 +64,8 @@ func storeRefusal(store *plan.Store) string {
 	return ""
 }
 
-// called names a store within a sentence, where a bare id such as "good" would read as one of its words.
-func called(store *plan.Store) string {
-	if store.Label != "" {
-		return store.Label
-	}
-	return "the store " + store.ID
-}
+// called names a store within a sentence, where a bare "good" or "Sales" would read as one of its words.
+func called(store *plan.Store) string { return "the store " + store.Name() }
 
 func encodingOf(file *plan.File) string {
 	encoding, _ := textfile.Named(file.Encoding) // reading reports an unknown one
