@@ -17,6 +17,7 @@ import (
 	"millrace/internal/edit"
 	"millrace/internal/export"
 	"millrace/internal/netfile"
+	"millrace/internal/run/portable/script"
 	"millrace/internal/words"
 )
 
@@ -39,6 +40,7 @@ func exportCommand() *cobra.Command {
 	process := command.Flags().String("process", "", "show only the process with this `ID`; control/ is the control flow, control/STEP/ the inside of a subprocess, and events/ the events diagram")
 	rows := command.Flags().Int("rows", 0, "unfold a PNML net over the first `N` rows of each input")
 	engine := command.Flags().String("engine", "duckdb", "write the SQL of this `ENGINE`: duckdb, postgres or spark")
+	fullLoad := command.Flags().Bool("full-load", false, "leave watermarks out of the SQL, so that it reads every row")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		given := command.Flags().Changed
 		if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(f.output), ".")); !given("to") && ending != "" {
@@ -54,7 +56,9 @@ func exportCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case format.value == "sql":
-			return f.exportSQL(command, args[0], *engine)
+			return f.exportSQL(command, args[0], *engine, script.Options{FullLoad: *fullLoad})
+		case *fullLoad:
+			return errors.New("only --to sql takes --full-load")
 		case given("engine"):
 			return errors.New("only --to sql takes --engine")
 		case format.value == export.PNML:

@@ -10,7 +10,7 @@ import (
 	"millrace/internal/run/portable/script"
 )
 
-func (f *flags) exportSQL(command *cobra.Command, path, engineName string) error {
+func (f *flags) exportSQL(command *cobra.Command, path, engineName string, options script.Options) error {
 	for _, flag := range []string{"view", "level", "theme", "process", "rows"} {
 		if command.Flags().Changed(flag) {
 			return errors.New("--to sql writes the whole scenario, and takes no --" + flag)
@@ -27,7 +27,7 @@ func (f *flags) exportSQL(command *cobra.Command, path, engineName string) error
 	if err != nil {
 		return err
 	}
-	text, err := script.Export(d.Plan, engine)
+	text, err := options.Export(d.Plan, engine)
 	if err != nil {
 		return failed(err)
 	}

@@ -11,42 +11,6 @@ import (
 	"millrace/internal/run/portable"
 )
 
-// sequence lists the processes in an order that the control flow allows, and the steps that a list cannot stand for.
-func (e *exporter) sequence(p *plan.Plan) (processes []*plan.Process, reasons []string) {
-	if p.Events != nil {
-		e.note("What happens on events is left out.")
-	}
-	for _, step := range p.Flow().InOrder() {
-		if reason := againstStep(step); reason != "" {
-			reasons = append(reasons, "step "+step.Name()+": "+reason)
-		}
-		if step.Kind == plan.MessageStep {
-			e.note("The message of step " + step.Name() + " is left out.")
-		}
-		if step.Retries > 0 || step.Timeout > 0 {
-			e.note("Step " + step.Name() + " has one attempt and no time limit.")
-		}
-		if step.Kind == plan.RunStep {
-			processes = append(processes, step.Process)
-		}
-	}
-	return processes, reasons
-}
-
-func againstStep(step *plan.Step) string {
-	switch {
-	case step.Loop != nil:
-		return "a script cannot loop"
-	case step.Kind == plan.XorStep, step.Abort != nil, step.Error != "":
-		return "a script cannot choose its way"
-	case step.Kind == plan.SQLStep, step.Kind == plan.WaitStep, step.Kind == plan.MoveStep:
-		return "a script holds only processes, and no " + string(step.Kind) + " step"
-	case len(step.In) > 1 && step.Kind != plan.AndStep && step.Kind != plan.EndStep:
-		return "it starts once for each arrow into it, and a script does everything once"
-	}
-	return ""
-}
-
 func (e *exporter) refusals(process *plan.Process) (reasons []string) {
 	for _, refusal := range portable.ProcessRefusals(process, e.dialect) {
 		reasons = append(reasons, refusal.Error())
@@ -63,9 +27,7 @@ func (e *exporter) refusals(process *plan.Process) (reasons []string) {
 			case *plan.SQL:
 				e.note("The SELECT of task " + task.ID + " is as its author wrote it, and is not confined to its inputs. Read it before you run this.")
 			case *plan.Scan:
-				if op.Mark != nil {
-					refuse(op.Store, "a script keeps no watermark")
-				}
+				refuse(op.Store, e.againstMark(op.Mark))
 				refuse(op.Store, e.againstStore(op.Store, true))
 			}
 		}
@@ -91,12 +53,9 @@ func (e *exporter) againstStore(store *plan.Store, isRead bool) string {
 		return e.againstFile(store, isRead)
 	case c == nil:
 		return ""
-	case string(c.Driver) != e.dialect.String():
-		return e.dialect.Title() + " alone cannot reach a " + string(c.Driver) + " database"
-	case e.databaseOf(c) > 0 && e.dialect == expr.Postgres:
-		return "a script works in one database, that of connection " + e.databases[0].ID
-	case e.dialect == expr.Postgres:
-		e.note("DATABASE is that of connection " + c.ID + ".")
+	}
+	if reason := e.againstConnection(c); reason != "" {
+		return reason
 	}
 	if store.Query != "" {
 		e.note("The query of store " + store.ID + " is as its author wrote it. Read it before you run this.")
@@ -105,11 +64,23 @@ func (e *exporter) againstStore(store *plan.Store, isRead bool) string {
 	return ""
 }
 
+func (e *exporter) againstConnection(c *plan.Connection) string {
+	switch {
+	case string(c.Driver) != e.dialect.String():
+		return e.dialect.Title() + " alone cannot reach a database with driver " + string(c.Driver) + "; export for the engine that holds the tables, or change the connection"
+	case e.databaseOf(c) > 0 && e.dialect == expr.Postgres:
+		return "a script works in one database, that of connection " + e.databases[0].ID
+	case e.dialect == expr.Postgres:
+		e.note("DATABASE is that of connection " + c.ID + ".")
+	}
+	return ""
+}
+
 func (e *exporter) againstFile(store *plan.Store, isRead bool) string {
 	file := store.File
 	switch {
 	case !slices.Contains([]plan.FileFormat{plan.CSV, plan.JSON, plan.JSONLines, plan.Parquet}, file.Format), e.dialect == expr.Postgres && file.Format != plan.CSV:
-		return e.dialect.Title() + " alone cannot read or write " + string(file.Format) + " files"
+		return e.dialect.Title() + " alone cannot read or write " + strings.Replace(strings.ToUpper(string(file.Format)), "FIXED-WIDTH", "fixed-width", 1) + " files; convert them to CSV in a scenario of their own"
 	case e.dialect == expr.Postgres && (file.Gzip || file.IsRemote() || len(file.Separator) > 1):
 		return "psql copies only local files that are not compressed, with a separator of one byte"
 	case strings.ContainsFunc(file.Path, unicode.IsControl) || e.dialect != expr.Postgres && strings.ContainsAny(file.Path, "?[]{}"):

@@ -17,7 +17,8 @@ func (e *exporter) writeFiles(writes []*plan.Write, rows map[*plan.Write]portabl
 		if store.File == nil || slices.ContainsFunc(writes[:i], isSame) {
 			continue
 		}
-		e.note("A file is rewritten whole, with the store's columns only, and its folder must exist.")
+		e.note("A file is rewritten whole, with the store's columns only.")
+		e.needFolder(store.File.Path)
 		leaves := map[plan.Op]portable.Source{}
 		var content plan.Op
 		isOrdered := false
@@ -42,6 +43,7 @@ func (e *exporter) writeFiles(writes []*plan.Write, rows map[*plan.Write]portabl
 		}
 		e.remark("What " + store.Name() + " will hold.")
 		table := e.keep("next", portable.Select(e.dialect, plan.NewProject(content, outputs), leaves, nil))
+		e.contents[store.File.Path] = table
 		saves = append(saves, func() { e.save(store, table, order) })
 	}
 	return saves

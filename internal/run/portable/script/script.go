@@ -14,32 +14,64 @@ import (
 	"millrace/internal/run/portable"
 )
 
+// Options are the choices of an export.
+type Options struct {
+	// FullLoad leaves watermarks out, so that the script reads every row.
+	FullLoad bool
+}
+
 // exporter writes one script.
 type exporter struct {
+	Options
 	dialect expr.Dialect
 	body    strings.Builder
 	notes   []string
 	// databases are the connections in use: DuckDB's files, or the one PostgreSQL database.
 	databases []*plan.Connection
+	folders   []string
 	tables    int
 	scratch   []string // the tables of the process at hand
+	// contents and markFiles are those among them that hold what a target or a file of marks will, by its path.
+	contents, markFiles map[string]string
 }
 
+// Export is Options.Export with the usual choices.
+func Export(p *plan.Plan, engine plan.Engine) (string, error) { return Options{}.Export(p, engine) }
+
 // Export returns the script of a plan without faults. The error lists all that a script for this engine cannot do.
-func Export(p *plan.Plan, engine plan.Engine) (string, error) {
-	e := &exporter{dialect: portable.DialectOf(engine)}
-	processes, reasons := e.sequence(p)
-	for _, process := range processes {
-		reasons = append(reasons, e.refusals(process)...)
+func (o Options) Export(p *plan.Plan, engine plan.Engine) (string, error) {
+	e := &exporter{Options: o, dialect: portable.DialectOf(engine)}
+	if p.Events != nil {
+		e.note("Left out: what happens on events.")
 	}
-	if len(processes) == 0 && reasons == nil {
-		reasons = []string{"no step runs a process"}
+	r := &route{exporter: e, plan: p}
+	r.play(p.Flow(), plan.Facts{})
+	for _, step := range r.steps {
+		if step.Process != nil {
+			for _, reason := range e.refusals(step.Process) {
+				if !slices.Contains(r.reasons, reason) {
+					r.reasons = append(r.reasons, reason)
+				}
+			}
+		} else if reason := e.againstSQL(step); reason != "" {
+			r.refuse(step, reason)
+		}
 	}
-	if reasons != nil {
-		return "", errors.New("a script for " + e.dialect.Title() + " cannot do all that this scenario does:\n  " + strings.Join(slices.Compact(reasons), "\n  "))
+	if r.steps == nil && r.reasons == nil {
+		r.reasons = []string{"no step runs a process or SQL"}
 	}
-	for _, process := range processes {
-		e.process(process)
+	if r.reasons != nil {
+		return "", errors.New("a script for " + e.dialect.Title() + " cannot do all that this scenario does:\n  " + strings.Join(r.reasons, "\n  "))
+	}
+	if len(p.Goals) > 0 {
+		e.note("Left out: the goals that are measured after a run.")
+	}
+	for _, step := range r.steps {
+		if step.Process != nil {
+			e.process(step.Process)
+		} else {
+			e.sqlStep(step)
+		}
 	}
 	return e.head(p) + e.body.String(), nil
 }
@@ -57,17 +89,20 @@ func (e *exporter) head(p *plan.Plan) string {
 	if len(p.Params) > 0 {
 		notes = append(notes, "Parameters have the values that they had at the export.")
 	}
-	for _, note := range slices.Concat(notes, e.notes, []string{"It counts no rows, keeps no history and takes no locks."}) {
+	for _, note := range slices.Concat(notes, e.notes, []string{"Steps run one after another, and the first failure stops the script. It counts no rows, keeps no history and takes no locks."}) {
 		head += comment(note)
 	}
 	switch head += "\n"; e.dialect {
 	case expr.DuckDB:
-		head += ".bail on\nSET ieee_floating_point_ops = false;\n"
+		for _, c := range e.databases {
+			e.needFolder(c.Path)
+		}
+		head += ".bail on\nSET ieee_floating_point_ops = false;\n" + e.prepareFolders()
 		for i, c := range e.databases {
 			head += "ATTACH " + e.text(c.Path) + " AS " + e.catalogue(i) + ";\n"
 		}
 	case expr.Postgres:
-		head += "\\set ON_ERROR_STOP on\n\\encoding UTF8\nSET jit = off;\nSET extra_float_digits = 1;\nSET timezone = 'UTC';\nSET datestyle = ISO;\n"
+		head += "\\set ON_ERROR_STOP on\n\\encoding UTF8\nSET jit = off;\nSET extra_float_digits = 1;\nSET timezone = 'UTC';\nSET datestyle = ISO;\n" + e.prepareFolders()
 	case expr.Spark:
 		for _, setting := range expr.SparkSettings() {
 			head += "SET " + setting.Name + "=" + setting.Value + ";\n"
@@ -80,6 +115,11 @@ func (e *exporter) process(process *plan.Process) {
 	e.body.WriteString("\n" + comment("======== Process "+process.Name()+" ========"))
 	e.only(expr.DuckDB, "BEGIN")
 	e.only(expr.Postgres, "BEGIN ISOLATION LEVEL REPEATABLE READ")
+	e.contents, e.markFiles = map[string]string{}, map[string]string{}
+	var siftings []*sifting
+	for _, scan := range e.markedScans(process) {
+		siftings = append(siftings, &sifting{scan: scan, marks: e.openMarks(scan.Mark.Keeper)})
+	}
 	_, targets := process.Stores()
 	for _, store := range targets {
 		e.createTable(store)
@@ -87,6 +127,9 @@ func (e *exporter) process(process *plan.Process) {
 	request := portable.Request{Dialect: e.dialect, Process: process, Sources: map[*plan.Scan]portable.Source{}}
 	for _, scan := range portable.Scans(process) {
 		request.Sources[scan] = e.source(scan)
+	}
+	for _, s := range siftings {
+		request.Sources[s.scan] = e.sift(s, request.Sources[s.scan])
 	}
 	queries := portable.Readably(request)
 	if faults := queries.Faults(); faults != "" {
@@ -103,6 +146,11 @@ func (e *exporter) process(process *plan.Process) {
 	for _, w := range process.Writes {
 		if w.Store.File == nil {
 			e.writeTable(w, rows[w])
+		}
+	}
+	for _, s := range siftings {
+		if e.moveMark(s); s.scan.Mark.Keeper.File != nil {
+			saves = append(saves, func() { e.saveMarkFile(s.scan.Mark.Keeper, s.marks) })
 		}
 	}
 	if e.body.WriteString("\n"); e.dialect != expr.Spark {
