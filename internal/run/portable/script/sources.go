@@ -25,7 +25,7 @@ func (e *exporter) source(scan *plan.Scan) portable.Source {
 }
 
 func (e *exporter) inline(scan *plan.Scan) portable.Source {
-	schema, rows := append(scan.Schema()[:len(scan.Schema()):len(scan.Schema())], plan.Column{Name: "one", Type: expr.IntType, Hidden: true}), []plan.Row{}
+	schema, rows := append(slices.Clone(scan.Schema()), plan.Column{Name: "one", Type: expr.IntType, Hidden: true}), []plan.Row{}
 	for i, record := range scan.Store.Rows {
 		row := make(plan.Row, len(schema))
 		if copy(row, plan.Pick(record, scan.Columns)); scan.Position != "" {
