@@ -100,11 +100,12 @@ func (v *view) choose(hit string) bool {
 func (v *view) choosePlace(i int) {
 	place := v.page().Places[i]
 	v.place, v.transition = placeChoice{clicked: place}, ""
-	if place.Store != "" {
+	switch {
+	case place.Store != "":
 		v.share(shell.Selection{ID: place.Store})
-	} else if net.IsEvents(v.page()) {
+	case net.IsEvents(v.page()):
 		v.share(shell.Selection{Process: v.page().Process, ID: place.Task})
-	} else {
+	default:
 		v.share(shell.Selection{Process: v.page().Process, ID: place.FromTask, Port: place.FromPort, Reader: place.Task})
 	}
 	v.diagram.Reveal(v.shot.drawing.Circle(i))

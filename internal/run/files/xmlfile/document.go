@@ -100,7 +100,8 @@ func (b *Builder) Document() *Document { return &Document{top: b.top} }
 func spelled(name string) string {
 	for i := range len(name) {
 		c := name[i]
-		if letter := c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' && !(i+1 < len(name) && name[i+1] == 'x'); !letter && (i == 0 || c < '0' || c > '9') {
+		escape := i+1 < len(name) && name[i+1] == 'x'
+		if letter := c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' && !escape; !letter && (i == 0 || c < '0' || c > '9') {
 			return elementName(name)
 		}
 	}
