@@ -39,9 +39,13 @@ func viewOf(name, query string) string {
 	return "CREATE OR REPLACE TEMPORARY VIEW " + name + " AS " + query
 }
 
-// cached returns the statements that keep a SELECT's rows once they have been asked for, on disk if memory runs short.
+// onDisk keeps a cache out of the heap. There it would grow with the data, and Spark cannot evict a block that is
+// being read, so joins and groups would starve. The system's file cache makes it nearly as quick.
+const onDisk = " OPTIONS ('storageLevel' = 'DISK_ONLY')"
+
+// cached returns the statements that keep a SELECT's rows once they have been asked for.
 func cached(name, query string) []string {
-	return []string{viewOf(name, query), "CACHE LAZY TABLE " + name}
+	return []string{viewOf(name, query), "CACHE LAZY TABLE " + name + onDisk}
 }
 
 func (j *job) view(query string) string { return "(" + query + ") AS " + j.newName("source") }
@@ -117,7 +121,7 @@ func (j *job) process(process *plan.Process) (engine.Counts, error) {
 func (j *job) census(program *portable.Program) (engine.Counts, error) {
 	for _, table := range program.Tables {
 		// Not lazily, so that a sum which grows too large is laid to its task.
-		if err := j.exec(viewOf(table.Name, table.Select), "CACHE TABLE "+table.Name); err != nil {
+		if err := j.exec(viewOf(table.Name, table.Select), "CACHE TABLE "+table.Name+onDisk); err != nil {
 			return nil, blame(table.Task, err)
 		}
 	}
