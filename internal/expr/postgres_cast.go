@@ -31,6 +31,8 @@ func pgCast(c *Call) string {
 		return pgRounded("$1", to)
 	case from.Kind == to.Kind && from.Scale == to.Scale:
 		return "$1"
+	case from.Kind == Int && to.Kind == Decimal && to.Scale == 0: // it fits, and a precision would be checked for each row
+		return "$1::numeric"
 	}
 	return "$1::" + pgType(to)
 }

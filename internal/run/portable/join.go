@@ -100,7 +100,7 @@ func (d *writer) pair(left, right *block, spec plan.JoinSpec, flags int) *block 
 			witness = r[spec.Keys[telling].Right]
 		}
 		out.inner, out.found = joinedBy("JOIN"), len(out.values)
-		out.values = append(out.values, value{phrase: func() string { return witness.phrase() + " IS NOT NULL" }, isCheap: true}, value{phrase: literally("false")})[:out.found+flags]
+		out.values = append(out.values, value{phrase: func() string { return witness.phrase() + " IS NOT NULL" }, isCheap: true}, value{phrase: literally("false"), isCheap: true})[:out.found+flags]
 	}
 	return out
 }

@@ -3,6 +3,7 @@ package portable
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"millrace/internal/expr"
 	"millrace/internal/plan"
@@ -132,18 +133,35 @@ func (d *writer) group(op *plan.Group) *block {
 		}
 	}
 	in := d.plain(d.blockOf(op.In), read...)
-	out := in.with(op.Schema(), plan.Pick(in.values, op.By))
+	out := in.with(op.Schema(), d.readOnce(plan.Pick(in.values, op.By)))
 	out.folded = true
 	for _, key := range out.values {
 		out.groupBy = append(out.groupBy, key.phrase)
 	}
 	for _, call := range op.Aggregates {
-		out.values = append(out.values, value{phrase: d.spellOver(call, in.values, literally(""))})
+		values := in.values
+		if call.Func.Name == "sum" { // whose guard repeats the very same aggregate
+			values = d.readOnce(values)
+		}
+		out.values = append(out.values, value{phrase: d.spellOver(call, values, literally(""))})
 	}
 	if out.isTotal = len(op.By) == 0; out.isTotal {
 		return d.seal(out, d.task.ID+"_total")
 	}
 	return out
+}
+
+// readOnce returns values that count as one read however often they are written. PostgreSQL computes a group's key,
+// or an aggregate that is repeated, only once, so a fence below it would be all cost.
+func (d *writer) readOnce(values []value) []value {
+	if d.dialect != expr.Postgres {
+		return values
+	}
+	values = slices.Clone(values)
+	for i := range values {
+		values[i].phrase = sync.OnceValue(values[i].phrase)
+	}
+	return values
 }
 
 func (d *writer) window(op *plan.Window) *block {
