@@ -91,10 +91,11 @@ func onServer(text string, database *dbtest.Database) string {
 	return duckConnection.ReplaceAllLiteralString(text, fmt.Sprintf("{driver: postgres, url: %q}", database.Connection.URL))
 }
 
+// A plan takes the server many statements, so it gets one in four of them.
 func TestRandomScenariosAgreeOnPostgres(t *testing.T) {
 	database := dbtest.New(t, plan.Postgres)
 	trial := newEngineTrial(t, run.Options{Engine: plan.OnPostgres, Server: database.Connection.URL}, len(kinds.All), mostRefused)
-	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+max(*seeds/4, 1); seed++ {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
 			trial.try(t, seed, func(text string) string {

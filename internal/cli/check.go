@@ -38,6 +38,7 @@ func checkCommand() *cobra.Command {
 			return err
 		}
 		d.Diagnostics = append(d.Diagnostics, run.Refusals(d.Plan, options)...)
+		d.Diagnostics = append(d.Diagnostics, run.Doubts(d.Plan, options)...)
 		if f.format == "json" {
 			err = d.emitDiagnostics(f)
 		} else {

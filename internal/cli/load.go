@@ -13,6 +13,7 @@ import (
 	"millrace/internal/compile"
 	"millrace/internal/ldlfile"
 	"millrace/internal/netfile"
+	"millrace/internal/plan"
 	"millrace/internal/run"
 	"millrace/internal/words"
 	"millrace/model"
@@ -87,6 +88,17 @@ func (f *flags) params(scenario *model.Scenario) (map[string]string, error) {
 	return params, nil
 }
 
+// subjectOf words the id of a gate, which stands nowhere in the file. Other ids are the author's own.
+func subjectOf(id string) string {
+	gate, isGoal := strings.CutPrefix(id, plan.GoalPrefix)
+	key, process, isGate := strings.Cut(gate, "/")
+	if !isGoal || !isGate {
+		return id
+	}
+	goal, factor, _ := strings.Cut(key, ".")
+	return "factor " + factor + " of goal " + goal + ", in process " + process
+}
+
 func (d *design) writeDiagnostics(w io.Writer) {
 	for _, diagnostic := range d.Diagnostics {
 		place, about := d.path(), ""
@@ -94,7 +106,7 @@ func (d *design) writeDiagnostics(w io.Writer) {
 			place += ":" + strconv.Itoa(diagnostic.Line)
 		}
 		if diagnostic.Task != "" {
-			about = diagnostic.Task + ": "
+			about = subjectOf(diagnostic.Task) + ": "
 		}
 		say(w, "%s: %s: %s%s\n", place, diagnostic.Severity, printable(about), printable(diagnostic.Message))
 		if diagnostic.Suggestion != "" {

@@ -33,6 +33,18 @@ func Refusals(p *plan.Plan, options Options) (diagnostics []model.Diagnostic) {
 	return diagnostics
 }
 
+// Doubts warns of what the options' engine would still need for a run. It connects to nothing.
+func Doubts(p *plan.Plan, options Options) []model.Diagnostic {
+	if !LacksServer(p, options) {
+		return nil
+	}
+	return []model.Diagnostic{{
+		Severity: model.Warning, Code: "engine-lacks-server",
+		Message:    "a process has no store on PostgreSQL, and no server is known for it to work on",
+		Suggestion: "Run with --server URL, set " + pg.ServerVariable + ", or name a connection under engines: postgres.",
+	}}
+}
+
 // LacksServer reports whether the options choose PostgreSQL, and some process has no server to work on. It connects to nothing.
 func LacksServer(p *plan.Plan, options Options) bool {
 	return options.Engine == plan.OnPostgres && pg.New(p, options.Settings(p)).CheckServers() != nil
