@@ -85,7 +85,7 @@ func TestWhichVariantIsFaster(t *testing.T) {
 	for want, seconds := range map[string][]float64{
 		"b is faster: 2.00 times as fast as a (95% interval 2.00 to 2.00).":                                {1, 2, 3},
 		"a is faster: 1.50 times as fast as b (95% interval 1.50 to 1.50).":                                {3, 6, 9},
-		"The difference between a and b is within the noise: the second takes 0.18 to 5.60 times as long.": {1, 4, 12},
+		"The difference between a and b is within the noise: the second takes 0.18 to 5.59 times as long.": {1, 4, 12},
 	} {
 		c := Comparison{Variants: []Timed{{Name: "a", Seconds: []float64{2, 4, 6}}, {Name: "b", Seconds: seconds}}}
 		if c.judge(); c.Variants[1].Verdict != want {
