@@ -12,9 +12,14 @@ import (
 const engineLimit = 1.3
 
 // engines runs the loads on PostgreSQL and on Spark, each beside SQL written for it.
-func engines(s *setup) (broken []string, err error) {
+func engines(s *setup) (broken []string, err error) { return onEngines(s, onPostgres, onSpark) }
+
+// sparkAlone is the half of engines that runs on Spark.
+func sparkAlone(s *setup) (broken []string, err error) { return onEngines(s, onSpark) }
+
+func onEngines(s *setup, all ...func(*setup) ([]string, error)) (broken []string, err error) {
 	fmt.Println("\n| Engine | Load | Rows | Millrace, s | By hand, s | Ratio |\n|---|---|--:|--:|--:|--:|")
-	for _, engine := range []func(*setup) ([]string, error){onPostgres, onSpark} {
+	for _, engine := range all {
 		found, err := engine(s)
 		if err != nil {
 			return nil, err

@@ -11,6 +11,9 @@ import (
 	"millrace/internal/run/stock"
 )
 
+// sparkOnly repeats a part of another benchmark, so it runs only when it is named.
+const sparkOnly = "spark"
+
 // benchmarks lists them all. Each prints a table, and returns the limits that it found broken.
 var benchmarks = []struct {
 	name string
@@ -18,6 +21,7 @@ var benchmarks = []struct {
 }{
 	{"loads", loads},
 	{"engines", engines},
+	{sparkOnly, sparkAlone},
 	{"window", window},
 	{"edits", edits},
 	{"stepping", stepping},
@@ -80,7 +84,7 @@ func runAll(s setup, only, root string) (err error) {
 	}
 	var broken []string
 	for _, benchmark := range benchmarks {
-		if only != "" && only != benchmark.name {
+		if only != benchmark.name && (only != "" || benchmark.name == sparkOnly) {
 			continue
 		}
 		s.dir = filepath.Join(root, benchmark.name)

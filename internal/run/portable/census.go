@@ -130,9 +130,9 @@ func runsAhead(chain []plan.Op, isGrouped bool) (n int) {
 	return n
 }
 
-func (l *layout) census() string {
+func (l *layout) census(passes []*pass) string {
 	var parts []string
-	for _, p := range l.passes {
+	for _, p := range passes {
 		if p.group != nil {
 			parts = append(parts, p.foldedTallies()...)
 		} else {

@@ -15,6 +15,7 @@ type pass struct {
 	*layout
 	number int64
 	task   *plan.Task
+	base   plan.Op
 	chain  []plan.Op
 	// group, if not nil, follows the chain, and counts for the pass as it makes its table.
 	group plan.Op
@@ -44,7 +45,10 @@ func failing(assert *plan.Assert) plan.Op {
 
 var stays = expr.NullOf(expr.IntType)
 
-func (p *pass) start(base plan.Op) { p.project(base, base.Schema().Outputs(), stays, integer(0)) }
+func (p *pass) start(base plan.Op) {
+	p.base = base
+	p.project(base, base.Schema().Outputs(), stays, integer(0))
+}
 
 func (p *pass) project(in plan.Op, outputs []plan.Output, left, born expr.Expr) {
 	p.rows = plan.NewProject(in, append(slices.Clip(outputs), plan.Output{Name: "left_at", Expr: left, Hidden: true}, plan.Output{Name: "born_at", Expr: born, Hidden: true}))

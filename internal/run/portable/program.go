@@ -92,7 +92,7 @@ func (c *Check) Abort(row plan.Row) *plan.Abort {
 func Generate(request Request) *Program {
 	l := newLayout(request)
 	l.planPasses()
-	return &Program{Tables: l.tables(), Census: l.census(), layout: l}
+	return &Program{Tables: l.tables(), Census: l.census(l.passes), layout: l}
 }
 
 // Outcome reads the census. It returns the rows of each exit's operator, Inlet, Scan and write's In, or the first check that failed.

@@ -47,40 +47,62 @@ func preambleOf(l *csvfile.Layout) (lines []string) {
 func (r *records) csvRecords(g *group) (query string, sorts []string) {
 	l := g.layout.CSV
 	if !r.whole {
-		if preamble := preambleOf(l); len(preamble) > 0 {
-			sorts = []string{"block = 0 AND value IN (" + texts(preamble) + ")", isPreamble}
-		}
-		return g.lines(l.LineEnd, false), append(sorts, "NOT sound", isDoubtful)
+		return g.lines(l.LineEnd, false), lineSorts(l)
 	}
 	// A record with a faulty quote ends with the line on which that quote opens.
 	one, end := padding(l)+cellPattern(l, l.LineEnd), `(?:`+l.LineEnd+`|\z)`
 	record := `\G(?!\z)(?:` + one + literally(l.Separator) + `)*+(?:` + one + end + `|[^` + l.LineEnd + `]*+` + end + `)`
 	body := fmt.Sprintf("substr(content, %d)", utf8.RuneCountInString(l.Preamble)+1)
-	cut := "SELECT file, startswith(content, " + text(l.Preamble) + ") AS alike, posexplode(regexp_extract_all(" + body + ", " + text(record) +
+	pieces := "SELECT file, startswith(content, " + text(l.Preamble) + ") AS alike, posexplode(regexp_extract_all(" + body + ", " + text(record) +
 		", 0)) AS (seq, piece) FROM (" + g.lines("", true) + ")"
 	ends := "(octet_length(piece) - octet_length(replace(piece, " + text(l.LineEnd) + ")))"
 	line := fmt.Sprintf("sum(%s) OVER (PARTITION BY file ORDER BY seq) - %[1]s + %d", ends, len(preambleOf(l))+1)
-	return `SELECT trim(TRAILING '\r\n' FROM piece) AS value, file, 0L AS block, bigint(seq) AS seq, ` + line + " AS line, alike FROM (" + cut + ")",
+	return `SELECT trim(TRAILING '\r\n' FROM piece) AS value, file, 0L AS block, bigint(seq) AS seq, ` + line + " AS line, alike FROM (" + pieces + ")",
 		[]string{"NOT alike", isDoubtful}
+}
+
+// lineSorts marks, among the lines of a file, those of the preamble and those that are not whole records.
+func lineSorts(l *csvfile.Layout) (sorts []string) {
+	if preamble := preambleOf(l); len(preamble) > 0 {
+		sorts = []string{"block = 0 AND value IN (" + texts(preamble) + ")", isPreamble}
+	}
+	return append(sorts, "NOT sound", isDoubtful)
+}
+
+// blankSort marks a record of nothing but separators.
+func blankSort(l *csvfile.Layout) []string {
+	if len(l.Slots) <= 1 {
+		return nil
+	}
+	first, _ := utf8.DecodeRuneInString(l.Separator)
+	blank := matches("value", `^(?:`+literally(l.Separator)+`|[ \t\r])*+\z`)
+	return []string{fmt.Sprintf("(ascii(value) <= 32 OR ascii(value) = %d) AND %s", first, blank), isBlank}
+}
+
+// cut adds to a SELECT of records their cells, and whether their quotes are sound.
+func cut(l *csvfile.Layout, query string) string {
+	separator, one := literally(l.Separator), padding(l)+cellPattern(l, "")
+	plain := `NOT contains(value, '"')`
+	if l.Padded {
+		plain = "false"
+	}
+	return over(query,
+		when(plain, "split(value, "+text(separator)+")", "regexp_extract_all(value || "+text(l.Separator)+", "+text(`\G`+one+separator)+")")+" AS cells",
+		"("+plain+" OR "+matches("value", `^(?:`+one+separator+`)*+`+one+`\z`)+") AS sound")
+}
+
+// token returns the cell of one of the store's columns, with its quotes.
+func token(l *csvfile.Layout, column int) string {
+	return fmt.Sprintf("get(cells, %d)", slices.Index(l.Slots, column))
 }
 
 func (r *records) csv(g *group) string {
 	l := g.layout.CSV
 	query, sorts := r.csvRecords(g)
 	separator, one := literally(l.Separator), padding(l)+cellPattern(l, "")
-	plain := `NOT contains(value, '"')`
-	if l.Padded {
-		plain = "false"
-	}
-	query = over(query,
-		when(plain, "split(value, "+text(separator)+")", "regexp_extract_all(value || "+text(l.Separator)+", "+text(`\G`+one+separator)+")")+" AS cells",
-		"("+plain+" OR "+matches("value", `^(?:`+one+separator+`)*+`+one+`\z`)+") AS sound")
-	if len(l.Slots) > 1 {
-		first, _ := utf8.DecodeRuneInString(l.Separator)
-		sorts = append(sorts, fmt.Sprintf("(ascii(value) <= 32 OR ascii(value) = %d) AND %s", first, matches("value", `^(?:`+separator+`|[ \t\r])*+\z`)), isBlank)
-	}
+	query, sorts = cut(l, query), append(sorts, blankSort(l)...)
 	cells := each(len(r.chosen), func(i int) string {
-		return unquoted(&g.layout.Columns[r.chosen[i]], fmt.Sprintf("get(cells, %d)", slices.Index(l.Slots, r.chosen[i]))) + " AS " + cellText(i)
+		return unquoted(&g.layout.Columns[r.chosen[i]], token(l, r.chosen[i])) + " AS " + cellText(i)
 	})
 	query = over(query, append(cells, "tinyint("+when(append(sorts, isRecord)...)+") AS sort")...)
 	measure := "the header"
@@ -103,6 +125,9 @@ func unquoted(c *cell.Column, token string) string {
 	return when("startswith("+token+`, '"')`, inner, token+" != ''", unlessNullWord(c, token))
 }
 
+// bare is unquoted for a cell that has no quotes.
+func bare(c *cell.Column, token string) string { return when(token+" != ''", unlessNullWord(c, token)) }
+
 // csvCell spells a value that may be NULL, so that it reads back the same.
 func csvCell(l *csvfile.Layout, c *cell.Column, value string) string {
 	spelled := spelledAs(c, value)
@@ -110,7 +135,7 @@ func csvCell(l *csvfile.Layout, c *cell.Column, value string) string {
 	if len(l.Slots) == 1 { // no header shows which separator such a file has
 		special += `,;\t|`
 	}
-	if c.Type.Kind == expr.Text || c.Format != nil || c.Calendar != "" || c.Mark == ',' || !strings.Contains(",;\t|", l.Separator) {
+	if c.Type.Kind == expr.Text || c.Format != nil || c.Calendar != "" || c.Mark == ',' || !slices.Contains([]string{",", ";", "\t", "|"}, l.Separator) {
 		needsQuotes := matches(spelled, `^\z|^[\x00- ]|[\x00- ]\z|[`+special+`]`)
 		if c.Type.Kind == expr.Text && len(c.Nulls) > 0 {
 			needsQuotes += " OR " + value + " IN (" + texts(c.Nulls) + ")"

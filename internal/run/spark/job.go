@@ -24,6 +24,7 @@ type job struct {
 
 	estimate, reported int64 // rows
 	read               int64 // bytes of the local files
+	added              int64 // rows of the last Parquet write, or -1 if the file had some before
 	remote             bool
 }
 
@@ -98,7 +99,20 @@ func (j *job) process(process *plan.Process) (engine.Counts, error) {
 		return nil, err
 	}
 	program := portable.Generate(portable.Request{Dialect: expr.Spark, Process: process, Sources: sources, Prefix: "millrace_table_"})
-	counts, err := j.census(program)
+	for _, table := range program.Tables {
+		// Not lazily, so that a sum which grows too large is laid to its task.
+		if err := j.exec(viewOf(table.Name, table.Select), "CACHE TABLE "+table.Name+onDisk); err != nil {
+			return nil, blame(table.Task, err)
+		}
+	}
+	var counts engine.Counts
+	if guess := guessFor(process, program); guess != nil {
+		counts, err = j.writeOnGuess(process.Writes[0], program, guess)
+	}
+	staged := counts != nil
+	if !staged && err == nil {
+		counts, err = j.census(program)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -109,31 +123,32 @@ func (j *job) process(process *plan.Process) (engine.Counts, error) {
 	j.shell.events.records = j.estimate
 	j.report(j.estimate)
 	for _, w := range process.Writes {
-		if err := j.write(w, program.Rows(w), counts[w.In]); err != nil {
-			return nil, blame(w.Task, err)
+		if !staged {
+			if err := j.write(w, program.Rows(w), counts[w.In]); err != nil {
+				return nil, blame(w.Task, err)
+			}
 		}
 		j.host.Progress(0, counts[w.In], 0)
 	}
 	return counts, nil
 }
 
-// census counts the rows at every exit and checks every assert, before anything is written.
-func (j *job) census(program *portable.Program) (engine.Counts, error) {
-	for _, table := range program.Tables {
-		// Not lazily, so that a sum which grows too large is laid to its task.
-		if err := j.exec(viewOf(table.Name, table.Select), "CACHE TABLE "+table.Name+onDisk); err != nil {
-			return nil, blame(table.Task, err)
-		}
+func (j *job) tallies(census string) (tallies []portable.Tally, err error) {
+	if census == "" {
+		return nil, nil
 	}
-	var tallies []portable.Tally
-	if program.Census != "" {
-		rows, err := j.numbers(nil, program.Census, 4)
-		if err != nil {
-			return nil, err
-		}
-		for _, row := range rows {
-			tallies = append(tallies, portable.Tally{Pass: row[0], Born: row[1], Left: row[2], Rows: row[3]})
-		}
+	rows, err := j.numbers(nil, census, 4)
+	for _, row := range rows {
+		tallies = append(tallies, portable.Tally{Pass: row[0], Born: row[1], Left: row[2], Rows: row[3]})
+	}
+	return tallies, err
+}
+
+// census counts the rows at every exit and checks every assert.
+func (j *job) census(program *portable.Program) (engine.Counts, error) {
+	tallies, err := j.tallies(program.Census)
+	if err != nil {
+		return nil, err
 	}
 	counts, failed := program.Outcome(tallies)
 	if failed == nil {

@@ -22,25 +22,26 @@ const (
 var errDamagedPart = errors.New("a part that Spark wrote is damaged")
 
 // joinParquet makes one Parquet file of several with one schema, so that all workers can share the encoding.
-// It copies their row groups as they are, and writes one footer for them all.
-func joinParquet(path string, parts []string) error {
+// It copies their row groups as they are, and writes one footer for them all. It returns their rows.
+func joinParquet(path string, parts []string) (rows int64, err error) {
 	out, err := os.Create(path)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	return cmp.Or(copyRowGroups(out, parts), out.Sync(), out.Close())
+	rows, err = copyRowGroups(out, parts)
+	return rows, cmp.Or(err, out.Sync(), out.Close())
 }
 
-func copyRowGroups(out *os.File, parts []string) error {
+func copyRowGroups(out *os.File, parts []string) (rows int64, err error) {
 	if _, err := out.WriteString(parquetMagic); err != nil {
-		return err
+		return 0, err
 	}
 	var whole *thrift
 	var shift int64
 	for _, part := range parts {
 		footer, size, err := copyBody(out, part)
 		if err != nil {
-			return err
+			return 0, err
 		}
 		groups := footer.field(fileRowGroups).items
 		for _, group := range groups {
@@ -55,8 +56,8 @@ func copyRowGroups(out *os.File, parts []string) error {
 		all.items = append(all.items, groups...)
 	}
 	footer := whole.append(nil)
-	_, err := out.Write(append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), parquetMagic...))
-	return err
+	_, err = out.Write(append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), parquetMagic...))
+	return whole.field(fileRows).number, err
 }
 
 // moveRowGroup leaves out the page indexes, which are optional and hold offsets of their own.

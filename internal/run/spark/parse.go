@@ -25,13 +25,24 @@ func parsed(c *cell.Column, s string) string {
 	case c.Type.IsTime() && c.Format != nil:
 		return let("v", trimmed(s), spell(formatted(c), "v"))
 	case c.Type.IsTime():
-		usual := `^(?!0000)\d{4}-\d\d-\d\d\z`
-		if kind == expr.Timestamp {
-			usual = `^(?!0000)\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d:[0-5]\d(?:\.\d{1,6})?)?\z`
-		}
-		return when(s+" IS NULL", "NULL", matches(s, usual), tryCast(s, c.Type), let("v", trimmed(s), anyMoment(c)))
+		return when(s+" IS NULL", "NULL", matches(s, momentPattern(c.Type)), tryCast(s, c.Type), let("v", trimmed(s), anyMoment(c)))
 	}
-	return let("v", "lower("+trimmed(s)+")", when("v IN ('true', 't', 'yes', 'y', '1')", "true", "v IN ('false', 'f', 'no', 'n', '0')", "false"))
+	return let("v", "lower("+trimmed(s)+")", truth("v"))
+}
+
+func truth(word string) string {
+	return when(word+" IN ('true', 't', 'yes', 'y', '1')", "true", word+" IN ('false', 'f', 'no', 'n', '0')", "false")
+}
+
+func momentPattern(t expr.Type) string {
+	if t.Kind == expr.Timestamp {
+		return `^(?!0000)\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d:[0-5]\d(?:\.\d{1,6})?)?\z`
+	}
+	return `^(?!0000)\d{4}-\d\d-\d\d\z`
+}
+
+func usualMoment(t expr.Type, s string) string {
+	return when(matches(s, momentPattern(t)), tryCast(s, t))
 }
 
 // formatted is the call that reads a column in its declared format.
@@ -48,6 +59,19 @@ func parsedNumber(t expr.Type, spelling cell.Spelling, s string) string {
 	if t.Kind == expr.Int {
 		return when(s+" IS NOT NULL", "coalesce("+tryCast(s, t)+", "+unusual+")")
 	}
+	isUsual, value := usualFraction(t, spelling, s)
+	return when(s+" IS NULL", "NULL", isUsual, value, unusual)
+}
+
+func usualNumber(t expr.Type, spelling cell.Spelling, s string) string {
+	if t.Kind == expr.Int {
+		return tryCast(s, t)
+	}
+	return when(usualFraction(t, spelling, s))
+}
+
+// usualFraction tests for a decimal or float that Spark's own cast reads exactly, and casts it.
+func usualFraction(t expr.Type, spelling cell.Spelling, s string) (isUsual, value string) {
 	places, mark, plain := 30, `\.`, s
 	if t.Kind == expr.Decimal {
 		places = int(t.Scale)
@@ -59,7 +83,7 @@ func parsedNumber(t expr.Type, spelling cell.Spelling, s string) string {
 		mark += `(?!\d{3}\z)`
 	}
 	usual := fmt.Sprintf(`^-?\d{1,38}(?:%s\d{0,%d})?\z`, mark, places)
-	return when(s+" IS NULL", "NULL", matches(s, usual), withoutNegativeZero(tryCast(plain, t), t), unusual)
+	return matches(s, usual), withoutNegativeZero(tryCast(plain, t), t)
 }
 
 func withoutNegativeZero(value string, t expr.Type) string {

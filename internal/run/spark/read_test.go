@@ -92,3 +92,25 @@ func TestWatermarkOnSpark(t *testing.T) {
 		w.sameBytes(".out.csv.marks")
 	}
 }
+
+// Each file is first read as if it were plain, which all but the first two are not.
+func TestPlainFilesOnSpark(t *testing.T) {
+	const head = "n,d,b,day,t\n1,1.50,Y,2024-04-03,x\n,,,,\n2,,,,NA\r\n"
+	for _, last := range []string{"", `"3","",no,"2024-04-04",""`, "3,1e2, y ,3 Apr 2024,z", "3,1.505,,,", "3,,,,,surplus", "3,,,,\"two\nlines\""} {
+		w := newTwins(t, "plain", map[string]string{"in.csv": head + last})
+		w.agree(`in: {file: in.csv, nulls: [NA], columns: {n: int, d: "decimal(8,2)", b: bool, day: date, t: text}}`+good, copyAll)
+	}
+}
+
+// The write goes ahead on the guess that every row finds one match and is kept.
+func TestLookupsCheckedInTheWriteOnSpark(t *testing.T) {
+	for _, c := range []struct{ names, kept string }{{"1,a\n2,b\n", "c"}, {"1,a\n2,b\n", "b"}, {"1,a\n", "c"}, {"1,a\n2,b\n2,b\n", "c"}} {
+		w := newTwins(t, "plain", map[string]string{"in.csv": "id\n1\n2\n3\n1\n", "names.csv": "id,name\n" + c.names})
+		w.agree("in: {file: in.csv, columns: {id: int}}\nnames: {file: names.csv, columns: {id: int, name: text}}"+good, `
+			read: {kind: input, store: in}
+			few:  {kind: filter, from: read, where: "id < 3"}
+			find: {kind: lookup, from: few, store: names, match: {id: id}, take: {name: name}}
+			some: {kind: filter, from: find, where: "name <> '`+c.kept+`'"}
+			keep: {kind: output, from: some, store: good}`)
+	}
+}

@@ -29,6 +29,8 @@ type records struct {
 	task   *plan.Task
 	table  string
 	whole  bool
+	// plain says that the table is plainQuery's, and placed that a scan needs to tell its records apart.
+	plain, placed bool
 	// editable keeps the raw text of good records too, and their cells.
 	editable bool
 
@@ -48,6 +50,9 @@ func (r *records) values() []string { return each(len(r.chosen), column) }
 
 // query returns the SELECT of the table.
 func (r *records) query() (string, error) {
+	if r.plain {
+		return r.plainQuery(), nil
+	}
 	parts := make([]string, len(r.groups))
 	for i, g := range r.groups {
 		raw, kept := "CASE WHEN error IS NOT NULL THEN value END", r.values()
@@ -135,21 +140,29 @@ func (j *job) load(all []*records) error {
 		}
 		r.table = j.newName("records")
 		statements = append(statements, cached(r.table, query)...)
-		looks = append(looks, fmt.Sprintf("SELECT %d, count_if(sort = %s), count(error), count_if(sort = %s), count_if(sort = %s) FROM %s",
-			i, isRecord, isPreamble, isDoubtful, r.table))
+		bad := "error IS NOT NULL"
+		if r.plain {
+			bad = "false"
+		}
+		looks = append(looks, fmt.Sprintf("SELECT %d AS source, sort, %s AS bad FROM %s", i, bad, r.table))
 	}
-	rows, err := j.numbers(statements, strings.Join(looks, " UNION ALL "), 5)
+	// One total for each source would cost Spark a stage each.
+	rows, err := j.numbers(statements, fmt.Sprintf("SELECT source, count_if(sort = %s), count_if(bad), count_if(sort = %s), count_if(sort = %s) FROM (%s) GROUP BY source",
+		isRecord, isPreamble, isDoubtful, strings.Join(looks, " UNION ALL ")), 5)
 	if err != nil {
 		return err
 	}
 	var again []*records
-	for _, row := range rows {
-		r := all[row[0]]
+	for i, r := range all {
+		row := make([]int64, 5) // a source may have no line at all
+		if at := slices.IndexFunc(rows, func(row []int64) bool { return row[0] == int64(i) }); at >= 0 {
+			row = rows[at]
+		}
 		switch r.rows, r.bad = row[1], row[2]; {
 		case r.whole && row[4] > 0:
 			return blame(r.task, fmt.Errorf("the files of %s do not all start alike; give those with another header a store of their own", r.store.File.Shown))
 		case !r.whole && (row[4] > 0 || row[3] != r.preambleLines()):
-			r.whole, again = true, append(again, r)
+			r.plain, r.whole, again = false, !r.plain, append(again, r)
 			j.later("UNCACHE TABLE " + r.table)
 		}
 	}

@@ -85,6 +85,9 @@ func arguments(settings plan.Engines, folder string) []string {
 		"spark.sql.parquet.outputTimestampType":       "TIMESTAMP_MICROS",
 		"spark.sql.constraintPropagation.enabled":     "false", // its cost grows steeply with a chain of projections
 
+		// Java never compiles a longer method, so Spark had better cut it up.
+		"spark.sql.codegen.hugeMethodLimit": "8000",
+
 		// Progress and measures come from the event log.
 		"spark.eventLog.enabled":                 "true",
 		"spark.eventLog.dir":                     fileURI(folder + "/" + eventsFolder),

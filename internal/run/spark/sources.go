@@ -57,6 +57,7 @@ func (j *job) open(task *plan.Task, scan *plan.Scan) (_ *records, source portabl
 		source, err = j.inline(scan)
 		return nil, source, err
 	case scan.Store.File.Format != plan.Parquet || scan.Lenient || isSifted(scan):
+		r.plain, r.placed = r.mayBePlain(), scan.Position != "" || isSifted(scan)
 		return r, source, nil
 	}
 	// Parquet is read in place, as often as needed and only the columns that are.

@@ -177,7 +177,7 @@ func (j *job) stage(w *plan.Write, rows string, count int64, staged, current, sc
 			return err
 		}
 	}
-	if old != nil && count == 0 {
+	if j.added = -1; old != nil && count == 0 {
 		return explainWrite(w, copyFile(staged, current))
 	}
 	c, err := j.change(w, rows, old)
@@ -200,7 +200,11 @@ func (j *job) stage(w *plan.Write, rows string, count int64, staged, current, sc
 		}
 	}
 	if c.layout == nil {
-		return explainWrite(w, joinParquet(staged, parts))
+		total, err := joinParquet(staged, parts)
+		if old == nil {
+			j.added = total
+		}
+		return explainWrite(w, err)
 	}
 	return explainWrite(w, c.joinText(w.Store.File, staged, current, parts))
 }
