@@ -85,6 +85,8 @@ func arguments(settings plan.Engines, folder string) []string {
 		"spark.sql.parquet.outputTimestampType":       "TIMESTAMP_MICROS",
 		"spark.sql.constraintPropagation.enabled":     "false", // its cost grows steeply with a chain of projections
 
+		// A write does not recognise a cached view that has a WITH in its plan, and would compute it again.
+		"spark.sql.legacy.inlineCTEInCommands": "true",
 		// Java never compiles a longer method, so Spark had better cut it up.
 		"spark.sql.codegen.hugeMethodLimit": "8000",
 
