@@ -67,7 +67,7 @@ func init() {
 		{"Text", slices.Concat(textShaping(), textParts())},
 		{"Patterns", patterns()},
 		{"Dates", slices.Concat(dateParts(), dateArithmetic(), dateTexts())},
-		{"Hashes", hashes()},
+		{"Hashes", slices.Concat(hashes(), encodings())},
 		{"Conversions", conversions()},
 		{"Aggregates", aggregates()},
 		{"Windows", windows()},

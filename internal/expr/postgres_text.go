@@ -25,14 +25,17 @@ func pgTexts() map[string]spelling {
 		"repeat": {sql: func(c *Call) string {
 			return pgWhen("$1 = '' OR $2 <= "+pgNumber(longestMade)+" / nullif(length($1), 0)", "repeat($1, "+pgInteger(c, 1, 0, longestMade)+")")
 		}},
-		"length":    {sql: sql("length($1)::bigint")},
-		"strpos":    {sql: sql("strpos($1, $2)::bigint")},
-		"ends_with": {sql: sql("right($1, length($2)) = $2")},
-		"contains":  {sql: sql("strpos($1, $2) > 0")},
-		"ascii":     {sql: sql("ascii($1)::bigint")},
-		"chr":       {sql: sql(pgWhen("$1 BETWEEN 1 AND 55295 OR $1 BETWEEN 57344 AND 1114111", "chr($1::int)"))},
-		"sha256":    {sql: sql("encode(sha256(convert_to($1, 'UTF8')), 'hex')")},
-		"sha1":      {limits: "Every call.", refuses: func(*Call) string { return "it has SHA-1 only in an extension; use sha256 or md5" }},
+		"length":      {sql: sql("length($1)::bigint")},
+		"strpos":      {sql: sql("strpos($1, $2)::bigint")},
+		"ends_with":   {sql: sql("right($1, length($2)) = $2")},
+		"contains":    {sql: sql("strpos($1, $2) > 0")},
+		"ascii":       {sql: sql("ascii($1)::bigint")},
+		"chr":         {sql: sql(pgWhen("$1 BETWEEN 1 AND 55295 OR $1 BETWEEN 57344 AND 1114111", "chr($1::int)"))},
+		"sha256":      {sql: sql("encode(sha256(convert_to($1, 'UTF8')), 'hex')")},
+		"to_base64":   {sql: sql("replace(encode(convert_to($1, 'UTF8'), 'base64'), chr(10), '')")},
+		"from_base64": {limits: "Every call.", refuses: func(*Call) string { return "it raises at bytes that are no text" }},
+		"crc32":       {limits: "Every call.", refuses: func(*Call) string { return "it has CRC-32 only from version 18; use sha256 or md5" }},
+		"sha1":        {limits: "Every call.", refuses: func(*Call) string { return "it has SHA-1 only in an extension; use sha256 or md5" }},
 	}
 }
 

@@ -32,6 +32,9 @@ func sparkTexts() map[string]spelling {
 		"replace": {sql: sqlCall("replace")}, "translate": {sql: sqlCall("translate")},
 		"repeat": sparkFixed("repeat($1, CAST(CASE WHEN $2 < 0 OR $1 = '' AND $2 >= 0 THEN 0 WHEN $2 <= " + longest + " div greatest(length($1), 1) THEN $2 END AS INT))"),
 		"md5":    sparkFixed("md5($1)"), "sha1": sparkFixed("sha1($1)"), "sha256": sparkFixed("sha2($1, 256)"),
+		"crc32":       sparkFixed("crc32(CAST($1 AS BINARY))"),
+		"to_base64":   sparkFixed("translate(base64(CAST($1 AS BINARY)), chr(13) || chr(10), '')"),
+		"from_base64": sparkFixed("try_validate_utf8(CAST(unbase64(CASE WHEN $1 RLIKE " + sparkText(`\A`+base64Digits+`\z`) + " THEN $1 END) AS STRING))"),
 	}
 }
 

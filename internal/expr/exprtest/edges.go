@@ -36,6 +36,7 @@ var edges = map[string]struct {
 	"p": {"text", []string{
 		"", "a", "b", "-", "aa", "ab", "ba", "bb", "a-", "-a", "aaa", "aab", "aba", "abb", "baa", "bab", "a-b", "abab", "aabb", "b--a", "ab-ab-a", "aaab-bba", " a b ", "a\nb\n", "éa-Bé",
 	}},
+	"e":   {"text", []string{"", "YQ==", "YQ", "YQ=", "YWI=", "YWI", "YWJj", "S8O2bG4=", "Y", "/w==", "YQ==YQ==", "YW Jj", "YWJj\n", "ö"}},
 	"day": {"date", strings.Fields("2024-02-29 2023-01-31 2021-01-03 2024-12-30 1969-12-31 1970-01-01 0001-01-01 9999-12-31")},
 	"at":  {"timestamp", []string{"2024-04-03 10:20:30.5", "2024-01-31 00:00:00", "1969-12-31 23:59:59.999999", "0001-01-01 00:00:00", "9999-12-31 23:59:59.999999", "2024-04-07 12:00:00.000001"}},
 }
@@ -50,7 +51,7 @@ var scalarCalls = expand(
 	"n1 <> 0 AND 1 / n1 > 0", "n1 = 0 OR div(n2, n1) > 0", "b1 {AND,OR} 1 / n1 > 0 {AND,OR} 1 / n2 > 0", "CASE WHEN n1 = 0 THEN d1 WHEN 1 / n2 > 0 THEN 1 / n1 END", "CASE t1 WHEN 'a' THEN 1 ELSE f1 END",
 	"coalesce(n1, div(1, n2), 7)", "coalesce(1 / n1, 1 / n2) + 1", "{nullif,greatest,least,coalesce}({i1,w1}, {d2,f2})", "{nullif,greatest,least}(t1, t2)", "concat(div(1, n1), 'x')",
 	"CAST({i1,d1,c1,m1,w1,f1,s1} AS {int,decimal(10;2),decimal(38;20),decimal(3;0),float,text})", "CAST({s1,day1,at1} AS {date,timestamp,text})", "CAST({s1,i1} AS bool)", "CAST(b1 AS {int,text})", "t1::varchar(2)",
-	"t1 || {t2,d1,day1}", "concat(t1, b1, f1)", "concat_ws(t1, t2, n1)", "{lower,upper,initcap,reverse,trim,ltrim,rtrim,length,ascii,md5,sha1,sha256}(t1)",
+	"t1 || {t2,d1,day1}", "concat(t1, b1, f1)", "concat_ws(t1, t2, n1)", "{lower,upper,initcap,reverse,trim,ltrim,rtrim,length,ascii,md5,sha1,sha256,crc32,to_base64}(t1)", "from_base64(e1)",
 	"{trim,ltrim,rtrim,strpos,starts_with,ends_with,contains}(t1, t2)", "trim(BOTH 'a' FROM t1)", "{lpad,rpad,left,right,substring}(t1, i1)", "repeat(t1, {n1,i1})", "{lpad,rpad}(t1, n1, t2)", "{replace,translate}(t1, t2, t3)",
 	"substring(t1 FROM i1 FOR i2)", "{split_part,piece}(t1, t2, i1)", "chr(i1)", "t1 {LIKE,NOT LIKE,ILIKE} {t2,'a%','_','%\\%'}",
 	"t1 {~,~*,!~} {'^a','[A-Z]$','.','\\w\\s'}", "regexp_replace(t1, {'a','x*','(.)(.)','$'}, {'-','$1','[\\0]\\\\'}{,; 'g',; 'gi'})", "regexp_replace(t1, '(a)|(b)', '\\2\\1', 'g')", "regexp_extract(t1, {'.','(a)(x)?'})", "regexp_extract(t1, '(a)(b)?', 2)",

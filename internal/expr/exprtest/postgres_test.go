@@ -120,7 +120,7 @@ func (s server) try(trials []exprtest.Trial) (refused []string) {
 }
 
 func TestEveryFunctionAgreesWithPostgres(t *testing.T) {
-	if refused := newServer(t).try(exprtest.Trials(t, expr.Postgres)); !slices.Equal(refused, []string{"sha1(t1)"}) {
+	if refused := newServer(t).try(exprtest.Trials(t, expr.Postgres)); !slices.Equal(refused, []string{"sha1(t1)", "crc32(t1)", "from_base64(e1)"}) {
 		t.Errorf("refused %q", refused)
 	}
 }
