@@ -46,11 +46,11 @@ func (c *compiler) storeNamed(id string) *storeEntry {
 	return entry
 }
 
-var fileKeys = []string{"format", "separator", "encoding", "decimal", "skip", "header", "sheet", "record", "nulls"}
+var fileKeys = []string{"format", "separator", "encoding", "decimal", "skip", "header", "loose", "sheet", "record", "nulls"}
 
 // keysOf lists the file keys, beside format, that a format heeds.
 var keysOf = map[plan.FileFormat][]string{
-	plan.CSV:        {"separator", "encoding", "decimal", "skip", "header", "nulls"},
+	plan.CSV:        {"separator", "encoding", "decimal", "skip", "header", "loose", "nulls"},
 	plan.FixedWidth: {"encoding", "decimal", "skip", "nulls"},
 	plan.Workbook:   {"decimal", "skip", "sheet", "nulls"},
 	plan.XML:        {"encoding", "decimal", "record", "nulls"},
@@ -109,7 +109,7 @@ func (c *compiler) readLocation(store *plan.Store, place *kinds.Place) {
 		misplaced = append(misplaced, fileKeys...)
 		readRows(store, place)
 	default:
-		misplaced = append(misplaced, "format", "separator", "encoding", "skip", "header", "sheet")
+		misplaced = append(misplaced, "format", "separator", "encoding", "skip", "header", "loose", "sheet")
 		c.readEventStore(store, place)
 	}
 	if !store.Event {
@@ -147,6 +147,7 @@ func (c *compiler) readFile(store *plan.Store, place *kinds.Place) {
 		file.Nulls = append(file.Nulls, word.Text())
 	}
 	file.Headerless = strings.EqualFold(text("header"), "false")
+	file.Loose = strings.EqualFold(text("loose"), "true")
 	store.File = file
 	for _, key := range fileKeys {
 		if key != "format" && kinds.IsSet(place.Settings.Get(key)) && !slices.Contains(keysOf[file.Format], key) && !place.Faulty("format") {
@@ -171,7 +172,7 @@ func (c *compiler) readFile(store *plan.Store, place *kinds.Place) {
 func (c *compiler) readTable(store *plan.Store, place *kinds.Place) {
 	name := place.Settings.Get("connection")
 	connection, err := c.connection(name.Text())
-	store.Connection, store.Table, store.Query = connection, c.fill(place, "table"), place.Settings.Get("query").Text()
+	store.Connection, store.Table, store.Query = connection, c.fill(place, "table"), c.fillQuery(place)
 	switch {
 	case err != nil:
 		place.FailWith("connection", name, "", err)

@@ -87,6 +87,7 @@ var StoreSettings = []Setting{
 	{Key: "decimal", Label: "Decimal mark", Type: Words, Help: "A point or a comma."},
 	{Key: "skip", Label: "Title rows", Type: Integer, Help: "The number of lines above the header."},
 	{Key: "header", Label: "Header row", Type: Choice, Choices: []string{"true", "false"}, Help: "False for a CSV file in which no row holds the names; its columns then go by position."},
+	{Key: "loose", Label: "Loose records", Type: Choice, Choices: []string{"false", "true"}, Help: "True to read a CSV file whose records may have surplus cells, which are passed over, or too few. A missing cell and an empty quoted one are then NULL."},
 	{Key: "sheet", Label: "Sheet", Type: Words, Help: "The sheet of a workbook."},
 	{Key: "record", Label: "Record", Type: Words, Help: "The XPath of the records in an XML file or an event, or the dotted path of a JSON file's list."},
 	{Key: "nulls", Label: "Words for NULL", Type: WordList, Help: "Cells that mean NULL, such as NA."},

@@ -79,6 +79,7 @@ type File struct {
 	Nulls     []string
 
 	Headerless bool // CSV: no row holds the names, so columns go by position
+	Loose      bool // CSV: surplus cells are passed over, and missing ones and "" are NULL
 }
 
 var uri = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]+://`)

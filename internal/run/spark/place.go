@@ -127,6 +127,9 @@ func (j *job) surveyFile(store *plan.Store, path, shown string, chosen []int, li
 
 func layoutOf(store *plan.Store, path, shown string, chosen []int) (*files.Layout, int64, error) {
 	layout, estimate, err := files.LayoutOf(store, path, shown, chosen)
+	if err == nil && store.File.Loose {
+		err = fmt.Errorf("%s has loose records, which Spark is not taught to read; run it on DuckDB or PostgreSQL", shown)
+	}
 	if err == nil && layout != nil && !readable.MatchString(layout.Encoding) {
 		err = fmt.Errorf("%s is in %s, which Spark cannot cut into lines; save it as UTF-8", shown, layout.Encoding)
 	}

@@ -52,7 +52,7 @@ func (s *store) fileFields() []field {
 	case plan.FixedWidth:
 		return []field{file, syntax, s.linesField(), s.columnsField(form.Columns{Formats: true, Widths: true}, false), encoding, decimal, skip, nulls}
 	}
-	return []field{file, syntax, columns, separator, {key: "header", picked: s.redetect}, encoding, decimal, skip, nulls}
+	return []field{file, syntax, columns, separator, {key: "header", picked: s.redetect}, encoding, decimal, skip, nulls, {key: "loose"}}
 }
 
 // keepEmpty stores empty text in place of no value, for a key whose presence says what sort of store this is.

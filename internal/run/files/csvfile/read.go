@@ -24,7 +24,7 @@ type reader struct {
 	fewest   int    // cells that a record must have: nameless ones at the end may be left out
 	estimate int64
 
-	headerless bool
+	headerless, loose bool
 }
 
 // Names lists the header's names.
@@ -63,7 +63,7 @@ func open(request table.Request) (*reader, error) {
 	if !all {
 		text = text[:blocks.WholeLines(text)]
 	}
-	r := &reader{blocks: blocks, headerless: request.File.Headerless}
+	r := &reader{blocks: blocks, headerless: request.File.Headerless, loose: request.File.Loose}
 	if r.reading, err = detect(request, text, blocks.LineEnd[0]); err == nil {
 		r.slots, err = r.header.Slots(request.Columns)
 		if err != nil && r.matches == 0 && len(r.header) == len(request.Columns) {
@@ -117,9 +117,12 @@ func (b *batch) Read(record *table.Record) bool {
 			b.readAny(record)
 		}
 		if record.Text == "" || record.Text[0] <= ' ' || record.Text[0] == b.separator[0] {
-			if len(b.slots) > 1 && b.isBlank(record.Text) {
+			if len(b.slots) > 1 && b.isBlank(record.Text) && (!b.loose || record.Text == "") {
 				continue
 			}
+		}
+		if b.loose {
+			emptyToNull(record.Cells)
 		}
 		if !b.valid && !utf8.ValidString(record.Text) {
 			record.Error = table.NotText
@@ -127,6 +130,14 @@ func (b *batch) Read(record *table.Record) bool {
 		return true
 	}
 	return false
+}
+
+func emptyToNull(cells []cell.Cell) {
+	for i := range cells {
+		if cells[i].Text == "" {
+			cells[i].Form = cell.Null
+		}
+	}
 }
 
 const (
@@ -206,7 +217,7 @@ func (b *batch) readAny(record *table.Record) {
 	text := from[:len(from)-len(b.text)]
 	b.line += int64(strings.Count(text, b.blocks.LineEnd))
 	record.Text = textfile.TrimReturns(strings.TrimSuffix(text, b.blocks.LineEnd))
-	if record.Error == "" && (len(b.cells) < b.fewest || len(b.cells) > len(b.slots)) {
+	if record.Error == "" && !b.loose && (len(b.cells) < b.fewest || len(b.cells) > len(b.slots)) {
 		measure := "the header"
 		if b.headerless {
 			measure = "the store"

@@ -34,6 +34,9 @@ func sniff(store *plan.Store) (heading, error) {
 	if file.Separator == "" && strings.HasSuffix(strings.TrimSuffix(strings.ToLower(file.Path), ".gz"), ".tsv") {
 		usual.separator = "\t"
 	}
+	if file.Loose {
+		return usual, errors.New("a script cannot read loose records")
+	}
 	line := firstLine(file)
 	if line == "" {
 		return usual, nil
