@@ -28,7 +28,11 @@ func Open(ctx context.Context, scenario *model.Scenario, options Options) (*Sess
 }
 
 // OpenPlan is Open for a scenario that has been compiled. Rows rest before a task that has a fault.
+// One with an opaque task or step is refused.
 func OpenPlan(ctx context.Context, p *plan.Plan, world eval.World, options Options) (*Session, error) {
+	if err := p.Refusal(); err != nil {
+		return nil, err
+	}
 	s := &Session{plan: p, world: world, options: options}
 	for _, process := range p.Processes {
 		s.pages = append(s.pages, page.New(process))

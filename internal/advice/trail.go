@@ -37,7 +37,7 @@ func newTrail(d *design) *trail { return &trail{d, map[step]outlook{}, map[*task
 
 // onward lists the exits by which a column that has come in by an inlet leaves the task.
 func (t *task) onward(inlet *plan.Inlet, name string) (exits []*plan.Exit) {
-	if t.kind != "union" && t.kind != "script" && inlet != t.Inlets[0] {
+	if t.kind != "union" && t.Class != plan.Scripting && inlet != t.Inlets[0] {
 		if t.kind != "join" || t.settings.Get("take").Shape() == model.Mapping || t.Inlets[0].Schema().Index(name) >= 0 {
 			return nil
 		}
@@ -85,7 +85,7 @@ func (tr *trail) after(exit *plan.Exit, name string) outlook {
 
 // dependsOn reports whether a task may name a column anywhere but in a select's lists, or go by the places of columns.
 func (tr *trail) dependsOn(t *task, name string) bool {
-	if t.kind == "script" || t.kind == "output" && !t.Writes[0].Store.Declared || name == "error" || strings.Contains(name, `"`) {
+	if t.Class == plan.Scripting || t.kind == "output" && !t.Writes[0].Store.Declared || name == "error" || strings.Contains(name, `"`) {
 		return true
 	}
 	wording, ok := tr.wordings[t]

@@ -139,14 +139,15 @@ func (c *compiler) checkShape(process *processEntry) {
 	has := func(class plan.Class) bool {
 		return slices.ContainsFunc(process.tasks, func(t *taskEntry) bool { return t.Kind.Class == class })
 	}
+	opaque := slices.ContainsFunc(process.tasks, (*taskEntry).isOpaque) // it may read and write what it likes
 	switch {
-	case !has(plan.DataInput):
+	case !opaque && !has(plan.DataInput):
 		process.place.Fail("tasks", model.Value{}, "no-input", "process "+process.Name()+" reads nothing", "Add an input task.")
-	case !has(plan.DataOutput) && !slices.ContainsFunc(process.tasks, func(t *taskEntry) bool { return c.judged[t.ID] }):
+	case !opaque && !has(plan.DataOutput) && !slices.ContainsFunc(process.tasks, func(t *taskEntry) bool { return c.judged[t.ID] }):
 		process.place.Fail("tasks", model.Value{}, "no-output", "process "+process.Name()+" writes nothing", "Add an output task.")
 	case !slices.ContainsFunc(process.tasks, func(t *taskEntry) bool { return t.Failed() }):
 		for _, task := range process.tasks {
-			if !c.used[task.ID] && !c.judged[task.ID] && !task.isOutput() {
+			if !c.used[task.ID] && !c.judged[task.ID] && !task.isOutput() && !task.isOpaque() {
 				task.Warn("", "dead-end", "the rows of this task go nowhere", "Draw an arrow from it, or delete it.")
 			}
 		}

@@ -73,6 +73,8 @@ func (c *compiler) compileStep(step *stepEntry) {
 		}
 	case plan.MessageStep:
 		c.compileMessage(step)
+	case plan.OpaqueStep:
+		step.Opaque = kinds.OpaqueAt(step.place)
 	}
 	c.findTouched(step.Step)
 }

@@ -59,6 +59,8 @@ func (c *compiler) readTask(process *processEntry, entry model.Entry) {
 
 func (t *taskEntry) isOutput() bool { return t.Kind != nil && t.Kind.Class == plan.DataOutput }
 
+func (t *taskEntry) isOpaque() bool { return t.Kind != nil && t.Kind.Name == kinds.Opaque }
+
 func (c *compiler) storeOf(task *taskEntry) *storeEntry {
 	return c.storeNamed(task.Settings.Get("store").Text())
 }

@@ -135,6 +135,9 @@ func (c *Circuit) apply(ctx context.Context, g *gate, r *room) ([]plan.Row, erro
 		rows, err := window(op, in)
 		return rows, c.blame(ctx, err)
 	case *plan.SQL:
+		if op.Refusal != nil {
+			return nil, op.Refusal
+		}
 		rows, err := c.world.Query(ctx, op, g.inputRows())
 		return rows, c.blame(ctx, err)
 	}

@@ -75,6 +75,9 @@ func Start(ctx context.Context, p *plan.Plan, options Options) (*Container, erro
 	if options.Scenario == "" {
 		return nil, errors.New("save the scenario first; its events are kept beside its file")
 	}
+	if err := p.Refusal(); err != nil {
+		return nil, err
+	}
 	if options.Clock == nil {
 		options.Clock = schedule.Wall{}
 	}

@@ -35,6 +35,9 @@ func newScratch(ctx context.Context, v Variant) (*scratch, error) {
 	if !p.Drawn && len(p.Batch()) == 0 {
 		return nil, errors.New("it has no process that a run would start")
 	}
+	if err := p.Refusal(); err != nil {
+		return nil, err
+	}
 	s := &scratch{real: p, scenario: v.Scenario, params: v.Params, patterns: map[string]string{}}
 	for _, step := range p.Flow().All() {
 		switch step.Kind {

@@ -18,6 +18,9 @@ var All = []*Kind{
 	aggregate, window, pivot, unpivot, script,
 }
 
+// Known lists the kinds that a file may hold: those of the palette, and the one that imports leave.
+var Known = append(slices.Clip(All), opaqueTask)
+
 // Kind is one kind of task.
 type Kind struct {
 	Name    string // as the file spells it; also the name of its icon
@@ -59,13 +62,13 @@ var (
 
 // Named returns the kind with this name, or nil.
 func Named(name string) *Kind {
-	if at := slices.IndexFunc(All, func(k *Kind) bool { return k.Name == name }); at >= 0 {
-		return All[at]
+	if at := slices.IndexFunc(Known, func(k *Kind) bool { return k.Name == name }); at >= 0 {
+		return Known[at]
 	}
 	return nil
 }
 
-// Names lists the names of all kinds.
+// Names lists the names of the kinds in the palette.
 func Names() []string {
 	names := make([]string, len(All))
 	for i, kind := range All {
@@ -78,6 +81,13 @@ func Names() []string {
 func (k *Kind) ExitsOf(settings model.Value) []Exit {
 	var named []Exit
 	for _, setting := range k.Settings {
+		if setting.Type == ExitNames {
+			exits := slices.Clone(k.Exits)
+			for _, name := range Items(settings.Get(setting.Key)) {
+				exits = append(exits, Exit{Port: name.Text(), Label: name.Text()})
+			}
+			return exits
+		}
 		if setting.Type == Cases {
 			for _, entry := range settings.Get(setting.Key).Entries() {
 				named = append(named, Exit{Port: entry.Key, Label: entry.Key})

@@ -26,7 +26,7 @@ import (
 //	EXIT: COLUMNS       followed by its rows, worked out from the reference; `sorted EXIT:` also compares their order
 //	written: COLUMNS    followed by the rows of target_store, which starts with the rows of `before`
 func TestEveryKindAgainstItsArchive(t *testing.T) {
-	for _, kind := range kinds.All {
+	for _, kind := range kinds.Known {
 		archive, err := txtar.ParseFile("testdata/" + kind.Name + ".txtar")
 		if err != nil || len(archive.Files) == 0 {
 			t.Fatalf("%s has no tests: %v", kind.Name, err)
@@ -119,7 +119,7 @@ func TestAnnotationListsTheSettings(t *testing.T) {
 }
 
 func TestExamplesHaveKnownSettings(t *testing.T) {
-	for _, kind := range kinds.All {
+	for _, kind := range kinds.Known {
 		place := kinds.Place{Report: func(d model.Diagnostic) { t.Errorf("%s: %s", kind.Name, d.Message) }}
 		place.Settings = model.Parse("", []byte("task: "+kind.Example)).Root().Get("task")
 		place.Validate(kind.Name, kind.Settings, "kind")

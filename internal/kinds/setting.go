@@ -70,6 +70,10 @@ const (
 	ExitName      // TASK or TASK.PORT, which is no arrow
 	XPath         // over an event
 	NestedList    // a list of mappings of Fields; one mapping counts as a list of one
+
+	// These belong to what an import could not map.
+	ExitNames // a list of exits, after the fixed ones
+	Kept      // a text of many lines, which is too long for the drawing
 )
 
 // Side is whose columns a setting names.
@@ -87,7 +91,7 @@ func (s Setting) IsArrow() bool { return s.Type == Flow || s.Type == Flows || s.
 
 // IsList reports whether the setting holds a list. A single value counts as a list of one.
 func (s Setting) IsList() bool {
-	return s.Type == Flows || s.Type == Columns || s.Type == NewColumns || s.Type == Order || s.Type == WordList
+	return s.Type == Flows || s.Type == Columns || s.Type == NewColumns || s.Type == Order || s.Type == WordList || s.Type == ExitNames
 }
 
 // IsMapping reports whether the setting holds pairs of texts.

@@ -80,6 +80,9 @@ var AllSteps = []*Kind{
 	},
 }
 
+// KnownSteps lists the kinds of step that a file may hold: those of the palette, and the one that imports leave.
+var KnownSteps = append(slices.Clip(AllSteps), opaqueStep)
+
 // The palette's groups of steps.
 const (
 	groupEvents   = "Events"
@@ -111,13 +114,13 @@ func work(own ...Setting) []Setting {
 
 // StepNamed returns the kind of step with this name, or nil.
 func StepNamed(name string) *Kind {
-	if at := slices.IndexFunc(AllSteps, func(k *Kind) bool { return k.Name == name }); at >= 0 {
-		return AllSteps[at]
+	if at := slices.IndexFunc(KnownSteps, func(k *Kind) bool { return k.Name == name }); at >= 0 {
+		return KnownSteps[at]
 	}
 	return nil
 }
 
-// StepNames lists the names of all kinds of step.
+// StepNames lists the names of the kinds of step in the palette.
 func StepNames() []string {
 	names := make([]string, len(AllSteps))
 	for i, kind := range AllSteps {

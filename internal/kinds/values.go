@@ -83,6 +83,7 @@ func (k *Kind) Annotation(settings model.Value, storeName func(id string) string
 		value := settings.Get(setting.Key)
 		switch {
 		case setting.IsArrow() || setting.IsLink() || setting.Type == Steps || !IsSet(value):
+		case k.Name == Opaque && setting.Key != typeSetting.Key:
 		case setting.Type == StoreName:
 			notes = append(notes, Note{setting.Label, storeName(value.Text())})
 		default:

@@ -60,7 +60,11 @@ func (b *builder) operator(op plan.Op) relation {
 	for _, in := range op.Inputs() {
 		inputs = append(inputs, b.relationOf(in))
 	}
-	n := b.add(Unknown, b.addGap("its SQL runs as written, and cannot be seen into", inputs...))
+	why := "its SQL runs as written, and cannot be seen into"
+	if script, ok := op.(*plan.SQL); ok && script.Refusal != nil {
+		why = "it is opaque, and cannot be seen into"
+	}
+	n := b.add(Unknown, b.addGap(why, inputs...))
 	return relation{slices.Repeat([]int32{n}, len(op.Schema())), n}
 }
 

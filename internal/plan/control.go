@@ -27,6 +27,7 @@ const (
 	WaitStep       StepKind = "wait"
 	MoveStep       StepKind = "move"
 	MessageStep    StepKind = "message"
+	OpaqueStep     StepKind = "opaque"
 )
 
 // Step is one shape of a control flow. An AND waits for a token on every arrow in; any other step starts
@@ -51,6 +52,7 @@ type Step struct {
 	Process *Process // of a run, with the scenario's own parameters; see Binder
 	Body    *Control // of a subprocess
 	Error   string   // of an end that aborts the whole run
+	Opaque  *Opaque  // of a step that cannot run
 
 	Connection *Connection // of a SQL step
 	SQL        string

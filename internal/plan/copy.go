@@ -38,7 +38,7 @@ func CopyInto(gate *Task, op Op, copies map[Op]Op) Op {
 	case *Join:
 		copied = &Join{n, op.JoinSpec, in[0], in[1], op.Stated}
 	case *SQL:
-		copied = &SQL{n, slices.Clone(op.Tables), op.Text}
+		copied = &SQL{n, slices.Clone(op.Tables), op.Text, op.Refusal}
 	}
 	copies[op] = copied
 	return copied

@@ -162,9 +162,11 @@ type SQL struct {
 	node
 	Tables []string // the name of each input
 	Text   string
+	// Refusal is set when it stands for an opaque task. Text then only describes it.
+	Refusal error
 }
 
 // NewSQL runs a SELECT whose result, cast column by column, has the given schema.
 func NewSQL(text string, tables []string, inputs []Op, schema Schema) *SQL {
-	return &SQL{node{slices.Clone(schema), inputs}, tables, text}
+	return &SQL{node{slices.Clone(schema), inputs}, tables, text, nil}
 }

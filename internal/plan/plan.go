@@ -42,6 +42,7 @@ type Task struct {
 
 	// Broken is set when the task, or one that feeds it, has a fault. It then has no exits, checks or writes.
 	Broken bool
+	Opaque *Opaque // set for a task that cannot run
 
 	Inlets []*Inlet
 	Exits  []*Exit

@@ -21,11 +21,11 @@ func Kinds() string {
 		"Every task has a `kind`, and may have a `label` and a `note`. [The scenario file](scenario.md) says how they fit together.\n" +
 		"A setting in **bold** is required. Rows that leave by an exit that nothing reads are dropped and counted, unless the exit says otherwise.\n\n" +
 		"| Kind | What it does | Measured as |\n|---|---|---|\n")
-	for _, kind := range kinds.All {
+	for _, kind := range kinds.Known {
 		page.WriteString(row("[`"+kind.Name+"`](#"+kind.Name+")", strings.SplitAfter(kind.Help, ". ")[0], string(kind.Class)))
 	}
-	for _, kind := range kinds.All {
-		fmt.Fprintf(&page, "\n## %s\n\n%s In the palette: %s.\n\n```yaml\n%s\n```\n\n%s", kind.Name, kind.Help, kind.Title, kind.Example, settingsTable(kind.Settings))
+	for _, kind := range kinds.Known {
+		fmt.Fprintf(&page, "\n## %s\n\n%s %s\n\n```yaml\n%s\n```\n\n%s", kind.Name, kind.Help, whereOffered(kind), kind.Example, settingsTable(kind.Settings))
 		for _, exit := range kind.Exits {
 			if exit.Port != plan.Main {
 				fmt.Fprintf(&page, "\nExit `%s`: %s\n", exit.Port, exit.Help)
@@ -47,11 +47,11 @@ func Steps() string {
 	page.WriteString(generated + "# Steps of a control flow\n\n" +
 		"Every step has a `kind`, and may have a `label` and a `note`. [The scenario file](scenario.md#control) says how they fit together.\n" +
 		"A setting in **bold** is required.\n\n| Kind | What it does |\n|---|---|\n")
-	for _, kind := range kinds.AllSteps {
+	for _, kind := range kinds.KnownSteps {
 		page.WriteString(row("[`"+kind.Name+"`](#"+kind.Name+")", strings.SplitAfter(kind.Help, ". ")[0]))
 	}
-	for _, kind := range kinds.AllSteps {
-		fmt.Fprintf(&page, "\n## %s\n\n%s In the palette: %s.\n\n```yaml\n%s\n```\n\n%s", kind.Name, kind.Help, kind.Title, kind.Example, settingsTable(kind.Settings))
+	for _, kind := range kinds.KnownSteps {
+		fmt.Fprintf(&page, "\n## %s\n\n%s %s\n\n```yaml\n%s\n```\n\n%s", kind.Name, kind.Help, whereOffered(kind), kind.Example, settingsTable(kind.Settings))
 	}
 	return page.String()
 }
@@ -66,6 +66,13 @@ func EventParts() string {
 		fmt.Fprintf(&page, "\n## %s\n\n%s Under `%s`:\n\n```yaml\n%s\n```\n\n%s", kind.Title, kind.Help, kind.EventsKey(), kind.Example, settingsTable(kind.Settings))
 	}
 	return page.String()
+}
+
+func whereOffered(kind *kinds.Kind) string {
+	if kind.Name == kinds.Opaque {
+		return "It is not in the palette."
+	}
+	return "In the palette: " + kind.Title + "."
 }
 
 func settingsTable(settings []kinds.Setting) string {

@@ -65,7 +65,7 @@ func TestSchemaAcceptsTheExamplesAndRefusesSlips(t *testing.T) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
-	for _, kind := range kinds.All {
+	for _, kind := range kinds.Known {
 		if err := validate(withTask(kind.Example)); err != nil {
 			t.Errorf("%s: %v", kind.Name, err)
 		}
@@ -73,7 +73,7 @@ func TestSchemaAcceptsTheExamplesAndRefusesSlips(t *testing.T) {
 			t.Errorf("%s may have any key", kind.Name)
 		}
 	}
-	for _, kind := range kinds.AllSteps {
+	for _, kind := range kinds.KnownSteps {
 		if err := validate("{millrace: 1, control: {s: " + kind.Example + "}}"); err != nil {
 			t.Errorf("%s: %v", kind.Name, err)
 		}

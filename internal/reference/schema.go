@@ -94,7 +94,7 @@ func oneOf(all []*kinds.Kind, names []string) *schema {
 // Schema returns the JSON Schema of a scenario file, for editors.
 func Schema() ([]byte, error) {
 	process := object(kinds.Common)
-	process.Properties["tasks"] = mapOf(oneOf(kinds.All, kinds.Names()))
+	process.Properties["tasks"] = mapOf(oneOf(kinds.Known, append(kinds.Names(), kinds.Opaque)))
 	group := object(kinds.Common)
 	group.Properties["tasks"] = &schema{AnyOf: []*schema{listOf(scalar()), scalar()}}
 	process.Properties["notes"], process.Properties["groups"] = mapOf(scalar()), mapOf(group)
@@ -130,7 +130,7 @@ func Schema() ([]byte, error) {
 	events.Properties[kinds.ETLetsKey] = mapOf(object(kinds.ETLet.Settings, kinds.Common))
 	events.Properties[kinds.EvaluatorsKey] = mapOf(object(kinds.Evaluator.Settings, kinds.Common))
 	root.Properties["events"] = events
-	root.Definitions = map[string]*schema{"step": oneOf(kinds.AllSteps, kinds.StepNames())}
+	root.Definitions = map[string]*schema{"step": oneOf(kinds.KnownSteps, append(kinds.StepNames(), kinds.Opaque))}
 	text, err := json.MarshalIndent(root, "", " ")
 	return append(text, '\n'), err
 }

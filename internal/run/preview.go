@@ -20,6 +20,9 @@ import (
 // PreviewExit returns the first rows of an exit, or all when limit is 0, from the stores as they are now.
 // It evaluates only what feeds the exit, and writes nothing.
 func PreviewExit(ctx context.Context, p *plan.Plan, exit *plan.Exit, limit int) (*plan.Table, error) {
+	if err := exit.Task.RefusalUpTo(); err != nil {
+		return nil, err
+	}
 	// The first rows of a flow that goes row by row come from the start of its source, so try with that alone.
 	const firstBlocks, growth = 2, 16
 	for blocks := firstBlocks; ; blocks *= growth {

@@ -66,7 +66,7 @@ func play(ctx context.Context, p *plan.Plan, options Options, report *Report) er
 	return err
 }
 
-// fault refuses a plan that did not compile whole.
+// fault refuses a plan that did not compile whole, or holds something opaque.
 func fault(p *plan.Plan) error {
 	for _, process := range p.Processes {
 		for _, task := range process.Tasks {
@@ -80,7 +80,7 @@ func fault(p *plan.Plan) error {
 			return fmt.Errorf("step %s: it has a fault", step.Path)
 		}
 	}
-	return nil
+	return p.Refusal()
 }
 
 // cancelled is the context's error in plain words.

@@ -51,6 +51,9 @@ func reasonsAgainst(op plan.Op, dialect expr.Dialect) (reasons []string) {
 	var exprs []expr.Expr
 	switch op := op.(type) {
 	case *plan.SQL:
+		if op.Refusal != nil {
+			return []string{"no engine can run an opaque task; replace it with what does its work"}
+		}
 		if dialect != expr.DuckDB {
 			return []string{dialect.Title() + " cannot run this SELECT, which only DuckDB understands; rewrite it with the usual clauses and functions, or as tasks"}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"millrace/internal/draw"
 	"millrace/internal/draw/typeset"
+	"millrace/internal/kinds"
 	"millrace/model"
 )
 
@@ -32,6 +33,9 @@ func (n *Node) Items() []draw.Item {
 	}
 	shape := n.Shape(0)
 	shape.Fill, shape.Stroke, shape.Width = draw.Surface, draw.Border, 1.25
+	if n.Kind == kinds.Opaque {
+		shape.Fill, shape.Stroke, shape.Dash = draw.Sunken, draw.Warning, draw.Dashed
+	}
 	n.figures.task.tint(&shape)
 	if n.fault == model.Error {
 		shape.Stroke = draw.Danger

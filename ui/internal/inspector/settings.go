@@ -111,6 +111,10 @@ func (t task) editor(setting kinds.Setting) form.Editor {
 		return name
 	case kinds.NewColumns:
 		return form.List(addColumn, name, nil)
+	case kinds.Kept:
+		return keptText(setting)
+	case kinds.ExitNames:
+		return form.List("Add an exit", name, nil)
 	case kinds.WordList:
 		return form.List("Add a word", form.Text(""), nil)
 	case kinds.Order:
@@ -132,6 +136,14 @@ func (t task) editor(setting kinds.Setting) form.Editor {
 		}
 		return form.Text("")
 	}
+}
+
+// keptText shows what an import has kept of a step: a sentence, or the lines of its settings.
+func keptText(setting kinds.Setting) form.Editor {
+	if setting.Key == "reason" {
+		return form.Prose("")
+	}
+	return form.Code("", 10, form.Fixed(), form.Fixed())
 }
 
 // pairs describes the editor of a setting that is a mapping.

@@ -97,6 +97,8 @@ func (t step) editor(setting kinds.Setting) form.Editor {
 		return form.Code("all rows; or a condition", form.ExpressionRows, func() []form.Option {
 			return append(assist.Quoted(storeSchema(t.shell.Design().Plan, t.settings().Get("store").Text())), t.parameters()...)
 		}, plainFunctions)
+	case kinds.Kept:
+		return keptText(setting)
 	case kinds.Statements:
 		return form.Code("DELETE FROM …", 6, t.sqlNames, form.Fixed())
 	default:

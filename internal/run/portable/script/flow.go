@@ -100,6 +100,8 @@ func (r *route) occur(drawn *plan.Step, facts plan.Facts) {
 		if r.steps = append(r.steps, step); len(r.steps) > mostSteps {
 			r.refuse(step, fmt.Sprintf("its loops would make a script of more than %d steps", mostSteps))
 		}
+	case step.Opaque != nil:
+		r.refuse(step, "it is opaque, so nothing can run it")
 	case step.Kind == plan.MoveStep:
 		r.refuse(step, "SQL cannot move a file, and one that stayed could be loaded twice")
 	default:
