@@ -156,7 +156,7 @@ func (c *compiler) loopParamsOf(store model.Value) []string {
 		return nil
 	}
 	connection := c.root.Get("connections").Get(store.Get("connection").Text())
-	return c.loopParamsIn(store.Get("file"), store.Get("sheet"), store.Get("table"), connection.Get("path"), connection.Get("url"))
+	return c.loopParamsIn(store.Get("file"), store.Get("sheet"), store.Get("table"), store.Get("query"), connection.Get("path"), connection.Get("url"))
 }
 
 func (c *compiler) loopParamsIn(settings ...model.Value) []string {
