@@ -1,0 +1,30 @@
+package kettle
+
+// setSteps are the steps that look at more than one row: sorts, groups, joins and changes of shape.
+var setSteps = []stepType{
+	{names: []string{"SortRows"}, becomes: "sort", convert: sortRows},
+	{names: []string{"GroupBy"}, becomes: "aggregate or window", convert: groupBy, ordered: true},
+	{names: []string{"MemoryGroupBy"}, becomes: "aggregate", convert: memoryGroupBy, ordered: true},
+	{names: []string{"AnalyticQuery"}, becomes: "window", convert: analyticQuery, ordered: true},
+	{names: []string{"RepeatFields"}, becomes: "window", convert: repeatFields, ordered: true},
+	{names: []string{"Unique"}, becomes: "distinct", convert: uniqueRows, ordered: true},
+	{names: []string{"UniqueRowsByHashSet"}, becomes: "distinct", convert: uniqueByHashSet, ordered: true},
+	{names: []string{"Sequence"}, becomes: "sequence", convert: addSequence, ordered: true},
+	{names: []string{"FieldsChangeSequence"}, becomes: "window", convert: changeSequence, ordered: true},
+	{names: []string{"SampleRows"}, becomes: "sequence and filter", convert: sampleRows, ordered: true},
+	{names: []string{"StreamLookup"}, becomes: "lookup", convert: streamLookup, ordered: true, side: func(s *step) []string { return []string{s.text("from")} }},
+	{names: []string{"MergeJoin"}, becomes: "join", convert: mergeJoin},
+	{names: []string{"MultiwayMergeJoin"}, becomes: "join", convert: multiwayJoin},
+	{names: []string{"JoinRows"}, becomes: "join and filter", convert: joinRows},
+	{names: []string{"MergeRows"}, becomes: "join and derive", convert: mergeRows},
+	{names: []string{"Append"}, becomes: "union", convert: appendStreams},
+	{names: []string{"StreamSchema"}, becomes: "union", convert: streamSchema},
+	{names: []string{"SortedMerge"}, becomes: "union and sort", convert: sortedMerge},
+	{names: []string{"SortedSchemaMerge"}, becomes: "union and sort", convert: sortedSchemaMerge},
+	{names: []string{"SchemaMapping"}, becomes: "select", convert: schemaMapping},
+	{names: []string{"Normaliser"}, becomes: "split and derive", convert: normalise},
+	{names: []string{"Denormaliser"}, becomes: "window and filter", convert: denormalise, ordered: true},
+	{names: []string{"Flattener", "Flatterner"}, becomes: "window and filter", convert: flatten, ordered: true},
+	{names: []string{"CloneRow"}, becomes: "split", convert: cloneRows},
+	{names: []string{"ClosureGenerator"}, becomes: "script", convert: closureTable},
+}
