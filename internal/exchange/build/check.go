@@ -43,7 +43,7 @@ func (t *task) compileAlone(port string) *checked {
 	b, result := t.step.b, &checked{open: t.openStore() != nil}
 	settings, stores, tasks := t.settings, []model.Entry{}, []model.Entry{}
 	for _, input := range t.inputs {
-		known, id := input.task.check(input.port), standInID(input.String())
+		known, id := input.task.check(input.port), t.standInID(input.String())
 		result.open = result.open || known.open
 		columns := declaration(known.columns)
 		stores = append(stores, Map(id+" rows", Value("columns", columns), Value("rows", model.List())))
@@ -55,7 +55,7 @@ func (t *task) compileAlone(port string) *checked {
 		tasks = append(tasks, Map(id, read...))
 	}
 	for _, key := range []string{"from", "with"} {
-		settings = settings.With(key, toStandIns(settings.Get(key)))
+		settings = settings.With(key, t.toStandIns(settings.Get(key)))
 	}
 	after, _, _ := strings.Cut(settings.Get("after").Text(), ".")
 	var connections []model.Entry
@@ -102,21 +102,28 @@ func declaration(columns plan.Schema) model.Value {
 	return Columns(columns).Value
 }
 
-func standInID(exit string) string { return "from " + strings.ReplaceAll(exit, ".", " ") }
+// standInID keeps a feeder's id, by which a condition may name it, unless two of its exits come in.
+func (t *task) standInID(exit string) string {
+	id, _, _ := strings.Cut(exit, ".")
+	if slices.ContainsFunc(t.inputs, func(input Flow) bool { return input.task.id == id && input.String() != exit }) {
+		return strings.ReplaceAll(exit, ".", " ")
+	}
+	return id
+}
 
-func toStandIns(arrows model.Value) model.Value {
+func (t *task) toStandIns(arrows model.Value) model.Value {
 	switch arrows.Shape() {
 	case model.Scalar:
-		return model.Text(standInID(strings.TrimSuffix(arrows.Text(), "."+plan.Main)))
+		return model.Text(t.standInID(strings.TrimSuffix(arrows.Text(), "."+plan.Main)))
 	case model.Sequence:
 		items := arrows.Items()
 		for i, item := range items {
-			items[i] = toStandIns(item)
+			items[i] = t.toStandIns(item)
 		}
 		return model.List(items...)
 	default:
 		for _, entry := range arrows.Entries() {
-			arrows = arrows.With(entry.Key, toStandIns(entry.Value))
+			arrows = arrows.With(entry.Key, t.toStandIns(entry.Value))
 		}
 		return arrows
 	}
