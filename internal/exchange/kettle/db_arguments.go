@@ -24,9 +24,9 @@ func (s *step) inlineArguments(t *dbTable, query *sqlcolumns.Query) bool {
 		return false
 	}
 	if t.query = sql; strings.Contains(sql, "LATERAL (") {
-		s.differs("The query of its arguments is part of its own, by LATERAL, which needs PostgreSQL or MySQL 8.0.14; the steps that made them no longer feed it.")
+		s.differs("the query of its arguments is part of its own, by LATERAL, which needs PostgreSQL or MySQL 8.0.14; the steps that made them no longer feed it")
 	} else {
-		s.differs("The variables behind its arguments are written into the query; the steps that made them no longer feed it.")
+		s.differs("the variables behind its arguments are written into the query; the steps that made them no longer feed it")
 	}
 	t.declareQuery(query, nil)
 	s.give(t.read(0))
@@ -109,7 +109,7 @@ func (s *step) serverRows(of *step, depth int) (rows serverRows, ok bool) {
 	case of.kind == "Calculator":
 		for _, c := range n.All("calculation") {
 			rows.fields = append(rows.fields, copyOf(c.Peek("field_a"), c.Peek("field_name")))
-			ok = ok && c.Peek("calc_type") == "COPY_OF_FIELD" && c.Peek("remove") != "Y" && c.Peek("conversion_mask") == ""
+			ok = ok && isCopy(c.Peek("calc_type")) && c.Peek("remove") != "Y" && c.Peek("conversion_mask") == ""
 		}
 	case of.kind != "Dummy":
 		ok = false

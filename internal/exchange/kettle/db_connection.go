@@ -74,13 +74,13 @@ func (v server) declare(b *build.Builder, name string) database {
 	}
 	switch {
 	case v.Kind == "":
-		db.caveat = "The connection " + name + " is defined outside this file. It is taken to be PostgreSQL; change its driver if it is not."
+		db.caveat = "the connection " + name + " is defined outside this file, and is taken to be PostgreSQL: change its driver if it is not"
 	case kind.driver == "":
-		db.caveat = "Millrace has no driver for " + v.Kind + ". The connection " + name + " stands in as PostgreSQL, and needs a database that Millrace can reach."
+		db.caveat = "Millrace has no driver for " + v.Kind + ", so the connection " + name + " stands in as PostgreSQL and needs a database that Millrace can reach"
 	case v.Options["SQL_CONNECT"] != "":
-		db.caveat = "The SQL that " + name + " runs on connecting is not run."
+		db.caveat = "the SQL that " + name + " runs on connecting is not run"
 	case v.Options["PREFERRED_SCHEMA_NAME"] != "":
-		db.caveat = "A table without a schema is sought in the server's default one, not in " + v.Options["PREFERRED_SCHEMA_NAME"] + "."
+		db.caveat = "a table without a schema is sought in the server's default one, not in " + v.Options["PREFERRED_SCHEMA_NAME"]
 	}
 	db.id = b.Connection(name, build.Text("driver", cmp.Or(kind.driver, "postgres")), place)
 	return db

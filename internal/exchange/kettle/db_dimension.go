@@ -12,10 +12,10 @@ import (
 // technicalKey reads how a dimension's rows are numbered, and declares the column.
 func (t *dbTable) technicalKey(writes bool) string {
 	s := t.s
-	s.ignore("commit", "cache_size", "preloadCache", "preload_cache", "useBatch", "sequence")
+	s.ignore("commit", "cache_size", "preloadCache", "preload_cache", "useBatch", "sequence", "unknown_row_check_disabled")
 	method, automatic := s.text("fields/return/creation_method"), s.flag("fields/return/use_autoinc")
 	if writes && (method == "" && automatic || method != "" && method != "tablemax") {
-		s.differs("New keys go on from the table's largest; the server's own counter is neither asked nor moved.")
+		s.differs("new keys go on from the table's largest; the server's own counter is neither asked nor moved")
 	}
 	return t.declare(s.text("fields/return/name"), expr.IntType).name
 }
@@ -151,7 +151,7 @@ func (f dimensionFields) marked(field string, hows ...string) (fields []dbField)
 // maintain adds and changes versions, and gives each row the key of its own.
 func (d dimension) maintain() {
 	s, f := d.s, d.fields()
-	s.differs("Two different rows with one key, or a NULL key, stop the run, where Kettle applies them in turn. The row with key 0 for unknown members is not added.")
+	s.differs("two different rows with one key, or a NULL key, stop the run, where Kettle applies them in turn; the row with key 0 for unknown members is not added")
 	oldKey, oldVersion := quote(d.result), quote(d.taking("old_version", d.declare(d.version, expr.IntType).name))
 	known := d.run("first", "keep")
 	spare := func(hint string) string { return s.spare(known, hint) }
@@ -203,7 +203,7 @@ func (d dimension) firstTime(oldKey string) string {
 	case "sysdate":
 		return d.when
 	case "trans_start", "pipeline_start":
-		d.s.differs("A version begins when the run does, where Kettle may take the start from its log table.")
+		d.s.differs("a version begins when the run does, where Kettle may take the start from its log table")
 		return "now()"
 	case "column_value":
 		return quote(d.s.column(d.in, d.s.text("start_date_field_name")).name)

@@ -52,7 +52,7 @@ func (s *step) queryEachRow(t *dbTable, query *sqlcolumns.Query, eachRow bool) {
 		return
 	}
 	if !eachRow {
-		s.differs("Each row of arguments gives its own rows, where Kettle fails unless there is exactly one.")
+		s.differs("each row of arguments gives its own rows, where Kettle fails unless there is exactly one")
 	}
 	arguments := in.names()
 	var order []string
@@ -134,7 +134,7 @@ func (s *step) dbQuery(variablesPath string) (*sqlcolumns.Query, *dbTable) {
 	if s.flag(variablesPath) {
 		sql = s.declared(sql)
 	} else if strings.Contains(sql, "${") {
-		s.differs("A ${name} in its query is replaced if it names a parameter, where Kettle leaves it.")
+		s.differs("a ${name} in its query is replaced if it names a parameter, where Kettle leaves it")
 	}
 	query, err := sqlcolumns.Parse(sql, t.db.dialect)
 	if err != nil {
@@ -163,7 +163,7 @@ func (t *dbTable) declareQuery(query *sqlcolumns.Query, echoes map[string]sqlcol
 		}
 	}
 	if slices.ContainsFunc(t.columns, func(c column) bool { return c.typ.Kind == expr.Text }) {
-		t.s.differs("Empty text in the database stays empty, where Kettle takes it for NULL.")
+		t.s.differs("empty text in the database stays empty, where Kettle takes it for NULL")
 	}
 	return names
 }
@@ -188,7 +188,7 @@ func queryColumns(s *step) []column {
 func (l *dbSearch) query(query *sqlcolumns.Query, lifted *sqlcolumns.Lifted, arguments []string) (results []dbField, echoes pairs) {
 	l.dbTable.query = lifted.SQL
 	if len(lifted.Where) > 0 {
-		l.s.differs("The query is read once without its conditions on ?, and a lookup applies them; the server may send many more rows.")
+		l.s.differs("the query is read once without its conditions on ?, and a lookup applies them; the server may send many more rows")
 	}
 	for _, name := range l.declareQuery(query, lifted.Echoes) {
 		results = append(results, dbField{name, l.taking(name, name)})

@@ -17,7 +17,7 @@ func tableOutput(s *step) {
 	case s.flag("return_keys"):
 		s.refuse("it hands on the keys that the server generates")
 	case s.flag("ignore_errors"):
-		s.differs("A row that the server refuses stops the run, where Kettle skips it.")
+		s.differs("a row that the server refuses stops the run, where Kettle skips it")
 	}
 	in, t := s.in(), s.dbTable("schema", "table")
 	var fields []dbField
@@ -30,6 +30,9 @@ func tableOutput(s *step) {
 		for _, name := range in.names() {
 			fields = append(fields, dbField{name, name})
 		}
+	}
+	if s.flag("only_when_have_rows") && s.flag("truncate") {
+		s.differs("the table is emptied even when no rows come")
 	}
 	t.load(in, fields, s.flag("truncate") || s.isEmptiedFirst())
 	s.give(in)
@@ -72,7 +75,7 @@ func executeSQL(s *step) {
 		s.refuse("it runs SQL statements, which belong in a sql step of the control flow")
 		return
 	}
-	s.differs("The table is emptied by %s as it writes, in the same transaction; counters that TRUNCATE would reset go on.", writers[0].name)
+	s.differs("the table is emptied by %s as it writes, in the same transaction; counters that TRUNCATE would reset go on", writers[0].name)
 	if s.hasInput() {
 		s.give(s.in())
 		return
@@ -137,7 +140,7 @@ func (c dbChange) update(rows stream) {
 	c.write(c.s.task("distinct", rows, set("by", dbFieldNames(fields))), "update", fields, c.keys)
 }
 
-const repeatedKeys = "Two rows with one key stop the run, where Kettle lets the last one win; and a NULL key matches a NULL."
+const repeatedKeys = "two rows with one key stop the run, where Kettle lets the last one win; and a NULL key matches a NULL"
 
 func insertUpdate(s *step) {
 	c := s.dbChange()
@@ -176,7 +179,7 @@ func insertUpdate(s *step) {
 		c.write(fresh, "upsert", c.values, c.keys)
 	default:
 		if !c.in.ordered && len(others) > 0 {
-			s.differs("Of several new rows with one key, the first by value is written, where Kettle writes the first to come.")
+			s.differs("of several new rows with one key, the first by value is written, where Kettle writes the first to come")
 		}
 		c.write(s.task("distinct", fresh, set("by", dbFieldNames(c.keys))), "append", c.values, nil)
 	}
@@ -197,7 +200,7 @@ func updateRows(s *step) {
 		s.refuse("it sends the rows without a match along an error hop")
 	}
 	if !ignored && !skipped {
-		s.differs("A row without a match changes nothing, where Kettle fails.")
+		s.differs("a row without a match changes nothing, where Kettle fails")
 	}
 	s.differs(repeatedKeys)
 	c.update(c.in)
@@ -230,9 +233,9 @@ func synchronize(s *step) {
 	c := s.dbChange()
 	s.ignore("tablename_field")
 	if s.flag("perform_lookup") {
-		s.differs("An update or a delete without a match changes nothing, where Kettle fails.")
+		s.differs("an update or a delete without a match changes nothing, where Kettle fails")
 	}
-	s.differs("The inserts, updates and deletes are each made at once, so a key should come in only one row.")
+	s.differs("the inserts, updates and deletes are each made at once, so a key should come in only one row")
 	operation := s.column(c.in, s.text("operation_order_field"))
 	var cases pairs
 	for _, name := range []string{"insert", "update", "delete"} {

@@ -49,7 +49,7 @@ func (s *step) starColumns(listed []sqlcolumns.Column) []sqlcolumns.Column {
 		if names = s.fieldsUsedAfter(s, nil, map[*step]bool{}); len(names)+len(listed) == 0 || s.kind == "DBJoin" {
 			s.refuse("its query selects *, and no later step tells which columns that is")
 		}
-		s.differs("Of the columns of *, only those that later steps name are read.")
+		s.differs("of the columns of *, only those that later steps name are read")
 	}
 	for _, name := range names {
 		if !dbHas(known, name) {

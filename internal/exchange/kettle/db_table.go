@@ -66,7 +66,7 @@ func (t *dbTable) store() string {
 		columns = append(columns, pairs{{c.name, c.typ.String()}}...)
 	}
 	if len(t.guessed) > 0 {
-		t.s.differs("The file does not state these types, so they are guessed from their names and uses; check them in the store: %s.", strings.Join(t.guessed, ", "))
+		t.s.differs("the file does not state these types, so they are guessed from their names and uses; check them in the store: %s", strings.Join(t.guessed, ", "))
 	}
 	if t.query != "" {
 		t.id = t.s.store(t.s.name+" query", set("connection", t.db.id), set("query", t.query), set("columns", columns))
@@ -79,7 +79,7 @@ func (t *dbTable) store() string {
 // compares states how the comparing of a column differs from the server's.
 func (t *dbTable) compares(c column) {
 	if c.typ.Kind == expr.Text && (t.db.dialect == sqlcolumns.MySQL || t.db.dialect == sqlcolumns.TSQL) {
-		t.s.differs("Text in %s is compared exactly, where the server's collation may ignore case and trailing spaces.", c.name)
+		t.s.differs("text in %s is compared exactly, where the server's collation may ignore case and trailing spaces", c.name)
 	}
 }
 

@@ -44,7 +44,12 @@ var peerUses = []struct{ kind, at, one, other string }{
 	{"StreamLookup", "lookup/value", "name", "rename"},
 }
 
+func isCopy(calculation string) bool {
+	return calculation == "COPY_FIELD" || calculation == "COPY_OF_FIELD"
+}
+
 var (
+	testedInFormula   = regexp.MustCompile(`(?i)\b(?:IF|NOT)\(\s*\[([^\]]+)\]\s*[;)]`)
 	datesCalculated   = regexp.MustCompile(`DATE|^ADD_(DAYS|MONTHS|HOURS|MINUTES|SECONDS)$|_OF_(YEAR|MONTH|WEEK|DAY|HOUR|MINUTE)`)
 	numbersCalculated = regexp.MustCompile(`^(ADD|ADD3|SUBTRACT|MULTIPLY|DIVIDE|SQUARE.*|PERCENT_.|COMBINATION_.|ROUND.*|ABS|CEIL|FLOOR|REMAINDER)$`)
 )
@@ -117,6 +122,11 @@ func (h typeHints) learn(kind string, n *xmltree.Node) {
 			h.suggest(each.Peek("subject"), sqlcolumns.AnyNumber)
 		}
 	}
+	for _, each := range n.Find("formula_string") {
+		for _, tested := range testedInFormula.FindAllStringSubmatch(each.Peek(""), -1) {
+			h.suggest(tested[1], expr.BoolType)
+		}
+	}
 	for _, each := range n.All("calculation") {
 		h.calculation(each)
 	}
@@ -126,7 +136,7 @@ func (h typeHints) calculation(n *xmltree.Node) {
 	a, b := n.Peek("field_a"), n.Peek("field_b")
 	h.stated(n.Peek("field_name"), n.Peek("value_type"))
 	switch how := n.Peek("calc_type"); {
-	case how == "COPY_OF_FIELD":
+	case isCopy(how):
 		h.pair(a, n.Peek("field_name"))
 	case how == "NVL":
 		h.pair(a, b)
