@@ -10,25 +10,33 @@ import (
 	"fyne.io/fyne/v2/app"
 
 	"millrace/assets"
+	"millrace/internal/atomicfile"
 	"millrace/internal/ldlfile"
 	"millrace/internal/netfile"
 	"millrace/internal/scenariofile"
 	"millrace/ui/internal/document"
 	"millrace/ui/internal/frame"
+	"millrace/ui/internal/migration"
 	"millrace/ui/internal/shell"
 	"millrace/ui/internal/start"
 )
 
 const appID = "org.millrace.designer"
 
-// Show opens the window on a scenario, a .ldl file or a .pnml file, and returns when it closes. With no path it shows the
-// start screen or, the first time, a bundled example. It fails if there is no display or the file cannot be read.
+// Show opens the window on a scenario, a .ldl or .pnml file, or a file or folder to import, and returns when it closes.
+// With no path it shows the start screen or, the first time, a bundled example. It fails if there is no display or the file cannot be read.
 func Show(path string) error {
 	var opened scenariofile.File
 	var rules *ldlfile.File
 	var net *netfile.File
 	var err error
+	importing := document.IsForImport(path)
 	switch {
+	case importing:
+		_, err = os.Stat(path)
+		if err != nil {
+			err = atomicfile.Explain("open", path, err)
+		}
 	case ldlfile.Is(path):
 		rules, err = ldlfile.Open(path)
 	case netfile.Is(path):
@@ -66,6 +74,7 @@ func Show(path string) error {
 	for _, install := range parts {
 		install(s)
 	}
+	migration.Install(s, file)
 	arranged.Arrange(s)
 	window.Resize(fyne.NewSize(float32(prefs.FloatWithFallback("width", 1280)), float32(prefs.FloatWithFallback("height", 720))))
 	window.SetOnClosed(func() {
@@ -83,6 +92,10 @@ func Show(path string) error {
 			return
 		}
 		file.Show(opened)
+		if importing {
+			file.Import([]string{path})
+			return
+		}
 		s.ShowStart(opened.Scenario == nil)
 		file.Offer(true)
 	})

@@ -38,6 +38,8 @@ type Document struct {
 
 	// OnLists is told when Recent or Abandoned may have changed.
 	OnLists func()
+	// Import takes the files of other products, and the folders, that are opened or dropped.
+	Import func(paths []string)
 }
 
 // Install adds the File and Edit commands, and keeps the shell's Design up with its Scenario.

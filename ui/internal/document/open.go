@@ -15,6 +15,7 @@ import (
 	"millrace/assets"
 	"millrace/internal/atomicfile"
 	"millrace/internal/edit"
+	"millrace/internal/exchange"
 	"millrace/internal/ldlfile"
 	"millrace/internal/netfile"
 	"millrace/internal/scenariofile"
@@ -56,10 +57,16 @@ func (d *Document) Show(file scenariofile.File) {
 func (d *Document) New() { d.leave(func() { d.Show(scenariofile.File{}) }) }
 
 // Browse asks for a file to open.
-func (d *Document) Browse() { d.shell.PickFile("Open a scenario, rules or a net", endings, d.Open) }
+func (d *Document) Browse() {
+	d.shell.PickFile("Open a scenario, rules, a net or a file to import", slices.Concat(endings, exchange.Extensions), d.Open)
+}
 
 // Open opens a file.
 func (d *Document) Open(path string) {
+	if exchange.IsForeign(path) {
+		d.Import([]string{path})
+		return
+	}
 	if ldlfile.Is(path) {
 		d.openRules(path)
 		return
@@ -107,7 +114,7 @@ func (d *Document) replace(read func(context.Context) (show func(), err error)) 
 	})
 }
 
-// dropped opens a scenario, or else passes the files on as data.
+// dropped opens a scenario or imports designs, or else passes the files on as data.
 func (d *Document) dropped(_ fyne.Position, files []fyne.URI) {
 	if d.shell.Window.Canvas().Overlays().Top() != nil { // its answer is for the scenario as it is
 		d.shell.Notify("Close the dialog, and then drop the files again.")
@@ -122,7 +129,9 @@ func (d *Document) dropped(_ fyne.Position, files []fyne.URI) {
 		}
 		paths = append(paths, path)
 	}
-	if d.shell.DropData != nil && !d.shell.RefusesEdits() {
+	if designs := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !IsForImport(path) }); len(designs) > 0 {
+		d.Import(designs)
+	} else if d.shell.DropData != nil && !d.shell.RefusesEdits() {
 		d.shell.ShowStart(false)
 		d.shell.DropData(paths)
 	}

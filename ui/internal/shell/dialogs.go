@@ -89,7 +89,7 @@ func (s *Shell) Fail(title string, err error) {
 
 // Folder returns the scenario's folder, or else the user's.
 func (s *Shell) Folder() string {
-	if path := s.Path(); path != "" {
+	if path := cmp.Or(s.Path(), s.origin); path != "" {
 		if absolute, err := filepath.Abs(path); err == nil {
 			return filepath.Dir(absolute)
 		}
@@ -101,7 +101,7 @@ func (s *Shell) Folder() string {
 // FileName returns the scenario's file name with another ending, such as ".ldl" or "-metrics.html".
 func (s *Shell) FileName(ending string) string {
 	name := "untitled"
-	if path := s.Path(); path != "" {
+	if path := cmp.Or(s.Path(), s.origin); path != "" {
 		name = strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), ".etl")
 	}
 	return name + ending
@@ -118,6 +118,23 @@ func (s *Shell) PickFile(title string, extensions []string, picked func(path str
 	files.fault.Set("Choose a file, or type its path.", draw.Muted)
 	files.hint, files.twoSteps = files.fault.Text, true
 	files.path.onEscape = func() { files.reader.Cancel(); dialog.Close() }
+	s.Window.Canvas().Focus(files.path)
+	files.path.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
+// PickFolder asks for a folder, and lists in it the files with these extensions.
+func (s *Shell) PickFolder(title, verb string, extensions []string, picked func(path string)) {
+	files := newBrowser(s.Folder(), extensions, func(string) {})
+	dialog := s.Ask(title, files.content, Answer{Label: "Cancel", Do: files.reader.Cancel}, Answer{Label: verb, Do: func() { picked(resolve(files.folder, files.path.Text)) }})
+	files.fault.Set("Go into the folder, or type its path.", draw.Muted)
+	files.hint, files.path.onEscape = files.fault.Text, dialog.Close
+	files.path.OnSubmitted = func(path string) {
+		if resolve(files.folder, path) == files.folder {
+			dialog.Accept()
+		} else {
+			files.visit(path)
+		}
+	}
 	s.Window.Canvas().Focus(files.path)
 	files.path.TypedShortcut(&fyne.ShortcutSelectAll{})
 }

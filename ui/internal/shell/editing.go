@@ -14,6 +14,7 @@ type editing struct {
 	history *model.History
 	stored  *model.Scenario
 	opening int
+	origin  string // the file that the scenario was imported from, until it is saved
 	typing  string // the field whose keys join the last undo step
 	counts  Counts
 	rules   *ldlfile.File // open in place of a scenario
@@ -33,7 +34,9 @@ func (e *editing) Stored() *model.Scenario { return e.stored }
 func (e *editing) Opening() int { return e.opening }
 
 // Modified reports whether there is unsaved work.
-func (e *editing) Modified() bool { return !e.Scenario().Root().Equal(e.stored.Root()) }
+func (e *editing) Modified() bool {
+	return e.origin != "" || !e.Scenario().Root().Equal(e.stored.Root())
+}
 
 // CanUndo reports whether Undo would do anything.
 func (e *editing) CanUndo() bool { return e.history.CanUndo() }
@@ -84,7 +87,13 @@ func (e *editing) Redo() {
 // MarkSaved replaces the scenario with what its Save returned.
 func (e *editing) MarkSaved(saved *model.Scenario) {
 	e.history.MarkSaved(saved)
-	e.stored = saved
+	e.stored, e.origin = saved, ""
+	e.changed("")
+}
+
+// MarkImported records that the scenario was made from another product's file, whose name and folder are offered for saving it.
+func (e *editing) MarkImported(source string) {
+	e.origin = source
 	e.changed("")
 }
 
@@ -119,7 +128,7 @@ func (s *Shell) Load(scenario *model.Scenario, process string) {
 
 func (s *Shell) load(scenario *model.Scenario, process string) {
 	s.history, s.stored, s.selection = model.NewHistory(scenario), scenario, Selection{Process: process}
-	s.descent = descent{process: process}
+	s.descent, s.origin = descent{process: process}, ""
 	s.opening++
 	s.SetCounts(nil)
 	s.changed("")
