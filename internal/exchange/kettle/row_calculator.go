@@ -18,7 +18,7 @@ var arithmetic = map[string]string{
 // wholeArithmetic replaces them where A is an integer.
 var wholeArithmetic = map[string]string{
 	"DIVIDE": "div(A, B)", "PERCENT_1": "div(100 * A, B)", "PERCENT_2": "A - div(A * B, 100)", "PERCENT_3": "A + div(A * B, 100)",
-	"COMBINATION_2": "CAST(sqrt(A * A + B * B) AS int)", "SQUARE_ROOT": "CAST(sqrt(A) AS int)",
+	"SQUARE_ROOT": "CAST(sqrt(A) AS int)",
 	"CEIL": "A", "FLOOR": "A", "ROUND_1": "A", "ROUND_STD_1": "A",
 }
 
@@ -185,6 +185,8 @@ func (c calculation) number(of expr.Type) string {
 	switch {
 	case template == "":
 		c.s.refuse("the calculation %s has no counterpart", c.name)
+	case c.name == "COMBINATION_2" && of.Kind == expr.Int:
+		c.s.refuse("the versions of Kettle disagree on the calculation %s of integers", c.name)
 	case !of.IsNumber():
 		c.s.refuse("the calculation %s of %s is on %s, not on a number", c.name, c.target.name, of)
 	case strings.Contains(template, "power"):

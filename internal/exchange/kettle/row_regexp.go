@@ -71,7 +71,9 @@ func (s *step) replaced(e *rowEdit, o options, x string) string {
 	if saysYes(o, "is_unicode") && (wholeWord || isPattern) {
 		s.refuse("its patterns use Unicode's character classes")
 	}
-	if sought == "" {
+	if sought+replacement+field == "" {
+		return x
+	} else if sought == "" {
 		s.refuse("a line has nothing to search for")
 	}
 	if !s.hop && strings.Contains(replacement, `\`) {

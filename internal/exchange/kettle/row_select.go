@@ -61,8 +61,13 @@ func selectValues(s *step) {
 			renames = append(renames, [2]string{c.from.name, c.to.name})
 		}
 	}
+	if _, has := rows.flow.Column(filler); len(chosen) == 0 && !has { // rows need a column
+		rows = s.derive(rows, pairs{{filler, "true"}})
+	}
 	var settings []setting
-	if reorders {
+	if reorders && len(kept) == 0 {
+		settings = append(settings, set("keep", []string{filler}))
+	} else if reorders {
 		settings = append(settings, set("keep", kept))
 	} else if len(removed) > 0 {
 		settings = append(settings, set("drop", removed))

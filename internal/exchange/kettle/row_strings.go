@@ -27,7 +27,7 @@ func (s *step) textOperation(name, x string) string {
 	case "remove_digits":
 		name = "remove"
 	case "initcap":
-		s.differs("a word also starts after punctuation, where Kettle starts one only after white space")
+		s.differs("a letter after an underscore becomes a capital too")
 	case "escapexml":
 		s.differs("letters beyond ASCII stay as they are, where some versions write them as numbered entities")
 	}

@@ -31,6 +31,9 @@ func cellOrNull(text string) any {
 
 func metaStructure(s *step) {
 	in := s.in()
+	if in.flow.Open() {
+		s.refuse("not all the fields of its rows are known")
+	}
 	var columns pairs
 	rows := make([][]any, len(in.columns))
 	for _, part := range structureParts {

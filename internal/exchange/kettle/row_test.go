@@ -111,6 +111,38 @@ func TestRowStepsRefuseWhatTheyCannotMean(t *testing.T) {
 	}
 }
 
+func TestRowsOutliveTheirLastField(t *testing.T) {
+	p := pipeline(t, grid("in", "a:Integer", "1", "2"), stepXML("x", "SelectValues", rowList("fields", "remove", "name=a")),
+		stepXML("y", "Constant", rowFields("name=c; type=String; nullif=k")), hops("in>x>y"))
+	p.wantRows("y", "k", "k")
+}
+
+func TestValidatorAbortsWithoutAnErrorHop(t *testing.T) {
+	rule := rowXML("validator_field", "name=a; max_value=5; error_description=too many")
+	pipeline(t, grid("in", "a:Integer", "5"), stepXML("x", "Validator", rule), hops("in>x")).wantRows("x", "5")
+	if pipeline(t, grid("in", "a:Integer", "6"), stepXML("x", "Validator", rule), hops("in>x")).run("x").Abort == nil {
+		t.Error("an invalid row passed")
+	}
+}
+
+// The templates are all compiled here, for each type that they take.
+func TestEveryCalculationCompiles(t *testing.T) {
+	for columns, tables := range map[string][]map[string]string{
+		"a:Number,b:Integer": {arithmetic, {"ROUND_2": "", "ROUND_STD_2": "", "NVL": ""}}, "a:BigNumber,b:Number": {arithmetic}, "a:Integer,b:Number": {wholeArithmetic},
+		"a:Date,b:Date": {dateNumbers}, "a:Date,b:Integer": {dateMoves}, "a:String,b:Integer": {textCalculations, {"ADD3": "", "STRING_LEN": ""}},
+	} {
+		var lines []string
+		for _, table := range tables {
+			for name := range table {
+				lines = append(lines, "field_name="+name+"; calc_type="+name+"; value_type=String; field_a=a; field_b=b; field_c=b")
+			}
+		}
+		if entry := pipeline(t, grid("in", columns, "|"), stepXML("x", "Calculator", rowList("", "calculation", lines...)), hops("in>x")).entry("x"); entry.Status == "opaque" {
+			t.Errorf("%s: %q", columns, entry.Notes)
+		}
+	}
+}
+
 func TestSwitchCaseSendsEachRowToItsTarget(t *testing.T) {
 	cases := rowXML("", "fieldname=a; case_value_type=Integer; default_target_step=rest") +
 		rowList("cases", "case", "value=1; target_step=low", "value=2; target_step=low", "value=; target_step=rest")
@@ -125,5 +157,5 @@ func TestValidatorGivesARowForEachBreach(t *testing.T) {
 	errors := "<step_error_handling>" + rowXML("error", "source_step=x; target_step=bad; is_enabled=Y; fields_valuename=field; codes_valuename=code") + "</step_error_handling>"
 	p := pipeline(t, grid("in", "a:Integer,b:Integer", "1|", "9|1", "|2"), stepXML("x", "Validator", rules), stepXML("bad", "Dummy", ""), hops("in>x", "x>bad"), errors)
 	p.wantRows("x", "1|NULL")
-	p.wantRows("bad", "9|1|a|KVD005", "9|1|b|LOW", "NULL|2|a|KVD001")
+	p.wantRows("bad", "9|1|a|KVD006", "9|1|b|LOW", "NULL|2|a|KVD001")
 }

@@ -125,7 +125,7 @@ func (v *validation) gather(found string) {
 		v.fails(1, x+" IS NULL", "is empty")
 	}
 	if o.flag("only_null_allowed") {
-		v.fails(9, x+" IS NOT NULL", "is not empty")
+		v.fails(15, x+" IS NOT NULL", "is not empty")
 	}
 	wanted, verifies := o.text("data_type"), o.flag("data_type_verified")
 	if _, known := kettleType(wanted); known && verifies && !strings.EqualFold(wanted, v.field.kettleName()) {
@@ -146,8 +146,8 @@ func (v *validation) gather(found string) {
 	}
 	given("min_length", length(3, " < ", "is too short"))
 	given("max_length", length(2, " > ", "is too long"))
-	given("min_value", func(w string) { v.fails(6, x+" < "+v.constant(w, limit), "is too low") })
-	given("max_value", func(w string) { v.fails(5, x+" > "+v.constant(w, limit), "is too high") })
+	given("min_value", func(w string) { v.fails(5, x+" < "+v.constant(w, limit), "is too low") })
+	given("max_value", func(w string) { v.fails(6, x+" > "+v.constant(w, limit), "is too high") })
 	var allowed []string
 	for _, value := range o.each("allowed_value/value") {
 		if value.own() != "" {
@@ -166,13 +166,13 @@ func (v *validation) gather(found string) {
 		return sqlCall("regexp_like", text(), literal(wholeMatch(v.javaPattern(v.fixed(w)))))
 	}
 	given("start_string", func(w string) {
-		v.fails(10, "NOT "+sqlCall("starts_with", text(), v.textExpr(w)), "does not start with "+w)
+		v.fails(9, "NOT "+sqlCall("starts_with", text(), v.textExpr(w)), "does not start with "+w)
 	})
 	given("end_string", func(w string) {
-		v.fails(11, "NOT "+sqlCall("ends_with", text(), v.textExpr(w)), "does not end with "+w)
+		v.fails(10, "NOT "+sqlCall("ends_with", text(), v.textExpr(w)), "does not end with "+w)
 	})
-	given("start_string_not_allowed", func(w string) { v.fails(12, sqlCall("starts_with", text(), v.textExpr(w)), "starts with "+w) })
-	given("end_string_not_allowed", func(w string) { v.fails(13, sqlCall("ends_with", text(), v.textExpr(w)), "ends with "+w) })
-	given("regular_expression", func(w string) { v.fails(14, "NOT "+matches(w), "does not fit its pattern") })
-	given("regular_expression_not_allowed", func(w string) { v.fails(15, matches(w), "fits a forbidden pattern") })
+	given("start_string_not_allowed", func(w string) { v.fails(11, sqlCall("starts_with", text(), v.textExpr(w)), "starts with "+w) })
+	given("end_string_not_allowed", func(w string) { v.fails(12, sqlCall("ends_with", text(), v.textExpr(w)), "ends with "+w) })
+	given("regular_expression", func(w string) { v.fails(13, "NOT "+matches(w), "does not fit its pattern") })
+	given("regular_expression_not_allowed", func(w string) { v.fails(14, matches(w), "fits a forbidden pattern") })
 }
