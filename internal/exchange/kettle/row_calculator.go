@@ -19,7 +19,7 @@ var arithmetic = map[string]string{
 var wholeArithmetic = map[string]string{
 	"DIVIDE": "div(A, B)", "PERCENT_1": "div(100 * A, B)", "PERCENT_2": "A - div(A * B, 100)", "PERCENT_3": "A + div(A * B, 100)",
 	"SQUARE_ROOT": "CAST(sqrt(A) AS int)",
-	"CEIL": "A", "FLOOR": "A", "ROUND_1": "A", "ROUND_STD_1": "A",
+	"CEIL":        "A", "FLOOR": "A", "ROUND_1": "A", "ROUND_STD_1": "A",
 }
 
 // microsecondsApart is A - B for two timestamps.
