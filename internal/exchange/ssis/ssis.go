@@ -1,0 +1,117 @@
+// Package ssis imports the packages of SQL Server Integration Services, 2012 and later.
+package ssis
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"millrace/internal/exchange/build"
+	"millrace/internal/exchange/xmltree"
+)
+
+type node = *xmltree.Node
+
+// importer holds what the whole of one package shares.
+type importer struct {
+	b          *build.Builder
+	name       string
+	managers   map[string]node   // by reference and by id
+	references map[string]string // those of the project's managers, by id
+	drawing    drawing
+	params     map[string]bool   // the names that are taken, in lower case
+	looped     map[string]bool   // parameters that a loop sets
+	outside    map[string]value  // project parameters and system variables, as they are met
+	stores     map[string]string // ids, by their settings
+}
+
+// Import adds a package to a scenario: a process for each data flow, and its control flow.
+func Import(root *xmltree.Node, b *build.Builder) error {
+	switch {
+	case root.Name == "EncryptedData" || root.Child("EncryptedData") != nil:
+		return errors.New("the package is encrypted; save it with the protection level DontSaveSensitive, and import that")
+	case root.Name != "Executable":
+		return errors.New("it is not an SSIS package")
+	case !root.Has("@ObjectName") && !root.Has("@refId"):
+		return errors.New("the package is of SSIS 2008 or older; upgrade it to the format of 2012 or later, and import that")
+	}
+	im := &importer{
+		b: b, name: root.Text("@ObjectName"), managers: map[string]node{}, drawing: readDrawing(root),
+		references: map[string]string{}, params: map[string]bool{}, looped: map[string]bool{}, outside: map[string]value{}, stores: map[string]string{},
+	}
+	b.Name(im.name)
+	b.Note(root.Text("@Description"))
+	for _, manager := range root.All("ConnectionManagers/ConnectionManager") {
+		im.managers[manager.Text("@refId")], im.managers[manager.Text("@DTSID")] = manager, manager
+	}
+	delete(im.managers, "")
+	for _, use := range root.Find("connection") {
+		id, _, _ := strings.Cut(use.Peek("@connectionManagerID"), ":external")
+		im.references[id] = use.Peek("@connectionManagerRefId")
+	}
+	if root.Has("Configurations/Configuration") {
+		b.Remark("Package configurations are not read. Give their values with --set.")
+	}
+	if root.Flag("@SaveCheckpoints") {
+		b.Remark("Checkpoints are not kept. After a failure, run with --resume.")
+	}
+	for _, difference := range containerDifferences(root) {
+		b.Remark(difference)
+	}
+	im.level(b.Control(), root, im.declare(im.parameters(root), root))
+	return nil
+}
+
+// Types lists the components and tasks that are mapped.
+func Types() []build.Type {
+	var types []build.Type
+	for _, class := range classes {
+		types = append(types, build.Type{Product: "SSIS data flow", Name: class.title, Becomes: class.becomes})
+	}
+	known := taskTypes()
+	for _, name := range slices.Sorted(maps.Keys(known)) {
+		types = append(types, build.Type{Product: "SSIS control flow", Name: known[name].title, Becomes: known[name].becomes})
+	}
+	return types
+}
+
+// inOrder sorts items, numbered from 0, so that each follows those that it waits for. Items in a cycle come last.
+func inOrder(count int, waitsFor func(item int) []int) []int {
+	var order []int
+	waiting, followers := make([]int, count), make([][]int, count)
+	for item := range count {
+		for _, first := range waitsFor(item) {
+			waiting[item]++
+			followers[first] = append(followers[first], item)
+		}
+		if waiting[item] == 0 {
+			order = append(order, item)
+		}
+	}
+	for at := 0; at < len(order); at++ {
+		for _, follower := range followers[order[at]] {
+			if waiting[follower]--; waiting[follower] == 0 {
+				order = append(order, follower)
+			}
+		}
+	}
+	for item, left := range waiting {
+		if left > 0 {
+			order = append(order, item)
+		}
+	}
+	return order
+}
+
+// unused returns the name, with a number after it if it is taken.
+func unused(name string, taken func(string) bool) string {
+	free := name
+	for n := 2; taken(free); n++ {
+		free = name + "_" + strconv.Itoa(n)
+	}
+	return free
+}
+
+func slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }
