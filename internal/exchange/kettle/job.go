@@ -80,6 +80,9 @@ func (j *job) convert() {
 		j.declared[p.Text("name")] = true
 	}
 	j.read()
+	for _, e := range j.all {
+		e.failBeforeJoin()
+	}
 	j.placed = map[visit]string{}
 	if at := slices.IndexFunc(j.all, func(e *entry) bool { return e.kind == startKind }); at >= 0 {
 		j.place(visit{entry: j.all[at]})
@@ -88,7 +91,7 @@ func (j *job) convert() {
 	}
 	for _, e := range j.all {
 		if e.copies == 0 {
-			j.b.Remark("No enabled hop leads from the start to " + e.name + " (" + e.kind + "), so it never runs and was left out.")
+			j.b.Remark("The entry " + e.name + " (" + e.kind + ") cannot be reached from the start, and was left out.")
 		}
 	}
 }
@@ -111,6 +114,18 @@ func (j *job) read() {
 		always, success := node.Flag("unconditional") || from.kind == startKind, node.Text("evaluation") == "" || node.Flag("evaluation")
 		from.hops = append(from.hops, jobHop{to, always || success, always || !success})
 		to.from = append(to.from, jobHop{from, always || success, always || !success})
+	}
+}
+
+// failBeforeJoin lets the branches into a join fail the job themselves, if their failure would only fail the join, and that the job.
+func (e *entry) failBeforeJoin() {
+	if e.kind != joinKind || len(e.targets(false)) > 0 {
+		return
+	}
+	for i, hop := range e.from {
+		if before := hop.to; hop.onSuccess && len(before.hops) == 1 {
+			e.from[i].onFailure, before.hops[0].onFailure = false, false
+		}
 	}
 }
 

@@ -53,7 +53,7 @@ func findCallee(b *build.Builder, name string, callers []string, roots ...string
 		}
 		return callee{root, candidate, i > 0}, nil
 	}
-	return callee{}, errors.New(path.Base(name) + " is not under the imported folder")
+	return callee{}, errors.New(path.Base(name) + " was not found under the imported folder")
 }
 
 // liesUnder reports whether a file is there and in the folder, also when links are followed.

@@ -59,7 +59,7 @@ func importJob(t *testing.T, files map[string]string) (model.Value, map[string]b
 	}
 	scenario, report := b.Finish()
 	for _, remark := range report.Remarks {
-		if strings.Contains(remark, "mended") && !strings.Contains(remark, "no process") {
+		if strings.Contains(remark, "mended") {
 			t.Error(remark)
 		}
 	}
@@ -98,7 +98,7 @@ func TestAJobsHopsBecomeArrows(t *testing.T) {
 	for name, c := range map[string]struct{ job, want string }{
 		"outcomes":  {jobXML("go=a a>b a!stop b=done a-c", logXML("a"), logXML("b"), logXML("c"), done, stop), "go>a a>b a!stop b>done b!done"},
 		"in turn":   {jobXML("go=a go=c a>b c>done", logXML("a"), logXML("b"), logXML("c"), done), "go>a a>b b>c c>done"},
-		"at once":   {jobXML("go=fork fork=a fork=b a>meet b>meet meet>done", fork, logXML("a"), logXML("b"), entryXML("meet", "JOIN", ""), done), "go>fork fork>and and>a and>b a>meet b>meet meet>done"},
+		"at once":   {jobXML("go=fork fork=a fork=b a=meet b>meet meet>done", fork, logXML("a"), logXML("b"), entryXML("meet", "JOIN", ""), done), "go>fork fork>and and>a and>b a>meet b>meet meet>done"},
 		"try again": {jobXML("go=a a!b b>a a>done", logXML("a"), logXML("b"), done), "go>a a!b b>back_to_a back_to_a>end a>done"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -122,7 +122,7 @@ func TestAJobBringsWhatItCallsFromItsFolder(t *testing.T) {
 	if inner.Get("again").Get("process").Text() != "load" || inner.Get("stop").Get("kind").Text() == "end" {
 		t.Error("the inner job must run load, and its abort must leave the caller to go on")
 	}
-	for name, reason := range map[string]string{"outside": "not under", "lost": "lost.ktr", "back": "running already"} {
+	for name, reason := range map[string]string{"outside": "not found under", "lost": "lost.ktr", "back": "running already"} {
 		if e := entries[name]; e.Status != build.Opaque || !strings.Contains(e.Notes[0], reason) {
 			t.Errorf("%s is %s %v, want opaque with %q", name, e.Status, e.Notes, reason)
 		}

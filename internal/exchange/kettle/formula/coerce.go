@@ -102,6 +102,9 @@ func (t *translator) truth(v value) value {
 		v = t.compose(expr.Bool, "(%s <> 0)", v)
 	case v.kind == expr.Text && (strings.EqualFold(v.sql, "'true'") || strings.EqualFold(v.sql, "'false'")):
 		return value{sql: strings.ToLower(strings.Trim(v.sql, "'")), kind: expr.Bool}
+	case v.kind == expr.Text && !t.Hop:
+		t.differ("text that is no truth word, used as a condition, is a row error")
+		v = t.compose(expr.Bool, "CAST(%s AS bool)", v)
 	case v.kind != expr.Bool && v.kind != expr.Untyped:
 		return t.fail("it uses a %s as a condition", v.kind)
 	}

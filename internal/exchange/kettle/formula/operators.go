@@ -50,6 +50,9 @@ func (t *translator) compare(op string, a, b value) value {
 		a, b = t.compose(expr.Text, "lower(%s)", t.text(a)), t.compose(expr.Text, "lower(%s)", t.text(b))
 	case a.kind == expr.Text && b.kind == expr.Text,
 		!t.Hop && equality && min(a.kind, b.kind) == expr.Int && max(a.kind, b.kind) == expr.Text:
+		if a.kind != b.kind {
+			t.differ("a number and a text are compared as text, so 7 is not equal to 07")
+		}
 		a, b = t.text(a), t.text(b)
 	default:
 		return t.fail("it compares a %s with a %s", a.kind, b.kind)
