@@ -148,7 +148,7 @@ func (t *totals) spread(kind, hit string, source, target column) string {
 	case "AVERAGE":
 		return meanOf(value, target.typ)
 	case "MIN", "MAX":
-		if source.typ.Kind != target.typ.Kind && !(source.typ.IsNumber() && target.typ.IsNumber()) {
+		if source.typ.Kind != target.typ.Kind && (!source.typ.IsNumber() || !target.typ.IsNumber()) {
 			t.s.refuse("%s compares values of one type with those of another", target.name)
 		}
 		return strings.ToLower(kind) + "(" + value + ")"

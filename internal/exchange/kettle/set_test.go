@@ -1,6 +1,9 @@
 package kettle
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -51,6 +54,7 @@ func TestStepsOverOneStream(t *testing.T) {
 			[]string{"a|9", "a|2", "a|4", "a|4", "a|4", "a|5", "a|", "a|5", "a|7"},
 			[]string{"4|4|4.5|2|1"},
 		},
+		{"values on lines", "GroupBy", fieldList("aggregate=a,subject=k,type=CONCAT_STRING_CRLF"), []string{"b|1", "a|2"}, []string{"b\na|1"}},
 		{"all rows", "GroupBy", `<all_rows>Y</all_rows><add_linenr>Y</add_linenr><linenr_fieldname>l</linenr_fieldname>` + groupedByK + fieldList("aggregate=s,subject=v,type=CUM_SUM"), []string{"b|5", "b|1", "a|2"}, []string{"b|5|5|1|1", "b|1|6|2|2", "a|2|2|1|3"}},
 		{"lag stays in its run", "AnalyticQuery", groupedByK + fieldList("aggregate=p,subject=v,type=LAG,valuefield=1"), []string{"b|5", "b|1", "a|2", "b|3"}, []string{"b|5|NULL|1", "b|1|5|2", "a|2|NULL|3", "b|3|NULL|4"}},
 		{"unique neighbours", "Unique", `<count_rows>Y</count_rows><count_field>c</count_field>` + fieldList("name=k,case_insensitive=Y"), mixed, []string{"b|1|2|1", "A|4|2|2", "NULL|9|1|3", "b|7|1|4"}},
@@ -127,6 +131,27 @@ func TestAClosureReachesEveryAncestor(t *testing.T) {
 	p := pipeline(t, grid("in", "up:Integer,id:Integer", "0|1", "1|2", "2|3", "3|4"),
 		stepXML("x", "ClosureGenerator", `<parent_id_field>up</parent_id_field><child_id_field>id</child_id_field><distance_field>d</distance_field><is_root_zero>Y</is_root_zero>`), hops("in>x"))
 	p.wantRows("x", "1|1|0", "2|2|0", "3|3|0", "4|4|0", "1|2|1", "2|3|1", "3|4|1", "1|3|2", "2|4|2", "1|4|3")
+}
+
+func TestASchemaOrdersRenamesAndConvertsFields(t *testing.T) {
+	dir := t.TempDir()
+	folder := filepath.Join(dir, "metadata", "schema-definition")
+	schema := `{"fieldDefinitions": [{"name": "day", "hopType": "Date", "formatMask": "dd/MM/yyyy"}, {"name": "memo", "hopType": "String"}, {"name": "k", "hopType": "Integer"}]}`
+	if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, "sale.json"), []byte(schema), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	mappings := listXML("mappings", "mapping", "fieldSchemaDefinition=day,fieldStream=v", "fieldSchemaDefinition=k,fieldStream=k")
+	p := pipelineIn(t, dir, grid("in", "k:String,v:String", "7|03/04/2024"), stepXML("x", "SchemaMapping", `<schemaName>sale</schemaName>`+mappings), hops("in>x"))
+	p.wantColumns("x", "day,memo,k")
+	p.wantRows("x", "2024-04-03 00:00:00|NULL|7")
+}
+
+func TestDuplicatesTakeTheErrorHop(t *testing.T) {
+	errorHop := listXML("transform_error_handling", "error", "source_transform=x,target_transform=others,is_enabled=Y,descriptions_valuename=why,fields_valuename=on")
+	p := pipeline(t, grid("in", "k:String,v:Integer", "a|2", "a|1", "b|3"), stepXML("kept", "Dummy", ""), stepXML("others", "Dummy", ""), errorHop, hops("in>x>kept", "x>others"),
+		stepXML("x", "Unique", `<reject_duplicate_row>Y</reject_duplicate_row><error_description>twice</error_description>`+fieldList("name=k")))
+	p.wantRows("kept", "a|2", "b|3")
+	p.wantRows("others", "a|1|twice|k")
 }
 
 func TestSetStepsRefuseWhatWouldChangeRows(t *testing.T) {

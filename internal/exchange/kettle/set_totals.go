@@ -2,6 +2,7 @@ package kettle
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 
 	"millrace/internal/expr"
@@ -92,7 +93,7 @@ func (t *totals) computed(kind string, c column, argument string) string {
 		return t.joined(t.s.format(x, c), t.s.textExpr(argument))
 	case "CONCAT_STRING_CRLF":
 		t.s.differs("values are parted by a line feed, where the step takes the line end of its machine")
-		return t.joined(t.s.format(x, c), "chr(10)")
+		return t.joined(t.s.format(x, c), literal("\n"))
 	case "CONCAT_DISTINCT":
 		rank := t.helper("rank")
 		t.window(t.by, pairs{{rank, "dense_rank()"}}, set("order", []string{c.name}))
@@ -147,7 +148,7 @@ func meanOf(x string, of expr.Type) string {
 // percentile takes the value at a rank, or between two: rank p(n+1) when it interpolates, else the next whole one after pn.
 func (t *totals) percentile(x, argument string, interpolates bool) string {
 	percent, err := strconv.ParseFloat(t.s.fixed(argument), 64)
-	if err != nil || !(percent > 0 && percent <= 100) {
+	if err != nil || math.IsNaN(percent) || percent <= 0 || percent > 100 {
 		t.s.refuse("the percentile %q is not a number above 0 and up to 100", argument)
 		return "NULL"
 	}

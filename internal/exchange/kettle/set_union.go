@@ -93,17 +93,23 @@ func schemaMapping(s *step) {
 			s.refuse("the type %s of %s has no counterpart", field.HopType, field.Name)
 			return
 		}
-		c := column{typ: typ, mask: field.FormatMask, decimal: field.DecimalSymbol, group: field.GroupingSymbol, length: field.Length, precision: field.Precision, origin: s.name}
-		value := s.constant("", c)
-		if source := sources[field.Name]; source != "" {
-			c = s.column(in, source)
-			if value = quote(c.name); c.typ.Kind != typ.Kind {
-				s.refuse("%s is %s, but the schema has %s as %s", c.name, c.typ, field.Name, typ)
-			}
+		c := column{
+			name: field.Name, typ: typ, kind: field.HopType, length: field.Length, precision: field.Precision,
+			mask: field.FormatMask, decimal: field.DecimalSymbol, group: field.GroupingSymbol,
 		}
-		c.name = field.Name
+		value := s.constant("", c)
+		if sources[field.Name] != "" {
+			source := s.column(in, sources[field.Name])
+			value = s.cast(quote(source.name), source, c)
+		}
 		results = append(results, [2]string{w.result(c), value})
 	}
 	w.derive(results)
-	s.give(w.done())
+	out := w.done()
+	for i, c := range out.columns {
+		if sources[c.name] != "" {
+			out.columns[i].origin = "" // Hop forgets where a mapped field was made
+		}
+	}
+	s.give(out)
 }
