@@ -26,9 +26,7 @@ func (s *step) mainInputs() []*step {
 	})
 }
 
-func (s *step) hasInput() bool {
-	return len(s.mainInputs()) > 0 || len(s.cutOff) > 0 && s.how.gives == nil
-}
+func (s *step) hasInput() bool { return len(s.mainInputs()) > 0 }
 
 // inputs returns the main inputs in the order of their hops.
 func (s *step) inputs() []stream {

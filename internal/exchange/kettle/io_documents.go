@@ -14,7 +14,7 @@ func oldWorkbook(path string) bool {
 func excelInput(s *step) {
 	s.ignore(errorFiles...)
 	s.ignore("encoding", "add_to_result_filenames", "accept_field", "accept_stepname", "accept_transform_name", "spreadsheet_type", "strict_types")
-	s.schemaFields()
+	s.ownFields()
 	if s.flag("accept_filenames") {
 		s.refuse("it takes the names of its files from another step")
 	}

@@ -101,7 +101,7 @@ func (s *step) asText(value string, c column, o options) string {
 
 func textFileOutput(s *step) {
 	s.ignore("enclosure_fix_disabled")
-	s.schemaFields()
+	s.ownFields()
 	s.expect("compression", "None")
 	in, fast, padded := s.in(), s.flag("file/fast_dump"), s.flag("file/pad")
 	fields := s.writtenFields(in, "name", func(value string, c column, o options) string {
@@ -135,7 +135,7 @@ func excelOutput(s *step) {
 	s.ignore("encoding", "custom", "file/autosizecolums", "file/nullisblank", "file/usetempfiles", "file/tempdirectory", "file/stream_data",
 		"template/filename", "template/sheetname", "makeSheetActive", "forceFormulaRecalculation", "leaveExistingStylesUnchanged",
 		"rowWritingMethod", "file/password", "file/protected_by", "file/autosizecolumns")
-	s.schemaFields()
+	s.ownFields()
 	s.expect("startingCell", "A1")
 	s.expect("appendOffset", "0")
 	s.expect("appendEmpty", "0")

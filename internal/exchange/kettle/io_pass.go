@@ -8,7 +8,7 @@ import (
 )
 
 func passOn(s *step) {
-	if !s.hasInput() {
+	if !s.hasInput() && len(s.cutOff) == 0 {
 		s.give(s.blankRows(0))
 		return
 	}

@@ -22,6 +22,19 @@ func TestInputsAreMixedByPositionAndDisabledHopsCarryNothing(t *testing.T) {
 	p.wantRows("cut")
 }
 
+func TestASpaceTellsTwoStepsApart(t *testing.T) {
+	pipeline(t, grid("a", "x:String", "1"), stepXML("a ", "Dummy", ""), hops("a>a ")).wantRows("a ", "1")
+}
+
+func TestAnErrorHopIsNotDealtRows(t *testing.T) {
+	p := pipeline(t, grid("in", "x:String", "1", "2"), stepXML("x", "Dummy", "<distribute>Y</distribute>"), stepXML("good", "Dummy", ""), stepXML("bad", "Dummy", ""),
+		hops("in>x>good", "x>bad"), `<transform_error_handling><error><source_transform>x</source_transform><target_transform>bad</target_transform>
+		<is_enabled>Y</is_enabled><nr_valuename>errors</nr_valuename></error></transform_error_handling>`)
+	p.wantRows("good", "1", "2")
+	p.wantRows("bad")
+	p.wantColumns("bad", "x,errors")
+}
+
 func TestWhatIsNotMappedIsOpaqueByName(t *testing.T) {
 	p := pipeline(t, grid("in", "n:Integer", "1"), stepXML("odd", "Dummy", "<twist>Y</twist><off>N</off>"), stepXML("alien", "Teleport", ""),
 		stepXML("after", "Dummy", ""), stepXML("x", "Dummy", ""), stepXML("y", "Dummy", ""), hops("in>odd>alien>after", "x>y>x"))

@@ -46,8 +46,8 @@ func (s *step) headerLines() int {
 	return 0
 }
 
-// schemaFields are the fields of a schema definition of Hop's, when the step is told to use them instead of its own.
-func (s *step) schemaFields() {
+// ownFields accepts a schema definition of Hop's while the step keeps its own copy of the fields.
+func (s *step) ownFields() {
 	s.ignore("schemaDefinition", "schema_definition")
 	if s.flag("ignoreFields|ignore_fields") {
 		s.refuse("it takes its fields from a schema definition")
@@ -56,7 +56,7 @@ func (s *step) schemaFields() {
 
 func csvInput(s *step) {
 	s.ignore("buffer_size", "lazy_conversion", "add_filename_result", "newline_possible", "format", "filename_field", "include_filename")
-	s.schemaFields()
+	s.ownFields()
 	if s.hasInput() {
 		s.refuse("it takes the names of its files from another step")
 	}
@@ -73,7 +73,7 @@ func textFileInput(s *step) {
 	s.ignore(errorFiles...)
 	s.ignore("nr_footerlines", "nr_wraps", "nr_lines_per_page", "nr_lines_doc_header", "format", "add_to_result_filenames", "enclosure_breaks",
 		"accept_field", "accept_stepname", "accept_transform_name", "passing_through_fields", "date_format_lenient")
-	s.schemaFields()
+	s.ownFields()
 	s.expect("file/compression", "None", "GZip")
 	s.expect("compression", "None", "GZip")
 	s.expect("escapechar", `"`)

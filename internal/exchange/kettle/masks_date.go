@@ -138,6 +138,8 @@ func (s *step) writeDate(value string, c column) string {
 			flush()
 			millis := fmt.Sprintf("CAST(CAST(left(to_char(%s, '%%f'), 3) AS int) AS text)", value)
 			pieces = append(pieces, fmt.Sprintf("lpad(%s, greatest(%d, length(%[1]s)), '0')", millis, part.count))
+		case part.letter == 'G':
+			format, plain = format+"AD", plain+"AD"
 		case part.directive() == "":
 			s.refuse("%v", part.unknown(mask))
 		default:

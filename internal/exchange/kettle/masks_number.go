@@ -142,6 +142,9 @@ func (s *step) writeNumber(value string, c column) string {
 	if m.scientific {
 		s.refuse("the mask %s writes an exponent", c.mask)
 	}
+	if c.typ.Kind == expr.Float && m.mostPlaces > 0 && m.mostPlaces < int(bigNumber.Scale) {
+		s.differs("a Number that ends on a half, such as 2.675 to two places, may be rounded the other way: Java goes by its binary value")
+	}
 	if m.percent {
 		value = "(" + value + " * 100)"
 	}

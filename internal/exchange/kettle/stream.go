@@ -1,6 +1,7 @@
 package kettle
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,7 +84,7 @@ func (s *step) column(in stream, name string) column {
 	if c, ok := in.column(name); ok {
 		return c
 	}
-	if !in.flow.Need(name, expr.TextType) {
+	if !in.flow.Need(name, cmp.Or(s.likelyType(name, expr.Type{}), expr.TextType)) {
 		s.refuse("its rows have no field %s", name)
 	}
 	c := column{name: name, typ: expr.TextType, length: -1, precision: -1}

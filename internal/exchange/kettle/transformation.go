@@ -58,8 +58,8 @@ type transformation struct {
 	steps   []*step
 	byName  map[string]*step
 
-	hops, disabled []hop
-	hints          typeHints
+	hops  []hop
+	hints typeHints
 }
 
 // Transformation adds a transformation or a pipeline to the scenario, and returns its process.
@@ -99,23 +99,19 @@ func (t *transformation) add(o options) {
 	}
 	s.how = typeByName[strings.ToLower(s.kind)]
 	t.steps = append(t.steps, s)
-	if t.named(s.name) == nil {
+	if t.byName[strings.ToLower(s.name)] == nil {
 		t.byName[strings.ToLower(s.name)] = s
 	}
 }
 
-// named finds a step as Kettle does, without regard to case. It returns nil for none.
+// named finds a step as Kettle does, without regard to case; failing that, without the spaces around its name. It returns nil for none.
 func (t *transformation) named(name string) *step {
-	return cmp.Or(t.byName[strings.ToLower(name)], t.byName[strings.ToLower(strings.TrimSpace(name))], t.padded(name))
-}
-
-// padded finds a step whose name has spaces around it.
-func (t *transformation) padded(name string) *step {
-	if t.byName[strings.ToLower(name)] == nil {
-		for _, s := range t.steps {
-			if s.name != name && strings.TrimSpace(s.name) == name {
-				return t.byName[strings.ToLower(s.name)]
-			}
+	if s := t.byName[strings.ToLower(name)]; s != nil || name == "" {
+		return s
+	}
+	for _, s := range t.steps {
+		if strings.TrimSpace(s.name) == strings.TrimSpace(name) {
+			return s
 		}
 	}
 	return nil
@@ -128,7 +124,6 @@ func (t *transformation) readHops() {
 		case from == nil || to == nil:
 			t.b.Remark("The hop from " + o.text("from") + " to " + o.text("to") + " names a step that is not there.")
 		case !o.flagOr("enabled", true):
-			t.disabled = append(t.disabled, hop{from.name, to.name})
 			t.b.Remark("The hop from " + from.name + " to " + to.name + " is disabled, so no rows take it.")
 			to.cutOff, from.idle, to.idle = append(to.cutOff, from), true, true
 		case !slices.Contains(from.next, to):

@@ -31,6 +31,9 @@ func Rewrite(store *plan.Store, stagedPath, existing string, edit func(plan.Row)
 	if err != nil {
 		return nil, err
 	}
+	if store.File.Loose && edit != nil {
+		return nil, fmt.Errorf("%s has loose records, and changing them could lose their surplus cells", store.File.Shown)
+	}
 	all := make([]int, len(p.Columns))
 	for i := range all {
 		all[i] = i
