@@ -24,8 +24,10 @@ func (c *component) united() stream {
 			}
 			chosen = append(chosen, pick{from, c.find(out, to)})
 		}
-		if len(chosen) == 0 {
-			c.refuse("its input " + input.Text("@name") + " maps no columns")
+		if len(chosen) == 0 && len(out.columns) > 0 { // Its rows still count, as rows of NULLs.
+			empty := column{name: in.spare("nothing"), of: out.columns[0].of}
+			in.flow = c.derive(in.flow, []model.Entry{build.Text(empty.name, "CAST(NULL AS "+empty.of.String()+")")})
+			chosen = []pick{{empty, out.columns[0]}}
 		}
 		flows = append(flows, c.project(in, chosen).flow)
 	}

@@ -64,6 +64,13 @@ func TestLoops(t *testing.T) {
 	p.wantStatus("work", build.Approximate, "T-SQL")
 }
 
+func TestAnEventHandlersDataFlowIsKeptAndDoesNotRun(t *testing.T) {
+	p := load(t, sqlTask("work", "", "SELECT 1", ""), `<EventHandlers><EventHandler EventName="OnError"><Executables>`+
+		flowTask("a>o", table("a", "x i4"), sink("o", "a[x] i4"))+"</Executables></EventHandler></EventHandlers>")
+	p.wantSetting("processes/flow/note", "No step runs it: it is in the event handler OnError.")
+	p.wantSetting("control/flow/kind", "")
+}
+
 func TestAnnotationsAreKept(t *testing.T) {
 	load(t, flowTask("a>o", table("a", "x i4"), sink("o", "a[x] i4")), `<DesignTimeProperties><![CDATA[<?xml version="1.0"?><Objects>
 		<NodeLayout Id="a" TopLeft="0,0"/><AnnotationLayout ParentId="flow" Text="Ask first" TopLeft="90,9"/></Objects>]]></DesignTimeProperties>`).

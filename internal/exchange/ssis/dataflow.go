@@ -79,13 +79,36 @@ type pipeline struct {
 
 func (t *task) dataFlow() error {
 	data := t.node.Child("ObjectData/pipeline")
-	components := data.All("components/component")
-	if len(components) == 0 {
-		data.Ignore("")
+	if data.Has("components/component") {
+		t.become("run", build.Text("process", t.process().ID))
+	} else {
 		t.become("message", build.Text("text", "This data flow is empty."))
-		return nil
 	}
-	p := &pipeline{t, t.b.Process(t.step.Label), map[string]string{}, map[string]bool{}, map[string]stream{}, map[string]node{}, map[string]string{}}
+	data.Ignore("")
+	return nil
+}
+
+// keepIdle imports the data flows in an event handler or a disabled task, as processes that no step runs.
+func (im *importer) keepIdle(owner node, known values, why string) {
+	for _, executable := range owner.All("Executables/Executable") {
+		im.keepIdle(executable, im.declare(known, executable), why)
+	}
+	if owner.Has("ObjectData/pipeline/components/component") {
+		idle := &task{level: &level{importer: im}, node: owner, known: maps.Clone(known)}
+		idle.process().Note("No step runs it: " + why + ".")
+	}
+}
+
+func (im *importer) keepHandlers(owner node, known values) {
+	for _, handler := range owner.All("EventHandlers/EventHandler") {
+		im.keepIdle(handler, im.declare(known, handler), "it is in the event handler "+handler.Text("@EventName"))
+	}
+}
+
+func (t *task) process() *build.Process {
+	data := t.node.Child("ObjectData/pipeline")
+	components := data.All("components/component")
+	p := &pipeline{t, t.b.Process(t.node.Text("@ObjectName")), map[string]string{}, map[string]bool{}, map[string]stream{}, map[string]node{}, map[string]string{}}
 	for _, path := range data.All("paths/path") {
 		p.starts[path.Text("@endId")], p.used[path.Text("@startId")] = path.Text("@startId"), true
 	}
@@ -117,9 +140,7 @@ func (t *task) dataFlow() error {
 	for name, counted := range p.counts {
 		t.known.assign(name, formula.Term{SQL: "rows('" + counted + "')", Type: formula.Type{Type: expr.IntType}, NotNull: true})
 	}
-	data.Ignore("")
-	t.become("run", build.Text("process", p.process.ID))
-	return nil
+	return p.process
 }
 
 func (p *pipeline) add(n node) {

@@ -53,6 +53,16 @@ func TestLookupAndUnion(t *testing.T) {
 		wantRows(tables{"a": "1,2", "r": "1|one,1|one"}, tables{"o": "1|one,2|NULL"})
 }
 
+func TestALookupKeepsTheConditionOfItsQueryForEachRow(t *testing.T) {
+	looking := func(condition string) imported {
+		settings := props("CacheType", "1", "SqlCommandParam", "select * from (select * from r) [refTable] where [refTable].[id] "+condition)
+		return load(t, flowTask("a>l l>o", table("a", "x i4"), part("l", "Microsoft.Lookup", settings, input("l.in", used("a[x]", "", "JoinToReferenceColumn", "id")),
+			output("l.out", "", "", made("l[v]", "wstr", "", "CopyFromReferenceColumn", "name"))), sink("o", "l[v] wstr")), "")
+	}
+	looking("= ? AND [refTable].[live] = 1;").wantRows(tables{"a": "1", "r": "1|old|0,1|present|1"}, tables{"o": "present"})
+	looking("> ?").wantStatus("l", build.Opaque, "not a plain comparison")
+}
+
 func TestAFullJoinKeepsEachSidesKeyAndPairsNulls(t *testing.T) {
 	from := func(name, lineage string) string {
 		return made("j["+name+"]", "i4", "", "InputColumnID", "#{in "+lineage+"}")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"millrace/internal/exchange/build"
@@ -13,8 +14,12 @@ import (
 	"millrace/model"
 )
 
-// plainCacheQuery is the end of the query that the designer writes for a lookup without a full cache.
-var plainCacheQuery = regexp.MustCompile(`(?is)\)\s*(?:as\s+)?\[?refTable\]?\s+where\s+(?:(?:and\s+)?\[?refTable\]?\.` + identifier + `\s*=\s*\?\s*)+$`)
+// cacheQuery finds the conditions of the query that a lookup without a full cache sends for each row.
+var (
+	cacheQuery = regexp.MustCompile(`(?is)^\s*select\s+\*\s+from\s*\((.*)\)\s*(?:as\s+)?\[?refTable\]?\s+where\s+(.*?)[\s;]*$`)
+	refTable   = regexp.MustCompile(`(?i)\[?refTable\]?\.`)
+	notNull    = regexp.MustCompile(`(?i)\bis\s+not\s+null`)
+)
 
 // reference gathers the columns of a reference table that a component uses.
 type reference struct {
@@ -62,7 +67,8 @@ func (c *component) lookup() {
 		duplicates = "first"
 		c.differs("Of several matches the least is taken, where SSIS takes the one that it read first.")
 	}
-	out.flow = c.task("lookup", build.From(in.flow), c.referenceStore(ref.columns), build.Map("match", match...), build.Map("take", take...),
+	store, where := c.referenceStore(&ref, match)
+	out.flow = c.task("lookup", build.From(in.flow), store, build.Text("where", where), build.Map("match", match...), build.Map("take", take...),
 		build.Text("duplicates", duplicates), build.Text("missing", missing))
 	unmatched := in.on(out.flow.Port("missing"))
 	if noMatch := nth(c.outputs(), 1); toNoMatch {
@@ -78,20 +84,37 @@ func (c *component) lookup() {
 	c.give(c.output(), out)
 }
 
-func (c *component) referenceStore(columns []column) model.Entry {
+// referenceStore also gives the condition that the query for each row adds to the match.
+func (c *component) referenceStore(ref *reference, match []model.Entry) (store model.Entry, where string) {
 	defer c.ignore("ParameterMap", "SqlCommand", "SqlCommandParam")
+	query := c.computed("SqlCommand")
 	if cmp.Or(property(c.node, "CacheType"), "0") == "0" {
 		c.differs("A NULL key matches nothing, where a full cache matches it with NULL.")
-	} else if query := c.computed("SqlCommandParam"); query != "" && !plainCacheQuery.MatchString(query) {
-		c.refuse("it has a query of its own for each row")
 	} else {
 		c.differs("Text keys are compared exactly, where the database follows its collation.")
+		if perRow := c.computed("SqlCommandParam"); perRow != "" {
+			query, where = c.perRowQuery(perRow, ref, match)
+		}
 	}
 	if property(c.node, "ConnectionType") == "1" {
-		store, _ := c.cacheStore()
-		return store
+		store, _ = c.cacheStore()
+		return store, where
 	}
-	return c.relation("", c.computed("SqlCommand"), columns)
+	return c.relation("", query, ref.columns), where
+}
+
+// perRowQuery takes apart a query whose parameters only repeat the match.
+func (c *component) perRowQuery(sql string, ref *reference, match []model.Entry) (query, where string) {
+	found := cacheQuery.FindStringSubmatch(sql)
+	if found == nil || strings.Count(sql, "?") != len(match) {
+		c.refuse("it has a query of its own for each row")
+		return "", ""
+	}
+	conditions := slices.DeleteFunc(conjunction.Split(refTable.ReplaceAllString(found[2], ""), -1), func(condition string) bool {
+		key := equalsMark.FindStringSubmatch(condition)
+		return key != nil && slices.ContainsFunc(match, func(pair model.Entry) bool { return strings.EqualFold(pair.Value.Text(), unquoted(key[1])) })
+	})
+	return found[1], c.conditionOn(ref, conditions)
 }
 
 // The roles of a dimension's columns.
@@ -128,7 +151,7 @@ func (c *component) changingDimension() {
 	}
 	cases = append(cases, build.Text("fixed", changed(fixedAttribute)), build.Text("historical", changed(historical)), build.Text("changing", changed(changing)))
 	propertyOf(c.node, "IncomingRowChangeType").Default("", "1")
-	where := c.currentRows(&ref)
+	where := c.conditionOn(&ref, conjunction.Split(property(c.node, "CurrentRowWhere"), -1))
 	c.differs("Text is compared exactly, and the dimension is read as it was before the process.")
 	found := c.task("lookup", build.From(in.flow), c.relation("", c.computed("SqlCommand"), ref.columns), build.Map("match", match...),
 		build.Map("take", take...), build.Text("where", where), build.Text("missing", "drop"))
@@ -155,17 +178,17 @@ func (c *component) changingDimension() {
 	c.give(nil, in.on(routed))
 }
 
-// currentRows translates the condition that tells the current version of a member.
-func (c *component) currentRows(ref *reference) string {
+// conditionOn translates comparisons of a reference's columns with constants, all of which must hold.
+func (c *component) conditionOn(ref *reference, parts []string) string {
 	var conditions []string
-	for _, part := range conjunction.Split(property(c.node, "CurrentRowWhere"), -1) {
+	for _, part := range parts {
 		if part == "" {
 			continue
 		}
 		positive := notNull.ReplaceAllString(part, "IS NULL")
 		parsed, ok := equations([]string{positive})
 		if !ok || parsed[0].value == "" {
-			c.refuse("its condition for the current row is not a plain comparison")
+			c.refuse("its condition " + strings.TrimSpace(part) + " is not a plain comparison")
 			return ""
 		}
 		of, test := expr.TimestampType, " IS NULL"
@@ -180,10 +203,12 @@ func (c *component) currentRows(ref *reference) string {
 				of = expr.IntType
 			}
 		}
-		c.differs("The type of " + parsed[0].column + " is guessed to be " + of.String() + ".")
+		if known, declared := ref.types[parsed[0].column]; !declared {
+			c.differs("The type of " + parsed[0].column + " is guessed to be " + of.String() + ".")
+		} else if known.Kind == expr.Bool && of == expr.IntType {
+			test = " = " + strconv.FormatBool(parsed[0].value != "0")
+		}
 		conditions = append(conditions, expr.QuoteName(ref.use(parsed[0].column, formula.Type{Type: of}))+test)
 	}
 	return strings.Join(conditions, " AND ")
 }
-
-var notNull = regexp.MustCompile(`(?i)\bis\s+not\s+null`)

@@ -19,13 +19,12 @@ func (c *component) grouped(output node, value func(declared node) (from column,
 	var by []string
 	var set []model.Entry
 	var results stream
-	var chosen []pick
 	for _, declared := range columnsOf(output) {
 		if from, aggregate := value(declared); aggregate == "" && !slices.Contains(by, from.name) {
 			by, results = append(by, from.name), results.with(column{name: from.name})
 		}
 	}
-	chosen = picks(output, func(declared node) column {
+	chosen := picks(output, func(declared node) column {
 		from, aggregate := value(declared)
 		if aggregate == "" {
 			return from

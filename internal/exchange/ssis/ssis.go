@@ -60,7 +60,9 @@ func Import(root *xmltree.Node, b *build.Builder) error {
 	for _, difference := range containerDifferences(root) {
 		b.Remark(difference)
 	}
-	im.level(b.Control(), root, im.declare(im.parameters(root), root))
+	known := im.declare(im.parameters(root), root)
+	im.level(b.Control(), root, known)
+	im.keepHandlers(root, known)
 	return nil
 }
 

@@ -76,6 +76,7 @@ func (t *task) add(known values) {
 	case t.node.Flag("@Disabled") && named(t.node.All("PropertyExpression"), "Disable") == nil:
 		t.become("message", build.Text("text", "Skipped, because it is disabled."))
 		t.step.Note("It is disabled in the package, so its settings were left out.")
+		t.keepIdle(t.node, t.known, "it is disabled in the package")
 		err = nil
 	case isKnown:
 		for _, difference := range containerDifferences(t.node) {
@@ -86,6 +87,7 @@ func (t *task) add(known values) {
 	if err != nil {
 		t.refuse(err)
 	}
+	t.keepHandlers(t.node, t.known)
 	if at, drawn := t.drawing.places[t.node.Text("@refId")]; drawn {
 		t.Place(t.last, at.x, at.y)
 	}
@@ -149,7 +151,7 @@ func written(executable node) (names []string) {
 func containerDifferences(executable node) (differences []string) {
 	for _, handler := range executable.All("EventHandlers/EventHandler") {
 		if handler.Has("Executables/Executable") {
-			differences = append(differences, "Its event handler "+handler.Text("@EventName")+" is left out.")
+			differences = append(differences, "Its event handler "+handler.Text("@EventName")+" does not run. Only its data flows are kept.")
 		}
 	}
 	const required = "2"
