@@ -67,6 +67,7 @@ func commands() []*cobra.Command {
 		historyCommand(),
 		goalsCommand(),
 		watermarksCommand(),
+		importCommand(),
 		exportCommand(),
 		examplesCommand(),
 	}

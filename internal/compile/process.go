@@ -35,7 +35,7 @@ func (c *compiler) readProcesses(top *kinds.Place) []*processEntry {
 		c.checkRemarks(place)
 		processes = append(processes, process)
 	}
-	if len(c.Plan.Processes) == 0 && !top.Failed() {
+	if len(c.Plan.Processes) == 0 && !c.Plan.Drawn && !top.Failed() {
 		top.Fail("processes", model.Value{}, "no-process", "the scenario has no process", "Add one, with an input and an output task.")
 	}
 	if task, port, _ := strings.Cut(c.options.Watch, "."); port != "" {

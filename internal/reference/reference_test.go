@@ -21,7 +21,11 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"kinds.md": Kinds(), "steps.md": Steps(), "event-parts.md": EventParts(), "functions.md": Functions(), "scenario.schema.json": string(schema)} {
+	importing, err := os.ReadFile("../../docs/importing.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{"importing.md": Importing(string(importing)), "kinds.md": Kinds(), "steps.md": Steps(), "event-parts.md": EventParts(), "functions.md": Functions(), "scenario.schema.json": string(schema)} {
 		path := filepath.Join("..", "..", "docs", name)
 		if *update {
 			if err := os.WriteFile(path, []byte(want), 0o644); err != nil {

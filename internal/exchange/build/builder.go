@@ -22,6 +22,8 @@ type Builder struct {
 	Path   string            // the file being imported
 	Root   string            // the folder that the user imported, or else the file's own
 	Params map[string]string // values that the user gave
+	// Measure, if set, tells the room that each shape needs, by its key in the layout.
+	Measure func(*model.Scenario) map[string]Extent
 
 	name, note  string
 	params      model.Value

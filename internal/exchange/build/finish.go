@@ -45,7 +45,7 @@ func (b *Builder) Finish() (*model.Scenario, Report) {
 	for _, s := range b.steps {
 		report.Tasks = append(report.Tasks, s.entry())
 	}
-	return scenario.Set(b.layout(), "layout"), report
+	return scenario.Set(b.layout(scenario), "layout"), report
 }
 
 func (b *Builder) declareControlParams() {

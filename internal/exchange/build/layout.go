@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"millrace/model"
 )
@@ -13,34 +12,39 @@ import (
 // Our shapes are larger than the sources' icons, and one step may be several. So a drawing keeps what is left of, above and
 // in line with what, and not its distances.
 const (
-	pitch      = 170
-	taskRow    = 200 // a task with its store and its annotation
-	controlRow = 130
-	left, top  = 100, 160
+	pitch     = 170
+	rowGap    = 40
+	left, top = 100, 160
 )
 
 type point struct{ x, y float64 }
+
+// Extent is how far a shape reaches from its centre, with its annotation and its store.
+type Extent struct{ Above, Below int }
 
 // figure is one shape of the source, and ours that stand for it, side by side.
 type figure struct {
 	ids     []string
 	at      point
 	feeders []*figure
-	height  int
 
 	row, column, end int
 }
 
-func (b *Builder) layout() model.Value {
+func (b *Builder) layout(scenario *model.Scenario) model.Value {
+	var extents map[string]Extent
+	if b.Measure != nil {
+		extents = b.Measure(scenario)
+	}
 	var centres []model.Entry
 	for _, p := range b.processes {
-		centres = append(centres, arrange(p.figures())...)
+		centres = append(centres, arrange(p.figures(), extents)...)
 	}
 	levels := []*Level{b.control}
 	b.control.each(func(_ *Level, s *shape) { levels = append(levels, s.body) })
 	for _, level := range levels {
 		if level != nil {
-			centres = append(centres, arrange(level.figures())...)
+			centres = append(centres, arrange(level.figures(), extents)...)
 		}
 	}
 	return Map("", centres...).Value
@@ -53,7 +57,7 @@ func (p *Process) figures() []*figure {
 		if s.at == nil || len(s.tasks) == 0 {
 			continue
 		}
-		f := &figure{at: *s.at, height: taskRow}
+		f := &figure{at: *s.at}
 		for _, t := range s.tasks {
 			f.ids = append(f.ids, t.id)
 			for _, input := range t.inputs {
@@ -65,9 +69,7 @@ func (p *Process) figures() []*figure {
 		figures, of[s] = append(figures, f), f
 	}
 	for _, note := range p.remarks {
-		const lettersInLine, lineHeight, margin = 24, 14, 60
-		lines := len(note.text)/lettersInLine + strings.Count(note.text, "\n") + 1
-		figures = append(figures, &figure{ids: []string{note.id}, at: note.at, height: min(lines*lineHeight+margin, taskRow)})
+		figures = append(figures, &figure{ids: []string{note.id}, at: note.at})
 	}
 	return figures
 }
@@ -82,14 +84,14 @@ func (l *Level) figures() []*figure {
 			at = cmp.Or(at, s.step.at)
 		}
 		if at != nil {
-			of[s.id] = &figure{ids: []string{l.path + s.id}, at: *at, height: controlRow}
+			of[s.id] = &figure{ids: []string{l.path + s.id}, at: *at}
 			figures = append(figures, of[s.id])
 		}
 	}
 	gap := spacing(figures)
 	add := func(id string, beside *figure, right, down float64) {
 		if of[id] == nil && beside != nil && l.byID[id] != nil {
-			of[id] = &figure{ids: []string{l.path + id}, at: point{beside.at.x + right*gap, beside.at.y + down*gap}, height: controlRow}
+			of[id] = &figure{ids: []string{l.path + id}, at: point{beside.at.x + right*gap, beside.at.y + down*gap}}
 			figures = append(figures, of[id])
 		}
 	}
@@ -142,20 +144,21 @@ func bands(figures []*figure, along func(*figure) float64, slack float64) [][]*f
 	return all
 }
 
-func arrange(figures []*figure) []model.Entry {
+func arrange(figures []*figure, extents map[string]Extent) []model.Entry {
 	gap := spacing(figures)
 	rows := bands(figures, func(f *figure) float64 { return f.at.y }, 0.45*gap)
 	ys, free := make([]int, len(rows)), make([]int, len(rows))
-	y, above := top, 0
+	floor := 0
 	for i, row := range rows {
-		height := 0
+		reach := Extent{32, 32}
 		for _, f := range row {
-			f.row, height = i, max(height, f.height)
+			f.row = i
+			for _, id := range f.ids {
+				reach = Extent{max(reach.Above, extents[id].Above), max(reach.Below, extents[id].Below)}
+			}
 		}
-		if i > 0 {
-			y += (above + height) / 20 * 10
-		}
-		ys[i], above = y, height
+		ys[i] = max(top, (floor+rowGap+reach.Above+9)/10*10)
+		floor = ys[i] + reach.Below
 	}
 	var centres []model.Entry
 	x := left
