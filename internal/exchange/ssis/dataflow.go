@@ -147,7 +147,7 @@ func (p *pipeline) add(n node) {
 	class := classOf(n)
 	c := &component{pipeline: p, node: n, given: map[node]stream{}, stores: map[string]string{}}
 	c.step = p.process.Step(cmp.Or(n.Text("@name"), class.title), class.title, n)
-	c.reader = p.owner.reader(p.owner.known, func(difference string) { c.step.Approximate("%s", difference) })
+	c.reader = p.owner.reader(p.owner.known, func(difference string) { c.step.Approximate("%s", strings.TrimSuffix(difference, ".")) })
 	if at, drawn := c.drawing.places[n.Text("@refId")]; drawn {
 		c.step.At(at.x, at.y)
 	}

@@ -56,10 +56,10 @@ func TestLookupAndUnion(t *testing.T) {
 func TestALookupKeepsTheConditionOfItsQueryForEachRow(t *testing.T) {
 	looking := func(condition string) imported {
 		settings := props("CacheType", "1", "SqlCommandParam", "select * from (select * from r) [refTable] where [refTable].[id] "+condition)
-		return load(t, flowTask("a>l l>o", table("a", "x i4"), part("l", "Microsoft.Lookup", settings, input("l.in", used("a[x]", "", "JoinToReferenceColumn", "id")),
+		return load(t, flowTask("a>l l>o", table("a", "x i4", "live i4"), part("l", "Microsoft.Lookup", settings, input("l.in", used("a[x]", "", "JoinToReferenceColumn", "id")),
 			output("l.out", "", "", made("l[v]", "wstr", "", "CopyFromReferenceColumn", "name"))), sink("o", "l[v] wstr")), "")
 	}
-	looking("= ? AND [refTable].[live] = 1;").wantRows(tables{"a": "1", "r": "1|old|0,1|present|1"}, tables{"o": "present"})
+	looking("= ? AND [refTable].[live] = 1;").wantRows(tables{"a": "1|0", "r": "1|old|0,1|present|1"}, tables{"o": "present"})
 	looking("> ?").wantStatus("l", build.Opaque, "not a plain comparison")
 }
 

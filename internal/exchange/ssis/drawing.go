@@ -31,16 +31,19 @@ func readDrawing(root node) drawing {
 	for _, shape := range append(layout.Find("NodeLayout"), layout.Find("ContainerLayout")...) {
 		if at, ok := pointOf(shape.Text("@TopLeft")); ok {
 			size, _ := pointOf(shape.Text("@Size"))
-			d.places[shape.Text("@Id")] = point{at.x + size.x/2, at.y}
+			d.places[shape.Text("@Id")] = turned(point{at.x + size.x/2, at.y})
 		}
 	}
 	for _, note := range layout.Find("AnnotationLayout") {
 		at, _ := pointOf(note.Text("@TopLeft"))
 		parent := note.Text("@ParentId")
-		d.annotations[parent] = append(d.annotations[parent], annotation{note.Text("@Text"), at})
+		d.annotations[parent] = append(d.annotations[parent], annotation{note.Text("@Text"), turned(at)})
 	}
 	return d
 }
+
+// turned lays the drawing on its side, because SSIS flows run down and ours to the right. Its shapes are wide and flat.
+func turned(p point) point { return point{2 * p.y, p.x} }
 
 func pointOf(text string) (point, bool) {
 	const farthest = 1e7

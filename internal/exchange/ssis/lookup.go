@@ -68,7 +68,7 @@ func (c *component) lookup() {
 		c.differs("Of several matches the least is taken, where SSIS takes the one that it read first.")
 	}
 	store, where := c.referenceStore(&ref, match)
-	out.flow = c.task("lookup", build.From(in.flow), store, build.Text("where", where), build.Map("match", match...), build.Map("take", take...),
+	out.flow = c.task("lookup", build.From(in.flow), store, whereIn(store, where), build.Map("match", match...), build.Map("take", take...),
 		build.Text("duplicates", duplicates), build.Text("missing", missing))
 	unmatched := in.on(out.flow.Port("missing"))
 	if noMatch := nth(c.outputs(), 1); toNoMatch {
@@ -85,7 +85,7 @@ func (c *component) lookup() {
 }
 
 // referenceStore also gives the condition that the query for each row adds to the match.
-func (c *component) referenceStore(ref *reference, match []model.Entry) (store model.Entry, where string) {
+func (c *component) referenceStore(ref *reference, match []model.Entry) (store model.Entry, where []string) {
 	defer c.ignore("ParameterMap", "SqlCommand", "SqlCommandParam")
 	query := c.computed("SqlCommand")
 	if cmp.Or(property(c.node, "CacheType"), "0") == "0" {
@@ -104,11 +104,11 @@ func (c *component) referenceStore(ref *reference, match []model.Entry) (store m
 }
 
 // perRowQuery takes apart a query whose parameters only repeat the match.
-func (c *component) perRowQuery(sql string, ref *reference, match []model.Entry) (query, where string) {
+func (c *component) perRowQuery(sql string, ref *reference, match []model.Entry) (query string, where []string) {
 	found := cacheQuery.FindStringSubmatch(sql)
 	if found == nil || strings.Count(sql, "?") != len(match) {
 		c.refuse("it has a query of its own for each row")
-		return "", ""
+		return "", nil
 	}
 	conditions := slices.DeleteFunc(conjunction.Split(refTable.ReplaceAllString(found[2], ""), -1), func(condition string) bool {
 		key := equalsMark.FindStringSubmatch(condition)
@@ -153,8 +153,9 @@ func (c *component) changingDimension() {
 	propertyOf(c.node, "IncomingRowChangeType").Default("", "1")
 	where := c.conditionOn(&ref, conjunction.Split(property(c.node, "CurrentRowWhere"), -1))
 	c.differs("Text is compared exactly, and the dimension is read as it was before the process.")
-	found := c.task("lookup", build.From(in.flow), c.relation("", c.computed("SqlCommand"), ref.columns), build.Map("match", match...),
-		build.Map("take", take...), build.Text("where", where), build.Text("missing", "drop"))
+	store := c.relation("", c.computed("SqlCommand"), ref.columns)
+	found := c.task("lookup", build.From(in.flow), store, build.Map("match", match...),
+		build.Map("take", take...), whereIn(store, where), build.Text("missing", "drop"))
 	routed := c.task("route", build.From(found), build.Map("cases", cases...))
 	exits := map[string]build.Flow{"new": found.Port("missing"), "unchanged": routed.Port("default")}
 	for _, known := range model.Map(cases...).Entries() {
@@ -179,7 +180,7 @@ func (c *component) changingDimension() {
 }
 
 // conditionOn translates comparisons of a reference's columns with constants, all of which must hold.
-func (c *component) conditionOn(ref *reference, parts []string) string {
+func (c *component) conditionOn(ref *reference, parts []string) []string {
 	var conditions []string
 	for _, part := range parts {
 		if part == "" {
@@ -189,7 +190,7 @@ func (c *component) conditionOn(ref *reference, parts []string) string {
 		parsed, ok := equations([]string{positive})
 		if !ok || parsed[0].value == "" {
 			c.refuse("its condition " + strings.TrimSpace(part) + " is not a plain comparison")
-			return ""
+			return nil
 		}
 		of, test := expr.TimestampType, " IS NULL"
 		if positive != part {
@@ -210,5 +211,14 @@ func (c *component) conditionOn(ref *reference, parts []string) string {
 		}
 		conditions = append(conditions, expr.QuoteName(ref.use(parsed[0].column, formula.Type{Type: of}))+test)
 	}
-	return strings.Join(conditions, " AND ")
+	return conditions
+}
+
+// whereIn names the store before each condition, since the flow may have a column of the same name.
+func whereIn(store model.Entry, conditions []string) model.Entry {
+	var qualified []string
+	for _, condition := range conditions {
+		qualified = append(qualified, expr.QuoteName(store.Value.Text())+"."+condition)
+	}
+	return build.Text("where", strings.Join(qualified, " AND "))
 }
