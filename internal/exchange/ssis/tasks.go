@@ -50,7 +50,9 @@ func typeName(class string) string {
 	return class[strings.LastIndexAny(class, ".:")+1:]
 }
 
-func (t *task) differs(difference string) { t.step.Approximate("%s", strings.TrimSuffix(difference, ".")) }
+func (t *task) differs(difference string) {
+	t.step.Approximate("%s", strings.TrimSuffix(difference, "."))
+}
 
 func (t *task) read() reader { return t.reader(t.known, t.differs) }
 
