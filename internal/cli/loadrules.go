@@ -9,6 +9,7 @@ import (
 	"millrace/internal/ldlfile"
 	"millrace/internal/plan"
 	"millrace/ldlgen"
+	"millrace/model"
 )
 
 // loadAny is load for a command that also takes a file of rules. That has no scenario, and an empty plan.
@@ -31,6 +32,12 @@ func (f *flags) loadEither(ctx context.Context, path string) (*design, error) {
 	d, err := f.loadAny(ctx, path)
 	if err != nil {
 		return nil, err
+	}
+	// A flow that ends in no store, as imported ones often do, cannot run, but has its rules, graph and measures.
+	for i, diagnostic := range d.Diagnostics {
+		if diagnostic.Code == "no-output" {
+			d.Diagnostics[i].Severity = model.Warning
+		}
 	}
 	return d, d.complain()
 }

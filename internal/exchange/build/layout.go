@@ -71,6 +71,7 @@ func (p *Process) figures() []*figure {
 	for _, note := range p.remarks {
 		figures = append(figures, &figure{ids: []string{note.id}, at: note.at})
 	}
+	turn(figures)
 	return figures
 }
 
@@ -88,6 +89,14 @@ func (l *Level) figures() []*figure {
 			figures = append(figures, of[s.id])
 		}
 	}
+	for _, s := range l.shapes {
+		for _, arrow := range s.next {
+			if from, to := of[s.id], of[arrow.to]; from != nil && to != nil {
+				to.feeders = append(to.feeders, from)
+			}
+		}
+	}
+	turn(figures)
 	gap := spacing(figures)
 	add := func(id string, beside *figure, right, down float64) {
 		if of[id] == nil && beside != nil && l.byID[id] != nil {
@@ -110,6 +119,21 @@ func (l *Level) figures() []*figure {
 		}
 	}
 	return figures
+}
+
+// turn makes a drawing that flows downwards flow to the right, as our arrows do.
+func turn(figures []*figure) {
+	var right, down float64
+	for _, f := range figures {
+		for _, feeder := range f.feeders {
+			right, down = right+f.at.x-feeder.at.x, down+f.at.y-feeder.at.y
+		}
+	}
+	if down > 1.5*math.Abs(right) {
+		for _, f := range figures {
+			f.at = point{f.at.y, f.at.x}
+		}
+	}
 }
 
 // spacing is the usual distance from a shape to its nearest neighbour, judged by a sample.
