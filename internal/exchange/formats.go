@@ -3,6 +3,7 @@ package exchange
 import (
 	"slices"
 
+	"millrace/internal/exchange/bpmn"
 	"millrace/internal/exchange/build"
 	"millrace/internal/exchange/kettle"
 	"millrace/internal/exchange/ssis"
@@ -21,12 +22,13 @@ var formats = []format{
 	{"pipeline", "Hop pipeline", kettle.Import},
 	{"workflow", "Hop workflow", kettle.Import},
 	{"Executable", "SSIS package", ssis.Import},
+	{"definitions", "BPMN diagram", bpmn.Import},
 }
 
-const products = "Kettle, Hop or SSIS"
+const products = "Kettle, Hop, SSIS or BPMN"
 
 // Extensions are the endings by which designs are found in a folder.
-var Extensions = []string{".ktr", ".kjb", ".hpl", ".hwf", ".dtsx"}
+var Extensions = []string{".ktr", ".kjb", ".hpl", ".hwf", ".dtsx", ".bpmn"}
 
 // Types lists the types of step that the importers map.
 func Types() []build.Type { return slices.Concat(kettle.Types(), ssis.Types()) }
