@@ -26,6 +26,7 @@ func exportCommand() *cobra.Command {
 		Use: "export FILE", Short: "Draw a view of a design as SVG, PNG or PDF, or write it as PNML or SQL", Args: takes(1, 1),
 		Long: "Draw a view of a design as a picture, or write the Petri net of a process, unfolded over its rows, as PNML.\n" +
 			"--to sql writes a script that duckdb, psql or spark-sql runs without Millrace.\n" +
+			"--to openlineage writes the lineage of the design, or with --run that of a past run, one event a line.\n" +
 			"Without --to, the name given to -o decides the format.",
 		Example: `  millrace export sales.etl.yaml -o sales.svg
   millrace export sales.etl.yaml --to pdf --view architecture --level attribute --process load_sales -o sales.pdf
@@ -33,7 +34,7 @@ func exportCommand() *cobra.Command {
   millrace export sales.etl.yaml --to sql --engine postgres -o sales.sql`,
 	}
 	f := addFlags(command)
-	format := addChoice(command, "to", "format", append(slices.Clone(export.Formats), export.PNML, "sql")...)
+	format := addChoice(command, "to", "format", append(slices.Clone(export.Formats), export.PNML, "sql", "openlineage")...)
 	view := addChoice(command, "view", "view", string(export.Design), string(export.Architecture), string(export.Net), string(export.LDL))
 	level := addChoice(command, "level", "level", archgraph.LevelNames...)
 	theme := addChoice(command, "theme", "theme", "light", "dark")
@@ -41,6 +42,7 @@ func exportCommand() *cobra.Command {
 	rows := command.Flags().Int("rows", 0, "unfold a PNML net over the first `N` rows of each input")
 	engine := command.Flags().String("engine", "duckdb", "write the SQL of this `ENGINE`: duckdb, postgres or spark")
 	fullLoad := command.Flags().Bool("full-load", false, "leave watermarks out of the SQL, so that it reads every row")
+	run := command.Flags().String("run", "", "write the OpenLineage events of the `RUN` with this number, or of the last")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		given := command.Flags().Changed
 		if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(f.output), ".")); !given("to") && ending != "" {
@@ -55,6 +57,10 @@ func exportCommand() *cobra.Command {
 		switch err := errors.Join(format.check(), view.check(), level.check(), theme.check()); {
 		case err != nil:
 			return err
+		case format.value == "openlineage":
+			return f.exportLineage(command, args[0], *run)
+		case given("run"):
+			return errors.New("only --to openlineage takes --run")
 		case format.value == "sql":
 			return f.exportSQL(command, args[0], *engine, script.Options{FullLoad: *fullLoad})
 		case *fullLoad:
