@@ -23,7 +23,7 @@ import (
 
 func exportCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "export FILE", Short: "Draw a view of a design as SVG, PNG or PDF, or write it as PNML or SQL", Args: takes(1, 1),
+		Use: "export FILE", Short: "Draw a view of a design as SVG, PNG or PDF, or write it as PNML, SQL or BPMN", Args: takes(1, 1),
 		Long: "Draw a view of a design as a picture, or write the Petri net of a process, unfolded over its rows, as PNML.\n" +
 			"--to sql writes a script that duckdb, psql or spark-sql runs without Millrace.\n" +
 			"--to openlineage writes the lineage of the design, or with --run that of a past run, one event a line.\n" +
@@ -34,7 +34,7 @@ func exportCommand() *cobra.Command {
   millrace export sales.etl.yaml --to sql --engine postgres -o sales.sql`,
 	}
 	f := addFlags(command)
-	format := addChoice(command, "to", "format", append(slices.Clone(export.Formats), export.PNML, "sql", "openlineage")...)
+	format := addChoice(command, "to", "format", append(slices.Clone(export.Formats), export.PNML, "sql", "openlineage", "bpmn")...)
 	view := addChoice(command, "view", "view", string(export.Design), string(export.Architecture), string(export.Net), string(export.LDL))
 	level := addChoice(command, "level", "level", archgraph.LevelNames...)
 	theme := addChoice(command, "theme", "theme", "light", "dark")
@@ -71,6 +71,8 @@ func exportCommand() *cobra.Command {
 			return f.exportPNML(command, args[0], *process, view.value, *rows)
 		case given("rows"):
 			return errors.New("only --to pnml takes --rows")
+		case format.value == "bpmn":
+			return f.exportBPMN(command, args[0])
 		case given("level") && view.value != string(export.Architecture):
 			return errors.New("only --view architecture has levels")
 		case format.value != "svg" && f.output == "" && term.IsTerminal(int(os.Stdout.Fd())):

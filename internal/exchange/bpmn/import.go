@@ -34,6 +34,9 @@ func Import(root *xmltree.Node, b *build.Builder) error {
 	d := &diagram{centres: centres(root), notes: map[string][]string{}}
 	d.readNotes(root, b)
 	stateLosses(root, b)
+	if carrier(root) != nil {
+		b.Remark("Its steps or arrows were changed after Millrace exported it, so only the drawing is read, without the settings.")
+	}
 	pools := map[string]string{}
 	for _, pool := range root.Find("participant") {
 		pools[local(pool.Attr("processRef"))] = nameOf(pool)
