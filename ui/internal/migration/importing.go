@@ -33,7 +33,7 @@ func Install(s *shell.Shell, file *document.Document) {
 	im.panel = newPanel(s, file, im.pickFile, im.pickFolder)
 	file.Import = im.start
 	s.Commands = append(s.Commands,
-		&shell.Command{Menu: "File", Submenu: "Import", Title: "Import a Kettle, Hop or SSIS file…", Run: im.pickFile, ForNets: true},
+		&shell.Command{Menu: "File", Submenu: "Import", Title: "Import a Kettle, Hop, SSIS or BPMN file…", Run: im.pickFile, ForNets: true},
 		&shell.Command{Menu: "File", Submenu: "Import", Title: "Import a folder…", Run: im.pickFolder, ForNets: true},
 		&shell.Command{Menu: "File", Submenu: "Import", Title: "Go to the next step to review", Gap: true, Run: im.panel.goToNext, Enabled: im.panel.hasReport},
 		&shell.Command{Menu: "File", Submenu: "Import", Title: "Save the migration report…", Run: im.panel.save, Enabled: im.panel.hasReport})

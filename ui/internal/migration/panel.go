@@ -51,7 +51,7 @@ func newPanel(s *shell.Shell, file *document.Document, pickFile, pickFolder func
 	p.controls = look.Row(4, look.Grow(), p.filter.Container, look.Tool("save", "Save the migration report", p.save))
 	p.scroll = container.NewVScroll(look.Pad(12, 4, p.detail))
 	p.body = look.Row(0, look.Grow(look.Pad(8, 0, look.Dense(p.list))), look.Rule(), look.Sized(250, 0, p.scroll))
-	p.none = look.Column(0, look.Grow(), look.Empty("opaque", "Import a design from Kettle, Hop or SSIS, and this lists what became of each step."),
+	p.none = look.Column(0, look.Grow(), look.Empty("opaque", "Import a design from Kettle, Hop, SSIS or BPMN, and this lists what became of each step."),
 		look.Row(8, look.Grow(), look.NewButton("file", "Import a file…", pickFile).As(look.Outlined), look.NewButton("open", "Import a folder…", pickFolder).As(look.Outlined), look.Grow()), look.Grow())
 	p.content = container.NewStack(p.none, p.body)
 	p.body.Hide()
