@@ -18,6 +18,9 @@ linters:
     - unconvert
     - wastedassign
   settings:
+    misspell:
+      ignore-rules:
+        - extention # an element of Kettle's files
     nolintlint:
       require-explanation: true
       require-specific: true

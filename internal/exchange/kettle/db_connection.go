@@ -40,11 +40,6 @@ var databaseKinds = map[string]struct {
 	"MSSQL": {"", sqlcolumns.TSQL}, "MSSQLNATIVE": {"", sqlcolumns.TSQL}, "SYBASE": {"", sqlcolumns.TSQL}, "ORACLE": {"", sqlcolumns.Oracle},
 }
 
-// connectionOf declares the connection of this name in a transformation or a job.
-func connectionOf(b *build.Builder, root *xmltree.Node, name string) database {
-	return serverIn(root, name).declare(b, name)
-}
-
 func serverIn(root *xmltree.Node, name string) server {
 	for _, c := range root.All("connection") {
 		if !strings.EqualFold(c.Peek("name"), name) {

@@ -27,10 +27,6 @@ func (o options) text(path string) string { return strings.TrimSpace(o.raw(path)
 // own is the element's own text.
 func (o options) own() string { return o.node.Raw("") }
 
-func (o options) has(path string) bool {
-	return slices.ContainsFunc(strings.Split(path, "|"), o.node.Has)
-}
-
 func (o options) flag(path string) bool { return o.flagOr(path, false) }
 
 func (o options) flagOr(path string, fallback bool) bool {

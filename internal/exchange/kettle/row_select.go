@@ -65,11 +65,12 @@ func selectValues(s *step) {
 		rows = s.derive(rows, pairs{{filler, "true"}})
 	}
 	var settings []setting
-	if reorders && len(kept) == 0 {
+	switch {
+	case reorders && len(kept) == 0:
 		settings = append(settings, set("keep", []string{filler}))
-	} else if reorders {
+	case reorders:
 		settings = append(settings, set("keep", kept))
-	} else if len(removed) > 0 {
+	case len(removed) > 0:
 		settings = append(settings, set("drop", removed))
 	}
 	if len(renames) > 0 {

@@ -117,11 +117,12 @@ func outlineOf(ts tokens) (o outline, ok bool) {
 			} else {
 				list = list.from(1)
 			}
-		} else if list.at(0).is("all", "distinct", "distinctrow", "unique", "percent", "with", "ties", "straight_join", "sql_no_cache", "sql_calc_found_rows") {
-			list = list[1:]
-		} else {
+			continue
+		}
+		if !list.at(0).is("all", "distinct", "distinctrow", "unique", "percent", "with", "ties", "straight_join", "sql_no_cache", "sql_calc_found_rows") {
 			break
 		}
+		list = list[1:]
 	}
 	end := min(list.find("from"), list.find(clauses...))
 	o.modifiers, o.rest = ts[1:len(ts)-len(list)], list[end:]

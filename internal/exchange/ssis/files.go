@@ -3,6 +3,7 @@ package ssis
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"millrace/internal/exchange/build"
@@ -75,7 +76,7 @@ func (c *component) flatFile() flatFile {
 	if data.Flag("@Unicode") {
 		page = "1200"
 	}
-	if !strings.Contains(" .csv .txt .tsv .dat ", " "+strings.ToLower(path.Ext(file))+" ") && !f.fixed {
+	if !slices.Contains([]string{".csv", ".txt", ".tsv", ".dat"}, strings.ToLower(path.Ext(file))) && !f.fixed {
 		f.settings = append(f.settings, build.Text("format", "csv"))
 	}
 	f.settings = append(f.settings, build.Text("file", file), build.Text("separator", separator),

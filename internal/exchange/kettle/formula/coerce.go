@@ -32,7 +32,7 @@ func (t *translator) settled(v value) value {
 		return v
 	}
 	yes, no := t.settled(v.choice[1]), t.settled(v.choice[2])
-	if _, ok := expr.Widen(expr.Type{Kind: yes.kind}, expr.Type{Kind: no.kind}); !ok && !(yes.isTime() && no.isTime()) {
+	if _, ok := expr.Widen(expr.Type{Kind: yes.kind}, expr.Type{Kind: no.kind}); !ok && (!yes.isTime() || !no.isTime()) {
 		return t.fail("an IF gives both %s and %s", yes.kind, no.kind)
 	}
 	return t.choose(value{choice: []value{v.choice[0], yes, no}}, func(branch value) value { return branch })

@@ -178,7 +178,7 @@ func (p *parser) primary() (Term, error) {
 	if found := p.match(lineage); found != nil {
 		return p.Column(found[1] + found[2])
 	}
-	name := ""
+	var name string
 	if found := p.match(bracketed); found != nil {
 		name = strings.TrimSuffix(found[1]+"."+found[2], ".")
 	} else if found := p.match(word); found != nil {
