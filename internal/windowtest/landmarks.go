@@ -8,7 +8,7 @@ var (
 	Panel         = image.Rect(200, 574, 960, 716)
 	PaletteSearch = image.Pt(80, 88)
 	FirstFound    = image.Pt(70, 150)   // the first kind in the palette
-	FirstStore    = image.Pt(70, 581)   // in the outline, under one process
+	FirstStore    = image.Pt(70, 609)   // in the outline, under one process
 	FirstSetting  = image.Pt(1080, 213) // the inspector's field under a task's name
 )
 
